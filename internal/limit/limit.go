@@ -1,0 +1,35 @@
+// Package limit states how large an input atlas accepts. Each limit lies well
+// above what real games bring, so that passing one means a damaged file.
+package limit
+
+const (
+	// PlistBytes is the largest plist file.
+	PlistBytes = 64 << 20
+	// PlistDepth is how deep dictionaries and arrays may nest.
+	PlistDepth = 64
+	// PlistValues is the most values in a plist, counting a shared one each time.
+	PlistValues = 4_000_000
+	// Frames is the most frames in one atlas.
+	Frames = 200_000
+
+	// TextureBytes is the largest texture file, before or after it is inflated.
+	TextureBytes = 1<<30 + 1<<29
+	// ImageSide is the longest side of an image that is decoded or made.
+	ImageSide = 16384
+
+	// TraceLineBytes is the longest line of a trace.
+	TraceLineBytes = 1 << 20
+	// FrameNumber is the last frame of a trace: over 500 years at 60 frames a second.
+	FrameNumber = 1_000_000_000_000
+
+	// DocumentBytes is the largest scene, config, manifest or baseline file.
+	DocumentBytes = 64 << 20
+	// SceneNodes is the most nodes in a scene, with its repeats expanded.
+	SceneNodes = 500_000
+	// SceneDepth is how deep nodes may nest, in a scene or a trace.
+	SceneDepth = 1000
+	// BlurRadius is the largest blur radius, in texels.
+	BlurRadius = 256
+	// BlurSamples is the largest sample count of the engine's blur.
+	BlurSamples = 32
+)
