@@ -1,0 +1,63 @@
+// Package bytesize reads and prints amounts of memory as people type them.
+package bytesize
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Size is a number of bytes, and a flag value.
+type Size int64
+
+const units = "KMGT"
+
+var pattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)\s*(?:([KMGT])I?)?B?$`)
+
+// Parse reads a size such as 64MiB, 64mb, "64 M" or 67108864. Every unit is a power of 1024.
+func Parse(text string) (Size, error) {
+	match := pattern.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(text)))
+	if match == nil {
+		return 0, fmt.Errorf("%q is not a size; write it like 64MiB, 1.5G or 65536", text)
+	}
+	bytes, _ := strconv.ParseFloat(match[1], 64) // the pattern admits only numbers; too large a one is +Inf
+	if match[2] != "" {
+		bytes = math.Ldexp(bytes, 10*(1+strings.Index(units, match[2])))
+	}
+	if bytes > 1<<53 {
+		return 0, fmt.Errorf("%q is too large a size", text)
+	}
+	return Size(math.Round(bytes)), nil
+}
+
+// String gives the size with one decimal, such as "1.5 MiB".
+func (s Size) String() string {
+	if s > -1024 && s < 1024 {
+		return fmt.Sprintf("%d B", int64(s))
+	}
+	value, unit := float64(s)/1024, 0
+	for math.Abs(value) >= 1023.95 && unit < len(units)-1 {
+		value /= 1024
+		unit++
+	}
+	return fmt.Sprintf("%.1f %ciB", value, units[unit])
+}
+
+// Signed is String with a plus sign before growth.
+func (s Size) Signed() string {
+	if s > 0 {
+		return "+" + s.String()
+	}
+	return s.String()
+}
+
+// Set reads a flag's value.
+func (s *Size) Set(text string) (err error) {
+	*s, err = Parse(text)
+	return err
+}
+
+// Type names the flag's value in the help.
+func (*Size) Type() string { return "size" }

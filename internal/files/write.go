@@ -1,0 +1,164 @@
+package files
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// Write makes path, and its folder, with what write produces. The file appears
+// whole, or an earlier one stays as it was.
+func Write(path string, write func(io.Writer) error) error {
+	var batch Batch
+	defer batch.Discard()
+	if _, err := batch.Add(path, write); err != nil {
+		return err
+	}
+	return batch.Commit()
+}
+
+// Bytes is the write function for data that is in memory.
+func Bytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Batch is outputs that belong together: none is put in place until all are
+// written. The zero value is ready, and Add may be called concurrently.
+type Batch struct {
+	mu     sync.Mutex
+	drafts []draft
+}
+
+type draft struct{ name, temp, target string }
+
+// unfinished holds the drafts of the whole process, because a signal ends all of them.
+var unfinished struct {
+	sync.RWMutex
+	temps sync.Map
+}
+
+// Add writes a draft of path under a hidden name beside it, and returns that
+// name so that the draft can be read back.
+func (b *Batch) Add(path string, write func(io.Writer) error) (temp string, err error) {
+	target := realPath(path) // a link to the output stays a link
+	old, err := os.Stat(target)
+	replaces := err == nil
+	if replaces && old.Mode()&fs.ModeCharDevice != 0 {
+		return path, writeDevice(path, write)
+	}
+	if replaces {
+		if err := requireRegular(old); err != nil {
+			return "", failure(path, err)
+		}
+	}
+	file, err := b.create(path, target)
+	if err != nil {
+		return "", cannotWrite(path, err)
+	}
+	defer file.Close()
+	if err := fill(path, file, write); err != nil {
+		return "", err
+	}
+	if replaces {
+		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
+		// Without this, a power cut after the rename could lose both versions.
+		if err := file.Sync(); err != nil {
+			return "", cannotWrite(path, err)
+		}
+	}
+	if err := file.Close(); err != nil {
+		return "", cannotWrite(path, err)
+	}
+	return file.Name(), nil
+}
+
+func (b *Batch) create(name, target string) (*os.File, error) {
+	unfinished.RLock()
+	defer unfinished.RUnlock()
+	dir := filepath.Dir(target)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	// os.CreateTemp would ignore the umask and leave the output private.
+	temp := filepath.Join(dir, ".atlas-"+rand.Text()[:12]+".tmp")
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	unfinished.temps.Store(temp, nil)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.drafts = append(b.drafts, draft{name, temp, target})
+	return file, nil
+}
+
+// writeDevice serves an output such as /dev/null, which a rename would destroy.
+func writeDevice(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer file.Close()
+	return fill(path, file, write)
+}
+
+func fill(path string, file *os.File, write func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	err := write(buffered)
+	// The buffer keeps its first error, so this tells a full disk from a fault of write's own.
+	if flushErr := buffered.Flush(); flushErr != nil {
+		return cannotWrite(path, flushErr)
+	}
+	return err
+}
+
+func cannotWrite(path string, err error) error {
+	return &Error{Path: path, Err: writeError{errors.Unwrap(failure(path, err))}}
+}
+
+type writeError struct{ cause error }
+
+func (e writeError) Error() string {
+	return "cannot write: " + e.cause.Error() + "; check the folder's permissions and free space"
+}
+
+// Commit puts the drafts in place, in the order in which they were added.
+func (b *Batch) Commit() error {
+	unfinished.RLock()
+	defer unfinished.RUnlock()
+	for len(b.drafts) > 0 {
+		d := b.drafts[0]
+		if err := os.Rename(d.temp, d.target); err != nil {
+			return cannotWrite(d.name, err)
+		}
+		unfinished.temps.Delete(d.temp)
+		b.drafts = b.drafts[1:]
+	}
+	return nil
+}
+
+// Discard removes the drafts that were not committed.
+func (b *Batch) Discard() {
+	for _, d := range b.drafts {
+		os.Remove(d.temp)
+		unfinished.temps.Delete(d.temp)
+	}
+	b.drafts = nil
+}
+
+// Abandon is for a process that is about to exit on a signal. It lets a commit
+// that has begun finish, removes all other drafts, and blocks further writing.
+func Abandon() {
+	unfinished.Lock()
+	for temp := range unfinished.temps.Range {
+		os.Remove(temp.(string))
+	}
+}

@@ -1,0 +1,54 @@
+// Package suggest finds the name that a user probably meant.
+package suggest
+
+import (
+	"fmt"
+	"iter"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// longestName bounds the cost of one comparison, which is quadratic.
+const longestName = 256
+
+// Nearest returns the known name that is closest to name, if one is close.
+// The order of known does not matter.
+func Nearest(name string, known iter.Seq[string]) (nearest string, ok bool) {
+	if len(name) > longestName {
+		return "", false
+	}
+	typed := strings.ToLower(name)
+	best := max(2, utf8.RuneCountInString(stem(typed))/2)
+	for candidate := range known {
+		if len(candidate) > longestName {
+			continue
+		}
+		d := distance(typed, strings.ToLower(candidate))
+		if d < best || d == best && (!ok || candidate < nearest) {
+			nearest, best, ok = candidate, d, true
+		}
+	}
+	return nearest, ok
+}
+
+// distance counts a forgotten folder or extension as one slip.
+func distance(typed, candidate string) int {
+	return min(levenshtein.ComputeDistance(typed, candidate),
+		1+levenshtein.ComputeDistance(stem(typed), stem(candidate)))
+}
+
+func stem(name string) string {
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+// Hint returns `; did you mean "x"?` for the end of a message, or nothing.
+func Hint(name string, known iter.Seq[string]) string {
+	if nearest, ok := Nearest(name, known); ok {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
