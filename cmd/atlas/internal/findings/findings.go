@@ -1,0 +1,172 @@
+// Package findings prints findings, for people and for CI services.
+package findings
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/plain"
+)
+
+// A Report is the outcome of one run of checks.
+type Report struct {
+	Findings []finding.Finding // in the order to print them
+	Command  string            // such as "atlas validate"
+	Version  string            // of the program, for SARIF
+	Rules    []Rule            // describes the rules, for SARIF; may be empty
+	Checked  []string          // the files that were checked, so that JUnit can list the clean ones
+	Scope    string            // what was checked, for the summary: "12 atlases"
+	Remarks  []string          // closing remarks, such as what was left out
+	FailOn   finding.Severity  // the least severity that fails the run; zero means Error
+	Unfolded bool              // print every finding, however many are alike
+}
+
+// A Rule describes one kind of finding.
+type Rule struct {
+	ID       string
+	Severity finding.Severity
+	Summary  string // one line
+	Doc      string // paragraphs
+}
+
+// Counts holds the number of findings of each severity.
+type Counts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+}
+
+// Counts counts the findings.
+func (r *Report) Counts() Counts {
+	var n [finding.Error + 1]int
+	for _, f := range r.Findings {
+		n[f.Severity]++
+	}
+	return Counts{Errors: n[finding.Error], Warnings: n[finding.Warning], Notes: n[finding.Note]}
+}
+
+// Failed reports whether any finding is severe enough to fail the run.
+func (r *Report) Failed() bool {
+	for _, f := range r.Findings {
+		if r.fails(f.Severity) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Report) fails(s finding.Severity) bool {
+	return s == finding.Error || r.FailOn != 0 && s >= r.FailOn
+}
+
+// summary is the closing line: "2 errors, 1 note in 12 atlases".
+func (r *Report) summary() string {
+	c := r.Counts()
+	var parts []string
+	for _, kind := range []struct {
+		n    int
+		noun string
+	}{{c.Errors, "error"}, {c.Warnings, "warning"}, {c.Notes, "note"}} {
+		if kind.n > 0 {
+			parts = append(parts, plain.Count(kind.n, kind.noun))
+		}
+	}
+	line := strings.Join(parts, ", ")
+	if line == "" {
+		line = "No findings"
+	}
+	if r.Scope != "" {
+		line += " in " + r.Scope
+	}
+	return strings.Join(append([]string{line}, r.Remarks...), "; ") + "."
+}
+
+// mostUnfolded is how many findings of one rule in one file are printed singly.
+const mostUnfolded = 3
+
+// A fold is a finding that stands for others of its rule in its file.
+type fold struct {
+	finding.Finding
+	others []finding.Finding
+}
+
+// folds returns the findings in order, each long run of one kind reduced to its first.
+func (r *Report) folds() []fold {
+	type kind struct {
+		path, rule string
+		severity   finding.Severity
+	}
+	alike := map[kind][]finding.Finding{}
+	for _, f := range r.Findings {
+		k := kind{f.Path, f.Rule, f.Severity}
+		alike[k] = append(alike[k], f)
+	}
+	var folds []fold
+	for _, f := range r.Findings {
+		k := kind{f.Path, f.Rule, f.Severity}
+		switch group, pending := alike[k]; {
+		case !pending:
+		case r.Unfolded || len(group) <= mostUnfolded:
+			folds = append(folds, fold{Finding: f})
+		default:
+			folds = append(folds, fold{f, group[1:]})
+			delete(alike, k)
+		}
+	}
+	return folds
+}
+
+// more describes the findings that were folded away, or is empty.
+func (f fold) more() string {
+	if len(f.others) == 0 {
+		return ""
+	}
+	var names []string
+	bytes := f.Bytes
+	for _, other := range f.others {
+		bytes += other.Bytes
+		if other.Frame != "" && len(names) < mostUnfolded {
+			names = append(names, strconv.Quote(other.Frame))
+		}
+	}
+	text := fmt.Sprintf("and %d more in this file", len(f.others))
+	if bytes > 0 {
+		text += fmt.Sprintf(", %v in all", bytesize.Size(bytes))
+	}
+	if len(names) == 0 {
+		return text
+	}
+	if len(names) < len(f.others) {
+		names = append(names, "...")
+	}
+	return text + ": " + strings.Join(names, ", ")
+}
+
+// details are the lines that follow a finding's message.
+func (f fold) details() []string {
+	var lines []string
+	if more := f.more(); more != "" {
+		lines = append(lines, more)
+	}
+	if f.Fix != "" {
+		lines = append(lines, "fix: "+f.Fix)
+	}
+	return lines
+}
+
+// place is "path:line", or the path alone where the file has no lines.
+func place(f finding.Finding) string {
+	if f.Line == 0 {
+		return f.Path
+	}
+	return f.Path + ":" + strconv.Itoa(f.Line)
+}
+
+func writeString(w io.Writer, b *strings.Builder) error {
+	_, err := io.WriteString(w, b.String())
+	return err
+}
