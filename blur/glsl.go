@@ -1,0 +1,45 @@
+package blur
+
+// ExampleGLSL defines, for GLSL 3.30, the blur of cocos2d-x's example_Blur.fsh:
+//
+//	vec4 exampleBlur(sampler2D image, vec2 uv, float radius, int samples)
+//
+// It makes (2*samples)² taps, which are confined neither to a frame nor to
+// visible texels. The radius must be positive and samples at least 2.
+const ExampleGLSL = `
+vec4 exampleBlur(sampler2D image, vec2 uv, float radius, int samples) {
+	vec2 spacing = radius / float(samples) / vec2(textureSize(image, 0));
+	vec4 sum = vec4(0.0);
+	for (int i = -samples; i < samples; i++) {
+		for (int j = -samples; j < samples; j++) {
+			float weight = float((samples - abs(i)) * (samples - abs(j)));
+			sum += weight * texture(image, uv + spacing * vec2(i, j));
+		}
+	}
+	float perAxis = float(samples * samples);
+	return sum / (perAxis * perAxis);
+}
+`
+
+// CleanGLSL defines, for GLSL 3.30, one pass of the clean blur:
+//
+//	vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius)
+//
+// Run it once with texel set to one texel's width and once to its height, with
+// uv at texel centres. The image holds the sprite alone, premultiplied, inside a
+// transparent margin of [Reach] texels, and is filtered linearly.
+const CleanGLSL = `
+vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius) {
+	vec4 sum = radius * texture(image, uv);
+	float total = radius;
+	// A linear tap between two texels reads both, each by its own weight.
+	for (float near = 1.0; near < radius; near += 2.0) {
+		float farWeight = max(radius - near - 1.0, 0.0);
+		float weight = radius - near + farWeight;
+		vec2 offset = texel * (near + farWeight / weight);
+		sum += weight * (texture(image, uv - offset) + texture(image, uv + offset));
+		total += 2.0 * weight;
+	}
+	return sum / total;
+}
+`

@@ -1,0 +1,88 @@
+// Package paint holds what the GL and software backends must agree on: which
+// calls they refuse, and how a batch becomes triangles and blend factors.
+package paint
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/runtime"
+)
+
+// ErrNoFrame reports drawing or reading before the first Begin.
+var ErrNoFrame = errors.New("no frame has begun; call Begin first")
+
+// CheckTarget refuses a target that no backend draws into.
+func CheckTarget(t runtime.Target) error {
+	if min(t.Width, t.Height) < 1 || max(t.Width, t.Height) > limit.ImageSide {
+		return fmt.Errorf("cannot draw a picture of %dx%d; each side must be from 1 to %d", t.Width, t.Height, limit.ImageSide)
+	}
+	return nil
+}
+
+// ClearColor returns what a frame starts as.
+func ClearColor(t runtime.Target) color.RGBA {
+	if t.Overdraw {
+		return color.RGBA{A: 255}
+	}
+	return t.Background
+}
+
+// Pixels decodes a texture and checks that it is what it was said to be.
+func Pixels(src runtime.TextureSource) (*image.RGBA, error) {
+	pixels, err := src.Pixels()
+	if err != nil {
+		return nil, err
+	}
+	if size := pixels.Rect.Size(); pixels.Rect.Empty() || size != image.Pt(src.Width, src.Height) {
+		return nil, fmt.Errorf("%s: has %dx%d pixels where %dx%d were announced", src.Name, size.X, size.Y, src.Width, src.Height)
+	}
+	return pixels, nil
+}
+
+// UnknownTexture reports a batch whose texture is not on the canvas.
+func UnknownTexture(id runtime.TextureID) error {
+	return fmt.Errorf("texture %d was freed or never uploaded", id)
+}
+
+// CheckBatch refuses a batch that would read outside its vertices, or whose blur
+// is past the limits.
+func CheckBatch(b runtime.Batch) error {
+	if r := b.Blur.Radius; !(r <= limit.BlurRadius) {
+		return fmt.Errorf("blur radius %g is past the limit of %d texels; use a smaller one", r, limit.BlurRadius)
+	}
+	if n := b.Blur.Samples; n > limit.BlurSamples {
+		return fmt.Errorf("%d blur samples are past the limit of %d; use fewer, or none for the clean blur", n, limit.BlurSamples)
+	}
+	if len(b.Indices)%3 != 0 {
+		return fmt.Errorf("a batch has %d indices, which are not whole triangles", len(b.Indices))
+	}
+	for _, i := range b.Indices {
+		if int(i) >= len(b.Vertices) {
+			return fmt.Errorf("a batch names vertex %d but has only %d", i, len(b.Vertices))
+		}
+	}
+	return nil
+}
+
+// Factors is a blend function. The zero value is ONE, ONE.
+type Factors struct {
+	Weigh bool // the source factor is SRC_ALPHA
+	Cover bool // the destination factor is ONE_MINUS_SRC_ALPHA
+}
+
+// FactorsOf returns the factors that b names.
+func FactorsOf(b runtime.Blend) Factors {
+	return Factors{Weigh: b != runtime.BlendPremultiplied, Cover: b != runtime.BlendAdditive}
+}
+
+// Scale returns a*b/255, rounded.
+func Scale(a, b uint8) uint8 { return uint8((uint32(a)*uint32(b) + 127) / 255) }
+
+// Premultiply weighs a straight colour by its alpha.
+func Premultiply(c color.RGBA) color.RGBA {
+	return color.RGBA{Scale(c.R, c.A), Scale(c.G, c.A), Scale(c.B, c.A), c.A}
+}

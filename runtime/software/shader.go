@@ -1,0 +1,100 @@
+package software
+
+import (
+	"image"
+	"math"
+
+	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/internal/paint"
+)
+
+// brush is the state that a batch's triangles are drawn with.
+type brush struct {
+	texture *image.RGBA
+	factors paint.Factors
+	blur    runtime.Blur // the example blur, or none
+	count   bool         // count the triangle in place of drawing it
+}
+
+// shader colours the spans of one band.
+type shader struct {
+	sampler *blur.Sampler
+	sampled *brush // what sampler was made for
+}
+
+// fixed is a texture coordinate in texels, with 32 bits after the point.
+type fixed int64
+
+const texel fixed = 1 << 32
+
+// toFixed clamps v to a range that the widest span cannot step out of.
+func toFixed(v float64) fixed {
+	const largest = 1 << 16
+	if math.IsNaN(v) {
+		return 0
+	}
+	return fixed(min(max(v, -largest), largest) * float64(texel))
+}
+
+// drawSpan draws t into dst, whose first pixel has its centre at (x, y).
+func (s *shader) drawSpan(dst []uint8, t *triangle, x, y float64) {
+	b := t.brush
+	if b.count {
+		for i := 0; i < len(dst); i += 4 {
+			dst[i] = min(dst[i], 254) + 1
+		}
+		return
+	}
+	blurred := b.blur.IsExample()
+	if blurred && s.sampled != b {
+		s.sampler, s.sampled = blur.NewSampler(b.texture, b.blur.Radius, b.blur.Samples), b
+	}
+	u, du := toFixed(t.u.At(x, y)), toFixed(t.u.PerX)
+	v, dv := toFixed(t.v.At(x, y)), toFixed(t.v.PerX)
+	for ; len(dst) >= 4; dst, u, v = dst[4:], u+du, v+dv {
+		var src rgba
+		if blurred {
+			src = fromColor(s.sampler.At(float64(u)/float64(texel), float64(v)/float64(texel)))
+		} else {
+			src = filter(b.texture, u, v)
+		}
+		if src == 0 {
+			continue
+		}
+		if t.tint != white {
+			src = src.modulate(t.tint)
+		}
+		alpha := src.alpha()
+		if alpha == 255 && b.factors.Cover {
+			src.store(dst)
+			continue
+		}
+		under := load(dst)
+		if b.factors.Weigh {
+			src = src.scale(alpha)
+		}
+		if b.factors.Cover {
+			under = under.scale(255 - alpha)
+		}
+		src.add(under).store(dst)
+	}
+}
+
+// filter reads a texture linearly, clamped to its edges, in 256ths of a texel.
+func filter(texture *image.RGBA, u, v fixed) rgba {
+	const toCentre = texel/2 - texel/512 // and half a step, to round
+	u, v = (u-toCentre)>>24, (v-toCentre)>>24
+	x, y, nextX, nextY := int(u>>8), int(v>>8), uint64(u&255), uint64(v&255)
+	lastX, lastY := texture.Rect.Dx()-1, texture.Rect.Dy()-1
+
+	left, top := 4*min(max(x, 0), lastX), texture.Stride*min(max(y, 0), lastY)
+	topLeft := load(texture.Pix[top+left:])
+	if nextX|nextY == 0 {
+		return topLeft
+	}
+	right, bottom := 4*min(max(x+1, 0), lastX), texture.Stride*min(max(y+1, 0), lastY)
+	above := topLeft.mix(load(texture.Pix[top+right:]), nextX)
+	below := load(texture.Pix[bottom+left:]).mix(load(texture.Pix[bottom+right:]), nextX)
+	return above.mix(below, nextY)
+}
