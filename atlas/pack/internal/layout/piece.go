@@ -1,0 +1,82 @@
+package layout
+
+import (
+	"cmp"
+	"image"
+)
+
+// A shape is the size of a cell. The zero shape is one that is not allowed.
+type shape struct{ w, h int32 }
+
+func (s shape) area() int64 { return int64(s.w) * int64(s.h) }
+
+// A piece is an item as the search sees it.
+type piece struct {
+	item   int
+	group  string
+	shapes [2]shape // upright and turned
+}
+
+// area returns the least area that the piece takes. Its shapes differ in area
+// only where blocks are not square.
+func (p piece) area() int64 {
+	a, b := p.shapes[0].area(), p.shapes[1].area()
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// outline returns the piece's shapes, the wider first. Pieces of one outline
+// are interchangeable.
+func (p piece) outline() [2]shape {
+	a, b := p.shapes[0], p.shapes[1]
+	if cmp.Or(a.w-b.w, a.h-b.h) < 0 {
+		return [2]shape{b, a}
+	}
+	return p.shapes
+}
+
+// compare puts large pieces first, and interchangeable ones side by side.
+func (p piece) compare(q piece) int {
+	a, b := p.outline(), q.outline()
+	return cmp.Or(cmp.Compare(q.area(), p.area()), int(cmp.Or(b[0].w-a[0].w, b[0].h-a[0].h, b[1].w-a[1].w, b[1].h-a[1].h)))
+}
+
+func (p piece) transposed() piece {
+	for i, s := range p.shapes {
+		p.shapes[i] = shape{s.h, s.w}
+	}
+	return p
+}
+
+func totalArea(pieces []piece) (sum int64) {
+	for _, p := range pieces {
+		sum += p.area()
+	}
+	return sum
+}
+
+// A spot is where one piece lies.
+type spot struct {
+	item   int
+	cell   image.Rectangle
+	turned bool
+}
+
+// A plan is the spots of one page.
+type plan []spot
+
+func (p plan) extent() (e image.Point) {
+	for _, s := range p {
+		e = image.Pt(max(e.X, s.cell.Max.X), max(e.Y, s.cell.Max.Y))
+	}
+	return e
+}
+
+// transpose mirrors the plan in the page's diagonal.
+func (p plan) transpose() {
+	for i, s := range p {
+		p[i].cell = image.Rectangle{transpose(s.cell.Min), transpose(s.cell.Max)}
+	}
+}
