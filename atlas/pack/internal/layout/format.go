@@ -56,7 +56,10 @@ func newAxis(o Options, longest, block int) axis {
 func (a axis) longest() int { return a.sides[len(a.sides)-1] }
 
 // room returns the length that cells may take up along a side.
-func (a axis) room(side int) int { return side + a.overhang }
+func (a axis) room(side int) int { return side/a.block*a.block + a.overhang }
+
+// holds reports whether an item of length n fits along the longest side.
+func (a axis) holds(n int) bool { return n <= a.room(a.longest())-a.overhang }
 
 // side returns the shortest side with room for cells that reach to extent.
 func (a axis) side(extent int) int {
@@ -104,7 +107,7 @@ func (f format) transposed() format {
 func (f format) piece(index int, item Item) piece {
 	p := piece{item: index, group: item.Group}
 	for turn, size := range [2]image.Point{item.Size, transpose(item.Size)} {
-		if size.X <= f.x.longest() && size.Y <= f.y.longest() {
+		if f.x.holds(size.X) && f.y.holds(size.Y) {
 			p.shapes[turn] = shape{f.x.cell(size.X, f.padding), f.y.cell(size.Y, f.padding)}
 		}
 	}
