@@ -41,7 +41,8 @@ func quantize(counts map[rgb]int, size int) (palette []rgb, index map[rgb]uint8)
 			break
 		}
 		low, high := clusters[0].split()
-		clusters[0], clusters = low, append(clusters, high)
+		clusters[0] = low
+		clusters = append(clusters, high)
 	}
 	index = make(map[rgb]uint8, len(counts))
 	for i, c := range clusters {
