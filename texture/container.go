@@ -1,0 +1,158 @@
+package texture
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"image"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Container is a kind of image file. The zero value is none.
+type Container uint8
+
+// The containers, in the order in which the engine tries them.
+const (
+	PNG Container = iota + 1
+	JPEG
+	TIFF
+	WebP
+	PVR2
+	PVR3
+	PKM
+	DDS
+	KTX
+	ASTC
+	BMP
+)
+
+type containerRow struct {
+	name       string
+	extensions []string
+	signatures []signature
+	// loads is the formats that cocos2d-x or axmol reads from this container.
+	loads family
+
+	probe func(*source) (header, error)
+	// decode is nil where the texels lie at header.offset, as the GPU takes them.
+	decode func(data []byte, info Info) (*image.NRGBA, error)
+	// premultiply is how the engine's loader multiplies an RGBA image, if it does.
+	premultiply func(c, a uint32) uint32
+}
+
+// containers is the one description of each kind of file.
+var containers = [...]containerRow{
+	PNG: {
+		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngMagic}},
+		loads: plainFamily, probe: probePNG, decode: decodePNG, premultiply: premultiplyPNG,
+	},
+	JPEG: {
+		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
+		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG,
+	},
+	PVR2: {
+		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},
+		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2,
+	},
+	PVR3: {
+		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
+		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3,
+	},
+}
+
+func (c Container) row() *containerRow {
+	if int(c) >= len(containers) {
+		c = 0
+	}
+	return &containers[c]
+}
+
+func (c Container) String() string { return c.row().name }
+
+// signature is the bytes that a kind of file has at an offset.
+type signature struct {
+	offset int
+	magic  string
+}
+
+func (s signature) in(head []byte) bool {
+	return len(head) >= s.offset && bytes.HasPrefix(head[s.offset:], []byte(s.magic))
+}
+
+// strangers are images that people put where a texture belongs.
+var strangers = []struct {
+	name string
+	signature
+}{
+	{"GIF", signature{0, "GIF8"}},
+	{"Photoshop", signature{0, "8BPS"}},
+	{"KTX 2", signature{0, "\xabKTX 20"}},
+	{"OpenEXR (HDR)", signature{0, "v/1\x01"}},
+	{"Radiance (HDR)", signature{0, "#?RADIANCE"}},
+	{"AVIF", signature{4, "ftypavif"}},
+	{"HEIC", signature{4, "ftypheic"}},
+	{"big-endian PVR", signature{0, "\x03RVP"}},
+}
+
+// signatureBytes is enough of a file to tell what it is.
+const signatureBytes = 52
+
+// detect goes by content alone, as the engine does.
+func detect(head []byte) (Container, error) {
+	for c := range containers {
+		if slices.ContainsFunc(containers[c].signatures, func(s signature) bool { return s.in(head) }) {
+			return Container(c), nil
+		}
+	}
+	for _, s := range strangers {
+		if s.in(head) {
+			return 0, unsupported("%s image", s.name)
+		}
+	}
+	switch {
+	case len(head) == 0:
+		return 0, ErrEmpty
+	case signature{0, "version https://git-lfs"}.in(head):
+		return 0, ErrLFSPointer
+	}
+	return 0, fmt.Errorf("%w (it begins %q): it is damaged, or the game encrypts it in its own way", ErrNotTexture, head[:min(len(head), 8)])
+}
+
+// HasExtension reports whether a file is named like a texture, in any case:
+// a.png, a.pvr.ccz, a.pvr.gz, a.pkm@alpha. It suits choosing files in a folder.
+func HasExtension(path string) bool {
+	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), engineTwinSuffix), ".gz")
+	ext := filepath.Ext(path)
+	return ext == ".ccz" || slices.ContainsFunc(containers[:], func(r containerRow) bool {
+		return slices.Contains(r.extensions, ext)
+	})
+}
+
+// source is a container to be read from its start.
+type source struct {
+	*bufio.Reader
+	size int64
+	// whole reads anywhere. It is nil while the container is compressed.
+	whole io.ReaderAt
+}
+
+// endsWith reports whether the container's last bytes are mark.
+func (s *source) endsWith(mark string) bool {
+	tail := make([]byte, len(mark))
+	_, err := s.whole.ReadAt(tail, max(s.size-int64(len(mark)), 0))
+	return err == nil && string(tail) == mark
+}
+
+// header is what a container says of itself.
+type header struct {
+	Info
+	offset int64 // of the base level's texels
+	// rowAlign is the multiple that rows are padded to, if any.
+	rowAlign int
+	// leastSize is the smallest that a whole file with this header can be,
+	// where that does not follow from offset.
+	leastSize int64
+}

@@ -1,0 +1,149 @@
+package texture
+
+import (
+	"bytes"
+	"image"
+	"io"
+
+	"github.com/disintegration/imaging"
+)
+
+// Image is a decoded texture.
+type Image struct {
+	Info
+	// Pixels is the base level as the file stores it, widened to 8 bits a
+	// channel, with a twin's alpha merged in. It starts at (0, 0) and has no
+	// gaps between rows. Info.Premultiplied says how to read its colours.
+	Pixels *image.NRGBA
+}
+
+// Decode reads a texture's base level, and its alpha twin if it has one.
+// The error is an *Error.
+func Decode(path string, key Key) (*Image, error) {
+	img, err := decodeFile(path, key)
+	if err != nil {
+		return nil, err
+	}
+	if img.Container == PKM {
+		if twin := findTwin(path); twin != "" {
+			if err := img.addTwin(twin, key); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return img, nil
+}
+
+// DecodeBytes is Decode for a file in memory, which can have no twin.
+func DecodeBytes(data []byte, key Key) (*Image, error) { return decode(section(data), key) }
+
+func decodeFile(path string, key Key) (*Image, error) {
+	return withFile(path, func(file *io.SectionReader) (*Image, error) { return decode(file, key) })
+}
+
+func section(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+func decode(file *io.SectionReader, key Key) (*Image, error) {
+	h, w, err := probe(file, key)
+	if err != nil {
+		return nil, err
+	}
+	if row := h.Format.row(); row.layout == nil && row.decode == nil {
+		return nil, unsupported("pixel format %s", h.Format)
+	}
+	data, err := readContainer(file, w)
+	if err != nil {
+		return nil, err
+	}
+	var pixels *image.NRGBA
+	if decodeContainer := h.Container.row().decode; decodeContainer != nil {
+		pixels, err = decodeContainer(data, h.Info)
+	} else {
+		pixels, err = decodeTexels(data[h.offset:], h)
+	}
+	if err != nil {
+		return nil, malformed(h.Container, err)
+	}
+	return &Image{Info: h.Info, Pixels: pixels}, nil
+}
+
+func readContainer(file *io.SectionReader, w *wrapped) ([]byte, error) {
+	if w == nil {
+		return readHead(file, file.Size())
+	}
+	data, err := w.inflate()
+	if err != nil {
+		return nil, err
+	}
+	// Only now is the true length known.
+	_, err = bareSource(section(data)).probe()
+	return data, err
+}
+
+func decodeTexels(data []byte, h header) (*image.NRGBA, error) {
+	dst := image.NewNRGBA(image.Rect(0, 0, h.Width, h.Height))
+	row := h.Format.row()
+	if row.layout == nil {
+		return dst, row.decode(dst, data)
+	}
+	if stride := h.stride(); stride != h.Width*row.block.bytes {
+		for y := range h.Height {
+			row.layout.Unpack(dst.Pix[y*dst.Stride:][:dst.Stride], data[y*stride:])
+		}
+	} else {
+		row.layout.Unpack(dst.Pix, data)
+	}
+	return dst, nil
+}
+
+// stride is the distance between the rows of an uncompressed base level.
+func (h header) stride() int {
+	align := max(h.rowAlign, 1)
+	return ceilDiv(h.Width*h.Format.row().block.bytes, align) * align
+}
+
+// storedPixels takes a library's image as it is, without dividing by alpha.
+func storedPixels(img image.Image) *image.NRGBA {
+	switch img := img.(type) {
+	case *image.RGBA:
+		return storedPixels((*image.NRGBA)(img))
+	case *image.RGBA64:
+		return imaging.Clone((*image.NRGBA64)(img))
+	case *image.NRGBA:
+		if img.Rect.Min == (image.Point{}) && img.Stride == 4*img.Rect.Dx() {
+			return img
+		}
+	}
+	return imaging.Clone(img)
+}
+
+// Straight returns the picture with straight alpha, as an editor shows it.
+// It is Pixels itself unless those are premultiplied.
+func (m *Image) Straight() *image.NRGBA {
+	if !m.Premultiplied {
+		return m.Pixels
+	}
+	out := imaging.Clone(m.Pixels)
+	scaleByAlpha(out.Pix, func(c, a uint32) uint32 {
+		if a == 0 {
+			return 0
+		}
+		return min((c*255+a/2)/a, 255)
+	})
+	return out
+}
+
+// scaleByAlpha replaces each colour of each pixel that is not opaque.
+func scaleByAlpha(pix []byte, scale func(c, a uint32) uint32) {
+	for ; len(pix) >= 4; pix = pix[4:] {
+		if a := uint32(pix[3]); a != 255 && pix[0]|pix[1]|pix[2] != 0 {
+			for c := range 3 {
+				pix[c] = uint8(scale(uint32(pix[c]), a))
+			}
+		}
+	}
+}
+
+func premultiplyRounding(c, a uint32) uint32 { return (c*a + 127) / 255 }

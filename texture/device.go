@@ -1,0 +1,91 @@
+package texture
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/atlas/atlas/internal/limit"
+)
+
+// Device is the profile of a kind of GPU. The zero value has every format.
+type Device uint8
+
+// The device profiles.
+const (
+	AnyDevice Device = iota
+	AndroidETC1
+	AndroidETC2
+	IOS
+	Desktop
+)
+
+var devices = [...]struct {
+	name, description string
+	maxSide           int
+	families          family
+	squarePVRTC       bool
+}{
+	AnyDevice: {
+		name: "any", description: "a GPU with every format",
+		maxSide: limit.ImageSide, families: ^family(0),
+	},
+	AndroidETC1: {
+		name: "android-etc1", description: "an OpenGL ES 2 phone with ETC1 only",
+		maxSide: 4096, families: plainFamily | etc1Family,
+	},
+	AndroidETC2: {
+		name: "android-etc2", description: "an OpenGL ES 3.2 phone with ETC1, ETC2 and ASTC",
+		maxSide: 8192, families: plainFamily | etc1Family | etc2Family | astcFamily,
+	},
+	// iOS does not announce the ETC1 extension, which is what the engine looks
+	// for (CCConfiguration.cpp), and its OpenGL ES stops at 4096.
+	IOS: {
+		name: "ios", description: "an iPhone or iPad with PVRTC, ETC2 and ASTC",
+		maxSide: 4096, families: plainFamily | bgraFamily | pvrtcFamily | etc2Family | astcFamily, squarePVRTC: true,
+	},
+	Desktop: {
+		name: "desktop", description: "Windows, macOS or Linux with DXT",
+		maxSide: 16384, families: plainFamily | s3tcFamily,
+	},
+}
+
+// Devices lists the profiles, the default first.
+func Devices() []Device {
+	list := make([]Device, len(devices))
+	for i := range list {
+		list[i] = Device(i)
+	}
+	return list
+}
+
+// ParseDevice finds a profile by name, in any case.
+func ParseDevice(name string) (Device, error) {
+	var names []string
+	for _, d := range Devices() {
+		if strings.EqualFold(d.String(), name) {
+			return d, nil
+		}
+		names = append(names, d.String())
+	}
+	return 0, fmt.Errorf("unknown device %q; choose one of %s", name, strings.Join(names, ", "))
+}
+
+func (d Device) String() string { return devices[d].name }
+
+// Description says in a few words what the profile stands for.
+func (d Device) Description() string { return devices[d].description }
+
+// MaxSide is the longest side of a texture that the device loads.
+func (d Device) MaxSide() int { return devices[d].maxSide }
+
+// Supports reports whether the GPU takes the format as it is.
+func (d Device) Supports(f PixelFormat) bool { return devices[d].families&f.row().family != 0 }
+
+// MarshalText writes the profile's name.
+func (d Device) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads a name as ParseDevice does.
+func (d *Device) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDevice(string(text))
+	return err
+}

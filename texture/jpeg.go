@@ -1,0 +1,62 @@
+package texture
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"io"
+)
+
+func probeJPEG(src *source) (h header, err error) {
+	config, err := jpeg.DecodeConfig(src)
+	if feature, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
+		return h, unsupported("JPEG feature: %s", string(feature))
+	} else if err != nil {
+		return h, err
+	}
+	h.Width, h.Height, h.Format = config.Width, config.Height, RGB888
+	if config.ColorModel == color.GrayModel {
+		h.Format = I8
+	}
+	h.leastSize = int64(h.Width) * int64(h.Height) / 64 / 8 // a bit for each 8x8 block
+	if src.whole != nil && !src.endsWith("\xff\xd9") {
+		err = findJPEGEnd(bareSource(io.NewSectionReader(src.whole, 0, src.size)))
+	}
+	return h, err
+}
+
+// findJPEGEnd tells a JPEG with bytes after its end from one that is cut short.
+func findJPEGEnd(src *source) error {
+	const endOfImage, firstRestart = 0xd9, 0xd0
+	for previous := byte(0); ; {
+		b, err := src.ReadByte()
+		if err != nil {
+			return err
+		}
+		marker := previous == 0xff && b != 0 && b != 0xff
+		previous = b
+		if marker && b == endOfImage {
+			return nil
+		}
+		// A segment is skipped whole, since it may hold a thumbnail with an end of its own.
+		if marker && (b < firstRestart || b > endOfImage) {
+			length, err := src.Peek(2)
+			if err != nil {
+				return err
+			}
+			if _, err := src.Discard(int(length[0])<<8 | int(length[1])); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func decodeJPEG(data []byte, _ Info) (*image.NRGBA, error) {
+	img, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return storedPixels(img), nil
+}

@@ -1,0 +1,199 @@
+// Package texture reads, writes and prices the image files that cocos2d-x and
+// axmol load.
+//
+// Probe reads a file's header, Decode its pixels too, and Encode writes one.
+// Engine.Upload says what loading it does on a Device: the format that reaches
+// the GPU, and the memory that it takes. Files are told apart by content, never
+// by name, and each may be bare or inside gzip, CCZ or encrypted CCZ.
+package texture
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+)
+
+// Info is what a texture's header says.
+type Info struct {
+	Width, Height int
+	Container     Container
+	Wrapper       Wrapper
+	// Format is what the engine's loader makes of the file, before any
+	// conversion: RGB888 for a JPEG, RGBA8888 for a palette with transparency.
+	Format PixelFormat
+	// Levels counts the mip levels that the loader finds, the base included.
+	Levels int
+	// Premultiplied says that the stored colours are already multiplied by alpha.
+	Premultiplied bool
+	// CgBI marks a PNG rewritten by Xcode, which the engine's libpng refuses.
+	CgBI bool
+	// Flipped marks a PVR stored bottom row first. The engine does not turn it.
+	Flipped bool
+	// Twin is the path of the PKM whose red channel is this one's alpha.
+	Twin string
+
+	FileBytes      int64 // without the twin
+	UnwrappedBytes int64 // zero for a bare file
+}
+
+// HasAlpha reports whether the texture can hold transparency.
+func (i Info) HasAlpha() bool { return i.Format.HasAlpha() || i.Twin != "" }
+
+// LacksLevels reports whether the mip chain stops before 1x1, which draws black.
+func (i Info) LacksLevels() bool { return i.Levels > 1 && i.Levels < fullChain(i.Width, i.Height) }
+
+// Kind names the file's layers, such as "PVR v2 in CCZ".
+func (i Info) Kind() string {
+	if i.Wrapper == Bare {
+		return i.Container.String()
+	}
+	return fmt.Sprintf("%s in %s", i.Container, i.Wrapper)
+}
+
+func fullChain(width, height int) int { return bits.Len(uint(max(width, height))) }
+
+// Probe reads a texture's header and looks for its alpha twin. A wrapped file
+// is inflated no further than that header. The error is an *Error.
+func Probe(path string, key Key) (Info, error) {
+	info, err := probeFile(path, key)
+	if err != nil {
+		return Info{}, err
+	}
+	if info.Container == PKM {
+		info.Twin = findTwin(path)
+	}
+	return info, nil
+}
+
+func probeFile(path string, key Key) (Info, error) {
+	return withFile(path, func(file *io.SectionReader) (Info, error) {
+		h, _, err := probe(file, key)
+		return h.Info, err
+	})
+}
+
+func withFile[T any](path string, read func(*io.SectionReader) (T, error)) (result T, err error) {
+	defer func() {
+		if err != nil {
+			err = errorAt(path, err)
+		}
+	}()
+	file, size, err := files.Open(path)
+	if err != nil {
+		return result, err
+	}
+	defer file.Close()
+	return read(io.NewSectionReader(file, 0, size))
+}
+
+// probe reads the headers of a file and, if it has one, of its wrapper.
+func probe(file *io.SectionReader, key Key) (header, *wrapped, error) {
+	if err := checkBytes(file.Size()); err != nil {
+		return header{}, nil, err
+	}
+	src := bareSource(file)
+	head, err := src.Peek(signatureBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return header{}, nil, err
+	}
+	w, err := unwrap(file, head, key)
+	if err != nil {
+		return header{}, nil, err
+	}
+	if w != nil {
+		if src, err = w.source(); err != nil {
+			return header{}, nil, err
+		}
+	}
+	h, err := src.probe()
+	if err != nil {
+		return header{}, nil, w.explain(err)
+	}
+	h.FileBytes = file.Size()
+	if w != nil {
+		h.Wrapper, h.UnwrappedBytes = w.kind, w.size
+	}
+	return h, w, nil
+}
+
+func bareSource(file *io.SectionReader) *source {
+	return &source{Reader: bufio.NewReader(io.NewSectionReader(file, 0, file.Size())), size: file.Size(), whole: file}
+}
+
+func (w *wrapped) source() (*source, error) {
+	r, err := w.open()
+	if err != nil {
+		return nil, malformed(w.kind, err)
+	}
+	src := &source{Reader: bufio.NewReader(io.LimitReader(r, w.size)), size: w.size}
+	if _, err := src.Peek(signatureBytes); err != nil && !errors.Is(err, io.EOF) {
+		return nil, malformed(w.kind, err)
+	}
+	return src, nil
+}
+
+// explain finds out whether a container looks damaged only because its wrapper
+// states too small a length.
+func (w *wrapped) explain(err error) error {
+	const cheap = 64 << 20
+	if w == nil || w.size > cheap {
+		return err
+	}
+	if _, cause := w.inflateTo(io.Discard); cause != nil {
+		return cause
+	}
+	return err
+}
+
+// probe reads the container's header, and checks that the file can back it.
+func (s *source) probe() (header, error) {
+	head, _ := s.Peek(signatureBytes) // a short file is told by its signature, or not at all
+	container, err := detect(head)
+	if err != nil {
+		return header{}, err
+	}
+	h, err := container.row().probe(s)
+	if err == nil {
+		h.Container, h.Levels = container, max(h.Levels, 1)
+		err = h.check(s.size)
+	}
+	if err != nil {
+		return header{}, malformed(container, err)
+	}
+	return h, nil
+}
+
+// maxLevels is the size of the engine's array of mip levels (CCImage.h).
+const maxLevels = 16
+
+func (h header) check(size int64) error {
+	if err := checkSize(h.Width, h.Height); err != nil {
+		return err
+	}
+	if h.Levels > maxLevels {
+		return fmt.Errorf("it claims %d mip levels, and the engine holds at most %d", h.Levels, maxLevels)
+	}
+	need := h.leastSize
+	if h.Container.row().decode == nil {
+		need = max(need, h.offset+h.Format.Bytes(h.Width, h.Height, h.Levels))
+	}
+	if size < need {
+		return fmt.Errorf("%w: %dx%d %s needs at least %d bytes, and there are %d", errTruncated, h.Width, h.Height, h.Format, need, size)
+	}
+	return nil
+}
+
+func checkSize(width, height int) error {
+	switch {
+	case width <= 0 || height <= 0:
+		return fmt.Errorf("its size is %dx%d", width, height)
+	case width > limit.ImageSide || height > limit.ImageSide:
+		return fmt.Errorf("%w: %dx%d, where the limit is %d on a side", ErrTooLarge, width, height, limit.ImageSide)
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package texture
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+
+	"github.com/atlas/atlas/internal/limit"
+)
+
+// Wrapper is the layer of compression around a container.
+type Wrapper uint8
+
+// The wrappers. The engine removes one layer, whatever lies inside it.
+const (
+	Bare Wrapper = iota
+	Gzip
+	CCZ
+	EncryptedCCZ
+)
+
+func (w Wrapper) String() string {
+	return [...]string{"", "gzip", "CCZ", "encrypted CCZ"}[w]
+}
+
+const (
+	gzipMagic      = "\x1f\x8b"
+	cczMagic       = "CCZ!"
+	encryptedMagic = "CCZp"
+	// cczBody is where the length field begins, and with it the encryption.
+	cczBody = 12
+	// deflateRatio is the most that deflate can shrink anything.
+	deflateRatio = 1032
+)
+
+// wrapped is a compressed container.
+type wrapped struct {
+	kind Wrapper
+	size int64 // once inflated, as the wrapper states it
+	open func() (io.Reader, error)
+}
+
+// unwrap reads the wrapper's own header. A bare file gives nil.
+func unwrap(file *io.SectionReader, head []byte, key Key) (*wrapped, error) {
+	switch {
+	case bytes.HasPrefix(head, []byte(gzipMagic)):
+		return openGzip(file)
+	case bytes.HasPrefix(head, []byte(cczMagic)):
+		return openCCZ(file, head, CCZ, key)
+	case bytes.HasPrefix(head, []byte(encryptedMagic)):
+		return openCCZ(file, head, EncryptedCCZ, key)
+	}
+	return nil, nil
+}
+
+func openGzip(file *io.SectionReader) (*wrapped, error) {
+	w := &wrapped{kind: Gzip, open: func() (io.Reader, error) {
+		r, err := gzip.NewReader(io.NewSectionReader(file, 0, file.Size()))
+		if err == nil {
+			r.Multistream(false) // the engine stops after one member
+		}
+		return r, err
+	}}
+	const framing = 18
+	var tail [4]byte
+	if file.Size() < framing {
+		return nil, malformed(Gzip, errTruncated)
+	}
+	if _, err := file.ReadAt(tail[:], file.Size()-4); err != nil {
+		return nil, malformed(Gzip, err)
+	}
+	w.size = int64(binary.LittleEndian.Uint32(tail[:]))
+	if w.size > 0 && w.size <= file.Size()*deflateRatio {
+		return w, checkBytes(w.size)
+	}
+	// The file is padded or cut short, so its last bytes are not its length.
+	w.size = limit.TextureBytes
+	var err error
+	w.size, err = w.inflateTo(io.Discard)
+	return w, err
+}
+
+func openCCZ(file *io.SectionReader, head []byte, kind Wrapper, key Key) (*wrapped, error) {
+	if len(head) < cczBody+4 {
+		return nil, malformed(kind, errTruncated)
+	}
+	if method := binary.BigEndian.Uint16(head[4:]); method != 0 {
+		return nil, unsupported("CCZ compression method %d, where the engine reads only zlib (0)", method)
+	}
+	if version := binary.BigEndian.Uint16(head[6:]); version > 2 || version > 0 && kind == EncryptedCCZ {
+		return nil, unsupported("%s version %d", kind, version)
+	}
+	body := io.NewSectionReader(file, cczBody, file.Size()-cczBody)
+	if kind == EncryptedCCZ {
+		if key.IsZero() {
+			return nil, ErrMissingKey
+		}
+		body = io.NewSectionReader(decrypted{body, key.stream()}, 0, body.Size())
+	}
+	start, err := readHead(body, cczChecked)
+	if err != nil {
+		return nil, err
+	}
+	if kind == EncryptedCCZ && cczChecksum(start) != binary.BigEndian.Uint32(head[8:]) {
+		return nil, ErrWrongKey
+	}
+	w := &wrapped{kind: kind, size: int64(binary.BigEndian.Uint32(start)), open: func() (io.Reader, error) {
+		return zlib.NewReader(io.NewSectionReader(body, 4, body.Size()-4))
+	}}
+	if err := checkBytes(w.size); err != nil {
+		return nil, err
+	}
+	if w.size > body.Size()*deflateRatio {
+		return nil, malformed(kind, fmt.Errorf("%w: %d bytes cannot inflate to the %d that it states", errTruncated, body.Size(), w.size))
+	}
+	return w, nil
+}
+
+// cczChecked is how many bytes of the body an encrypted CCZ's checksum covers.
+const cczChecked = 512
+
+func cczChecksum(body []byte) (sum uint32) {
+	for body = body[:min(len(body), cczChecked)]; len(body) >= 4; body = body[4:] {
+		sum ^= binary.LittleEndian.Uint32(body)
+	}
+	return sum
+}
+
+// inflateTo copies out the container, and stops as soon as it passes its stated size.
+func (w *wrapped) inflateTo(dst io.Writer) (int64, error) {
+	r, err := w.open()
+	if err != nil {
+		return 0, malformed(w.kind, err)
+	}
+	n, err := io.Copy(dst, io.LimitReader(r, w.size+1))
+	if n > w.size {
+		err = w.overrun()
+	}
+	if err != nil {
+		return 0, malformed(w.kind, err)
+	}
+	return n, nil
+}
+
+func (w *wrapped) overrun() error {
+	return fmt.Errorf("it inflates past its stated length of %d bytes", w.size)
+}
+
+// inflate returns the whole container. A large one is first inflated into
+// nothing, so that a false length takes no memory.
+func (w *wrapped) inflate() ([]byte, error) {
+	const trusted = 64 << 20
+	size := w.size
+	if size > trusted {
+		var err error
+		if size, err = w.inflateTo(io.Discard); err != nil {
+			return nil, err
+		}
+	}
+	out := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := w.inflateTo(out)
+	return out.Bytes(), err
+}
+
+// readHead returns the first n bytes, or all if there are fewer.
+func readHead(r *io.SectionReader, n int64) ([]byte, error) {
+	head := make([]byte, min(n, r.Size()))
+	_, err := r.ReadAt(head, 0)
+	if len(head) == 0 && errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return head, err
+}
+
+func checkBytes(n int64) error {
+	if n > limit.TextureBytes {
+		return fmt.Errorf("%w: %d bytes, where the limit for a texture is %d", ErrTooLarge, n, int64(limit.TextureBytes))
+	}
+	return nil
+}
