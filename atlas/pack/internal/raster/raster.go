@@ -1,0 +1,81 @@
+// Package raster does the pixel work of packing: trimming, turning, borders,
+// colour bleeding and scaling. It moves bytes and never converts them, so an
+// image may hold straight or premultiplied colour unless a function says otherwise.
+package raster
+
+import (
+	"encoding/binary"
+	"image"
+)
+
+// row returns the bytes of row y between the sides of r.
+func row(img *image.NRGBA, r image.Rectangle, y int) []byte {
+	start := img.PixOffset(r.Min.X, y)
+	return img.Pix[start : start+4*r.Dx()]
+}
+
+// Crop returns a copy of the area r, with its origin at zero. What lies outside img is transparent.
+func Crop(img *image.NRGBA, r image.Rectangle) *image.NRGBA {
+	out := image.NewNRGBA(image.Rectangle{Max: r.Size()})
+	Paste(out, img.Rect.Min.Sub(r.Min), img)
+	return out
+}
+
+// Paste copies src into dst with its top left corner at the given point, as far as it fits.
+func Paste(dst *image.NRGBA, at image.Point, src *image.NRGBA) {
+	shift := at.Sub(src.Rect.Min)
+	to := src.Rect.Add(shift).Intersect(dst.Rect)
+	from := to.Sub(shift)
+	for y := to.Min.Y; y < to.Max.Y; y++ {
+		copy(row(dst, to, y), row(src, from, y-shift.Y))
+	}
+}
+
+// Turn returns img turned 90 degrees clockwise, as a rotated frame lies on its page.
+func Turn(img *image.NRGBA) *image.NRGBA {
+	w, h := img.Rect.Dx(), img.Rect.Dy()
+	out := image.NewNRGBA(image.Rect(0, 0, h, w))
+	for y := range h {
+		from, to := row(img, img.Rect, img.Rect.Min.Y+y), 4*(h-1-y)
+		for x := range w {
+			*(*[4]byte)(out.Pix[to+x*out.Stride:]) = [4]byte(from[4*x:])
+		}
+	}
+	return out
+}
+
+// ClearHidden zeroes the colour of wholly transparent pixels in a straight-alpha image.
+func ClearHidden(img *image.NRGBA) {
+	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
+		for p := row(img, img.Rect, y); len(p) >= 4; p = p[4:] {
+			if p[3] == 0 {
+				p[0], p[1], p[2] = 0, 0, 0
+			}
+		}
+	}
+}
+
+// Visible returns the smallest box around the pixels that show when img is drawn.
+// Premultiplied colour shows even under zero alpha: it adds light.
+func Visible(img *image.NRGBA, premultiplied bool) image.Rectangle {
+	mask := uint32(0xff000000)
+	if premultiplied {
+		mask = 0xffffffff
+	}
+	var box image.Rectangle
+	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
+		p := row(img, img.Rect, y)
+		left, right := 0, len(p)
+		for left < right && binary.LittleEndian.Uint32(p[left:])&mask == 0 {
+			left += 4
+		}
+		for left < right && binary.LittleEndian.Uint32(p[right-4:])&mask == 0 {
+			right -= 4
+		}
+		box = box.Union(image.Rect(img.Rect.Min.X+left/4, y, img.Rect.Min.X+right/4, y+1))
+	}
+	if box.Empty() {
+		return image.Rectangle{}
+	}
+	return box
+}
