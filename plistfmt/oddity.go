@@ -1,0 +1,55 @@
+package plistfmt
+
+// Oddity is something in a plist that the engine passes over in silence, or
+// reads otherwise than its author can have meant. Not every oddity does harm.
+type Oddity struct {
+	Kind  OddityKind
+	Line  int
+	Frame string // the frame's name, if it is inside one
+	Key   string
+	Text  string // the value as written, or its type if it has no text
+	// ReadAs is what the engine makes of a value of kind Misread.
+	ReadAs string
+	// FirstLine is where a duplicate first stands.
+	FirstLine int
+}
+
+// OddityKind says what is odd.
+type OddityKind uint8
+
+// The kinds of oddity.
+const (
+	// MissingKey is a key of the sheet's format that is absent. The engine takes
+	// zero or false, except for "aliases", where it crashes.
+	MissingKey OddityKind = iota + 1
+	// ForeignKey is a frame's key that only another format reads.
+	ForeignKey
+	// Misread is a number, geometry string, boolean or list of integers that
+	// the engine does not read in full.
+	Misread
+	// WrongType is a scalar where the engine needs a dictionary or an array, or
+	// the reverse. A debug build asserts, and a release build may crash.
+	WrongType
+	// DuplicateFrame is a frame name that stands twice. The later frame wins.
+	DuplicateFrame
+	// DuplicateKey is any other key that stands twice. The later value wins.
+	DuplicateKey
+	// UnnamedValue is a value after an empty key or none. It takes the last key read.
+	UnnamedValue
+	// BareAmpersand is an & that starts no entity. Apple's parser rejects it.
+	BareAmpersand
+	// StrayText is text between elements, or before them. Apple's parser rejects it.
+	StrayText
+	// TrailingText is anything after the root element. Every parser of the engine stops before it.
+	TrailingText
+)
+
+// mostOddities keeps a file of nothing but faults from filling the memory.
+const mostOddities = 500_000
+
+func appendOddity(oddities []Oddity, odd Oddity) []Oddity {
+	if len(oddities) >= mostOddities {
+		return oddities
+	}
+	return append(oddities, odd)
+}
