@@ -39,6 +39,7 @@ type containerRow struct {
 	probe func(*source) (header, error)
 	// decode is nil where the texels lie at header.offset, as the GPU takes them.
 	decode func(data []byte, info Info) (*image.NRGBA, error)
+	encode func(img *image.NRGBA, e Encoding) ([]byte, error)
 	// premultiply is how the engine's loader multiplies an RGBA image, if it does.
 	premultiply func(c, a uint32) uint32
 }
@@ -47,19 +48,19 @@ type containerRow struct {
 var containers = [...]containerRow{
 	PNG: {
 		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngMagic}},
-		loads: plainFamily, probe: probePNG, decode: decodePNG, premultiply: premultiplyPNG,
+		loads: plainFamily, probe: probePNG, decode: decodePNG, encode: encodePNG, premultiply: premultiplyPNG,
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
-		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG,
+		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG, encode: encodeJPEG,
 	},
 	PVR2: {
 		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2,
+		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2, encode: encodePVR2,
 	},
 	PVR3: {
 		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3,
+		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3, encode: encodePVR3,
 	},
 }
 

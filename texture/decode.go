@@ -24,12 +24,15 @@ func Decode(path string, key Key) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if img.Container == PKM {
-		if twin := findTwin(path); twin != "" {
-			if err := img.addTwin(twin, key); err != nil {
-				return nil, err
-			}
-		}
+	if img.Twin = findTwin(path, img.Info); img.Twin == "" {
+		return img, nil
+	}
+	twin, err := decodeFile(img.Twin, key)
+	if err != nil {
+		return nil, err
+	}
+	if err := img.MergeTwin(twin); err != nil {
+		return nil, errorAt(img.Twin, err)
 	}
 	return img, nil
 }
@@ -126,24 +129,6 @@ func (m *Image) Straight() *image.NRGBA {
 		return m.Pixels
 	}
 	out := imaging.Clone(m.Pixels)
-	scaleByAlpha(out.Pix, func(c, a uint32) uint32 {
-		if a == 0 {
-			return 0
-		}
-		return min((c*255+a/2)/a, 255)
-	})
+	Unpremultiply(out)
 	return out
 }
-
-// scaleByAlpha replaces each colour of each pixel that is not opaque.
-func scaleByAlpha(pix []byte, scale func(c, a uint32) uint32) {
-	for ; len(pix) >= 4; pix = pix[4:] {
-		if a := uint32(pix[3]); a != 255 && pix[0]|pix[1]|pix[2] != 0 {
-			for c := range 3 {
-				pix[c] = uint8(scale(uint32(pix[c]), a))
-			}
-		}
-	}
-}
-
-func premultiplyRounding(c, a uint32) uint32 { return (c*a + 127) / 255 }

@@ -2,6 +2,7 @@ package texture
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"image"
 	"image/color"
@@ -59,4 +60,15 @@ func decodeJPEG(data []byte, _ Info) (*image.NRGBA, error) {
 		return nil, err
 	}
 	return storedPixels(img), nil
+}
+
+// encodeJPEG drops alpha, and keeps the colours under it.
+func encodeJPEG(img *image.NRGBA, e Encoding) ([]byte, error) {
+	var picture image.Image = (*image.RGBA)(img)
+	if e.Format == I8 {
+		picture = &image.Gray{Pix: packedSamples(img, I8), Stride: img.Rect.Dx(), Rect: img.Rect}
+	}
+	var file bytes.Buffer
+	err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: cmp.Or(e.Quality, 90)})
+	return file.Bytes(), err
 }

@@ -152,3 +152,14 @@ func standardIDAT(deflated io.Reader, info Info) ([]byte, error) {
 
 // premultiplyPNG is CC_RGB_PREMULTIPLY_ALPHA (CCImage.h).
 func premultiplyPNG(c, a uint32) uint32 { return c * (a + 1) >> 8 }
+
+func encodePNG(img *image.NRGBA, e Encoding) ([]byte, error) {
+	stored := e.Format
+	if stored != RGB888 && stored != AI88 && stored != I8 {
+		stored = RGBA8888
+	}
+	picture := pngfile.Picture{
+		Pix: packedSamples(img, stored), Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: stored.row().block.bytes,
+	}
+	return pngfile.Encode(picture, pngfile.Options{Level: e.Effort.deflateLevel(), Thorough: e.Effort == Best}), nil
+}

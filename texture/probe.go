@@ -64,8 +64,15 @@ func Probe(path string, key Key) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	if info.Container == PKM {
-		info.Twin = findTwin(path)
+	if info.Twin = findTwin(path, info); info.Twin == "" {
+		return info, nil
+	}
+	twin, err := probeFile(info.Twin, key)
+	if err != nil {
+		return Info{}, err
+	}
+	if err := info.checkTwin(twin); err != nil {
+		return Info{}, errorAt(info.Twin, err)
 	}
 	return info, nil
 }

@@ -1,6 +1,9 @@
 package texture
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"image"
+)
 
 const (
 	pvr2Magic = "PVR!"
@@ -55,4 +58,21 @@ func pvr2Levels(info Info, dataLength int64) (levels int) {
 		dataLength -= int64(columns * rows * b.bytes)
 	}
 	return levels
+}
+
+func encodePVR2(img *image.NRGBA, e Encoding) ([]byte, error) {
+	samples := packedSamples(img, e.Format)
+	file := pvr2Header{
+		Length: uint32(binary.Size(pvr2Header{})), Height: uint32(img.Rect.Dy()), Width: uint32(img.Rect.Dx()),
+		Flags: codeOf(pvr2Formats, e.Format), DataLength: uint32(len(samples)),
+		BitsPerPixel: uint32(e.Format.BitsPerPixel()), Magic: [4]byte([]byte(pvr2Magic)), Surfaces: 1,
+	}
+	if e.Format.HasAlpha() {
+		file.Flags |= pvr2HasAlpha
+	}
+	for c, field := range e.Format.row().layout {
+		file.Masks[c] = field.Mask()
+	}
+	head, err := binary.Append(nil, binary.LittleEndian, file)
+	return append(head, samples...), err
 }

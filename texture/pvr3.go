@@ -3,12 +3,14 @@ package texture
 import (
 	"encoding/binary"
 	"fmt"
+	"image"
 	"strings"
 )
 
 const (
-	pvr3Magic         = "PVR\x03"
-	pvr3Premultiplied = 0x02
+	pvr3Magic           = "PVR\x03"
+	pvr3Premultiplied   = 0x02
+	pvr3NormalisedShort = 4
 )
 
 type pvr3Header struct {
@@ -113,4 +115,22 @@ func checkFlat(depth, layers, faces uint32) error {
 		return unsupported("cube map")
 	}
 	return nil
+}
+
+func encodePVR3(img *image.NRGBA, e Encoding) ([]byte, error) {
+	file := pvr3Header{
+		Magic: [4]byte([]byte(pvr3Magic)), Height: uint32(img.Rect.Dy()), Width: uint32(img.Rect.Dx()),
+		Depth: 1, Surfaces: 1, Faces: 1, Levels: 1,
+	}
+	channels := codeOf(pvr3Uncompressed, e.Format)
+	copy(file.Format[:], channels.letters)
+	copy(file.Format[4:], channels.widths[:])
+	if channels.widths[0] < 8 {
+		file.ChannelType = pvr3NormalisedShort
+	}
+	if e.Premultiplied {
+		file.Flags = pvr3Premultiplied
+	}
+	head, err := binary.Append(nil, binary.LittleEndian, file)
+	return append(head, packedSamples(img, e.Format)...), err
 }

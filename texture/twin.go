@@ -2,7 +2,6 @@ package texture
 
 import (
 	"fmt"
-	"image"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +15,11 @@ const (
 	maliTwinSuffix   = "_alpha"
 )
 
-func findTwin(path string) string {
+// findTwin looks beside a PKM without alpha of its own.
+func findTwin(path string, info Info) string {
+	if info.Container != PKM || info.Format.HasAlpha() {
+		return ""
+	}
 	stem := path
 	if ext := strings.ToLower(filepath.Ext(stem)); ext == ".gz" || ext == ".ccz" {
 		stem = stem[:len(stem)-len(ext)]
@@ -32,21 +35,21 @@ func findTwin(path string) string {
 
 func (i Info) engineLoadsTwin() bool { return strings.HasSuffix(i.Twin, engineTwinSuffix) }
 
-// addTwin makes the twin's red channel the image's alpha.
-func (m *Image) addTwin(path string, key Key) error {
-	twin, err := decodeFile(path, key)
-	if err != nil {
+// MergeTwin makes the twin's red channel the image's alpha. Decode does this
+// itself; it is for images from DecodeBytes.
+func (m *Image) MergeTwin(twin *Image) error {
+	if err := m.checkTwin(twin.Info); err != nil {
 		return err
 	}
-	alpha := twin.Pixels
-	if alpha.Rect != m.Pixels.Rect {
-		return errorAt(path, malformed(PKM, fmt.Errorf("the alpha twin is %s and its texture %s", sizeText(alpha), sizeText(m.Pixels))))
+	for i := 0; i < len(twin.Pixels.Pix); i += 4 {
+		m.Pixels.Pix[i+3] = twin.Pixels.Pix[i]
 	}
-	for i := 0; i < len(alpha.Pix); i += 4 {
-		m.Pixels.Pix[i+3] = alpha.Pix[i]
-	}
-	m.Twin = path
 	return nil
 }
 
-func sizeText(img *image.NRGBA) string { return fmt.Sprintf("%dx%d", img.Rect.Dx(), img.Rect.Dy()) }
+func (i Info) checkTwin(twin Info) error {
+	if twin.Width != i.Width || twin.Height != i.Height {
+		return malformed(PKM, fmt.Errorf("the alpha twin is %dx%d and its texture %dx%d", twin.Width, twin.Height, i.Width, i.Height))
+	}
+	return nil
+}

@@ -132,7 +132,7 @@ func (i Info) loaderMultiplies() func(c, a uint32) uint32 {
 func (m *Image) Sampled(up Upload) *image.RGBA {
 	out := &image.RGBA{Pix: slices.Clone(m.Pixels.Pix), Stride: m.Pixels.Stride, Rect: m.Pixels.Rect}
 	if multiply := m.loaderMultiplies(); multiply != nil {
-		scaleByAlpha(out.Pix, multiply)
+		scaleByAlpha((*image.NRGBA)(out), multiply)
 	}
 	layout := up.Format.row().layout
 	if layout == nil || up.Format == m.Format || up.Format == RGBA8888 {
