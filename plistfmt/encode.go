@@ -70,6 +70,7 @@ func (s *Sheet) metadataTree() value {
 		value value
 		isSet bool
 	}{
+		{"firstPage", stringValue(m.FirstPage), m.FirstPage != ""},
 		{"pixelFormat", stringValue(m.PixelFormat), m.PixelFormat != ""},
 		{"premultiplyAlpha", boolValue(true), m.PremultiplyAlpha},
 		{"realTextureFileName", stringValue(m.RealTextureFileName), m.RealTextureFileName != ""},

@@ -129,6 +129,7 @@ func (d *decoder) readMetadata(dict value, sheet *Sheet) {
 		Size:                d.size(size),
 		RealTextureFileName: hints.string(get("realTextureFileName")),
 		PremultiplyAlpha:    hints.bool(get("premultiplyAlpha")) || hints.bool(dict.get("premultipliedAlpha")),
+		FirstPage:           hints.string(get("firstPage")),
 		FormatLine:          cmp.Or(format.line(), dict.line()),
 		TextureLine:         cmp.Or(name.line(), dict.line()),
 		PixelFormatLine:     cmp.Or(pixelFormat.line(), dict.line()),

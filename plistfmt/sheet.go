@@ -48,6 +48,7 @@ type Metadata struct {
 	// Hints for tools, which the engine does not read.
 	RealTextureFileName string
 	PremultiplyAlpha    bool
+	FirstPage           string // on a further page that atlas packed, the first page's plist
 
 	// Where the keys stand. A key that is absent has the dictionary's line.
 	FormatLine, TextureLine, PixelFormatLine, SizeLine int

@@ -14,6 +14,7 @@ import (
 // Found is a file that an argument led to.
 type Found struct {
 	Path  string // with forward slashes
+	Root  string // the folder argument, or the fixed start of the glob, that Path lies below; empty if it was only named
 	Named bool   // given outright, and not found through a folder or a glob
 }
 
@@ -30,7 +31,8 @@ func Expand(args []string, keep func(path string) bool) (found []Found, problems
 	for len(s.links) > 0 {
 		link := s.links[0]
 		s.links = s.links[1:]
-		s.folder(link)
+		s.root = link.Root
+		s.folder(link.Path)
 	}
 	slices.SortFunc(s.found, func(a, b Found) int { return strings.Compare(a.Path, b.Path) })
 	return s.found, s.problems
@@ -40,7 +42,8 @@ type search struct {
 	keep     func(path string) bool
 	entered  map[string]bool // folders, by real path
 	index    map[string]int  // into found, by real folder and name
-	links    []string        // linked folders still to enter
+	root     string          // of the argument being searched
+	links    []Found         // linked folders still to enter
 	found    []Found
 	problems []error
 }
@@ -57,8 +60,10 @@ func (s *search) argument(arg string) {
 	case err != nil:
 		s.problems = append(s.problems, failure(arg, err))
 	case info.IsDir():
+		s.root = Slash(arg)
 		s.folder(arg)
 	default:
+		s.root = ""
 		s.add(arg, realPath(filepath.Dir(arg)), true)
 	}
 }
@@ -71,6 +76,8 @@ func (s *search) glob(pattern string) {
 	if err != nil {
 		s.problems = append(s.problems, failure(pattern, err))
 	}
+	base, _ := doublestar.SplitPattern(filepath.ToSlash(pattern))
+	s.root = Slash(base)
 	slices.Sort(matches)
 	for _, match := range matches {
 		if info, err := os.Lstat(match); err == nil {
@@ -105,7 +112,7 @@ func (s *search) entry(path, realDir string, kind fs.FileMode) {
 		case err != nil:
 			kind = 0 // a broken link is listed, and reading it says what is wrong
 		case info.IsDir():
-			s.links = append(s.links, path)
+			s.links = append(s.links, Found{Path: path, Root: s.root})
 			return
 		default:
 			kind = info.Mode().Type()
@@ -126,7 +133,7 @@ func (s *search) add(path, realDir string, named bool) {
 		return
 	}
 	s.index[key] = len(s.found)
-	s.found = append(s.found, Found{Path: Slash(path), Named: named})
+	s.found = append(s.found, Found{Path: Slash(path), Root: s.root, Named: named})
 }
 
 // realPath resolves as much of path as it can.

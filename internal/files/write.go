@@ -35,6 +35,7 @@ func Bytes(data []byte) func(io.Writer) error {
 type Batch struct {
 	mu     sync.Mutex
 	drafts []draft
+	stale  []string
 }
 
 type draft struct{ name, temp, target string }
@@ -130,6 +131,13 @@ func (e writeError) Error() string {
 	return "cannot write: " + e.cause.Error() + "; check the folder's permissions and free space"
 }
 
+// Remove has Commit delete an earlier output, once the new ones are in place.
+func (b *Batch) Remove(path string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.stale = append(b.stale, path)
+}
+
 // Commit puts the drafts in place, in the order in which they were added.
 func (b *Batch) Commit() error {
 	unfinished.RLock()
@@ -141,6 +149,11 @@ func (b *Batch) Commit() error {
 		}
 		unfinished.temps.Delete(d.temp)
 		b.drafts = b.drafts[1:]
+	}
+	for _, path := range b.stale {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return failure(path, err)
+		}
 	}
 	return nil
 }
