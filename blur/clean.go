@@ -2,6 +2,7 @@ package blur
 
 import (
 	"image"
+	"image/draw"
 	"math"
 
 	"github.com/atlas/atlas/internal/parallel"
@@ -15,7 +16,8 @@ import (
 func Clean(src *image.RGBA, radius float32) *image.RGBA {
 	reach := Reach(radius)
 	dst := image.NewRGBA(src.Rect.Inset(-reach))
-	if src.Rect.Empty() {
+	if reach <= 1 || src.Rect.Empty() {
+		draw.Draw(dst, src.Rect, src, src.Rect.Min, draw.Src)
 		return dst
 	}
 	kernel := newTent(radius)
@@ -66,10 +68,7 @@ type tent struct {
 }
 
 func newTent(radius float32) tent {
-	steps := int64(unit)
-	if radius > 1 {
-		steps = toUnits(float64(radius))
-	}
+	steps := toUnits(float64(radius))
 	return tent{whole: int(steps / unit), part: steps % unit}
 }
 

@@ -1,0 +1,5 @@
+//go:build cgo && (windows || (linux && window))
+
+package display
+
+func onMainThread() bool { return true }

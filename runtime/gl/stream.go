@@ -1,0 +1,51 @@
+//go:build cgo && (linux || darwin || windows)
+
+package gl
+
+import (
+	"image"
+
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/internal/paint"
+)
+
+// The stream is sent when it would outgrow the engine's own buffer (CCRenderer.h).
+const (
+	streamVertices = 65536
+	streamIndices  = streamVertices * 6 / 4
+)
+
+// stream is the next contents of the vertex buffer, with the calls that draw it.
+type stream struct {
+	vertices []runtime.Vertex
+	indices  []uint16
+	calls    []call
+}
+
+// call is one GL draw call.
+type call struct {
+	shader  shader
+	texture uint32
+	blur    runtime.Blur
+	factors paint.Factors
+
+	into  *surface
+	view  image.Rectangle // the vertex coordinates that the surface spans
+	fresh bool            // size the surface to the view and clear it; do not blend
+
+	firstVertex, vertices int32
+	firstIndex, indices   int32 // without indices, the vertices are drawn in order
+}
+
+func (s *stream) hasRoom(b runtime.Batch) bool {
+	return len(s.vertices)+len(b.Vertices) <= streamVertices && len(s.indices)+len(b.Indices) <= streamIndices
+}
+
+func (s *stream) add(c call, vertices []runtime.Vertex, indices []uint16) {
+	c.firstVertex, c.vertices = int32(len(s.vertices)), int32(len(vertices))
+	c.firstIndex, c.indices = int32(len(s.indices)), int32(len(indices))
+	s.vertices, s.indices = append(s.vertices, vertices...), append(s.indices, indices...)
+	s.calls = append(s.calls, c)
+}
+
+func (s *stream) reset() { s.vertices, s.indices, s.calls = s.vertices[:0], s.indices[:0], s.calls[:0] }
