@@ -1,0 +1,155 @@
+package window
+
+import (
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/atlas/atlas/internal/plain"
+)
+
+const (
+	pollInterval = 150 * time.Millisecond
+	// A failed reload is tried again without a change, as what it lacked may be a
+	// file that is not watched yet.
+	retryInterval = time.Second
+	// shortestDelay keeps an animation with no delay from taking a whole core.
+	shortestDelay = time.Second / 60
+)
+
+// viewer is the state of a window. Input changes it, update brings the picture
+// up to date, and repaint turns it into pixels.
+type viewer struct {
+	options Options
+	source  Source
+	watcher watcher
+
+	settings   Settings
+	background int // index into backgrounds
+	paused     bool
+	picture    *Picture
+	shrunk     shrunk
+
+	camera   camera
+	cursor   *Point  // nil outside the window
+	wheel    float64 // the part of a notch that a touchpad has scrolled
+	dragging bool
+
+	loadFailure, drawFailure      string
+	nextStep, nextPoll, nextRetry time.Time
+
+	reloadAsked bool
+	stale       bool // the source must draw again
+	dirty       bool // the window must be painted again
+	quit        bool
+}
+
+func newViewer(options Options, now time.Time) (*viewer, error) {
+	v := &viewer{options: options, settings: Settings{Blur: options.Blur}}
+	if err := v.load(); err != nil {
+		return nil, err
+	}
+	size := v.picture.Image.Rect.Size()
+	v.resize(image.Pt(min(max(size.X, 800), 1280), min(max(size.Y+barHeight, 600), 800)))
+	_, delay := v.animation()
+	v.nextStep = now.Add(delay)
+	return v, nil
+}
+
+func (v *viewer) close() { v.source.Close() }
+
+func (v *viewer) animation() (steps int, delay time.Duration) {
+	steps, delay = v.source.Animation()
+	return max(steps, 1), max(delay, shortestDelay)
+}
+
+// load replaces the source once the new one has drawn a picture.
+func (v *viewer) load() error {
+	source, err := v.options.Load()
+	if err != nil {
+		return err
+	}
+	settings := v.settings
+	if steps, _ := source.Animation(); settings.Step >= steps {
+		settings.Step = 0
+	}
+	picture, err := source.Draw(settings)
+	if err != nil {
+		source.Close()
+		return err
+	}
+	if v.source != nil {
+		v.source.Close()
+	}
+	v.source, v.settings = source, settings
+	v.watcher.follow(source.Files())
+	v.setPicture(picture)
+	return nil
+}
+
+func (v *viewer) setPicture(p *Picture) {
+	v.picture, v.shrunk = p, shrunk{}
+	v.camera.setSizes(v.camera.window, p.Image.Rect.Size())
+	v.drawFailure, v.stale, v.dirty = "", false, true
+}
+
+// update does what is due, and returns when it is next needed.
+func (v *viewer) update(now time.Time) (wake time.Time) {
+	if !now.Before(v.nextPoll) {
+		v.nextPoll = now.Add(pollInterval)
+		retry := v.loadFailure != "" && !now.Before(v.nextRetry)
+		v.reloadAsked = v.watcher.changed() || retry || v.reloadAsked
+	}
+	if v.reloadAsked {
+		v.reload(now)
+	}
+	wake = v.nextPoll
+
+	if steps, delay := v.animation(); v.paused || steps == 1 {
+		v.nextStep = now.Add(delay)
+	} else {
+		if late := now.Sub(v.nextStep); late >= 0 {
+			due := 1 + late/delay // a slow source skips steps and keeps the pace
+			v.step(int(due))
+			v.nextStep = v.nextStep.Add(due * delay)
+		}
+		if v.nextStep.Before(wake) {
+			wake = v.nextStep
+		}
+	}
+
+	if v.stale {
+		v.stale = false
+		if picture, err := v.source.Draw(v.settings); err != nil {
+			v.fail(&v.drawFailure, err)
+		} else {
+			v.setPicture(picture)
+		}
+	}
+	return wake
+}
+
+func (v *viewer) reload(now time.Time) {
+	v.reloadAsked, v.nextRetry = false, now.Add(retryInterval)
+	if err := v.load(); err != nil {
+		v.fail(&v.loadFailure, err)
+		return
+	}
+	v.loadFailure = ""
+	fmt.Fprintln(v.options.Log, "reloaded", plain.Text(v.options.Title))
+}
+
+// fail shows an error, and logs it unless it is the one already shown.
+func (v *viewer) fail(shown *string, err error) {
+	if text := plain.Text(err.Error()); text != *shown {
+		*shown, v.dirty = text, true
+		fmt.Fprintln(v.options.Log, "keeping the last picture:", text)
+	}
+}
+
+// step moves the animation, around its ends.
+func (v *viewer) step(by int) {
+	steps, _ := v.animation()
+	v.settings.Step = ((v.settings.Step+by)%steps + steps) % steps
+	v.stale = true
+}

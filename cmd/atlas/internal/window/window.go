@@ -1,0 +1,76 @@
+// Package window shows pictures in a window, with pan, zoom, playback and a
+// reload when their files change. It knows nothing of atlases: a [Source] draws.
+//
+// Everything but the screen itself is plain Go, and builds without GLFW.
+package window
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"io"
+	"time"
+)
+
+// Source draws what the window shows.
+type Source interface {
+	// Files lists the files to watch.
+	Files() []string
+	// Animation returns the number of steps, at most 1 for a still picture, and
+	// how long each is shown.
+	Animation() (steps int, delay time.Duration)
+	Draw(Settings) (*Picture, error)
+	Close()
+}
+
+// Settings is what the keys control.
+type Settings struct {
+	Step       int
+	Blur       float32
+	Background *color.RGBA // nil leaves the choice to the source
+}
+
+// Picture is one drawing of a source.
+type Picture struct {
+	Image     *image.NRGBA
+	DrawCalls int
+	Regions   []Region // in draw order
+}
+
+// Region is a frame in a picture.
+type Region struct {
+	Name    string
+	Rect    image.Rectangle // in the atlas
+	Outline []Point         // a polygon in the picture
+}
+
+// Point is a place in pixels, with y down.
+type Point struct{ X, Y float64 }
+
+// Options describes a window.
+type Options struct {
+	Title string
+	Blur  float32 // the radius to start with
+	// Load is called at the start and after files change. If a later call fails,
+	// or its source cannot draw, the window keeps the source that it has.
+	Load func() (Source, error)
+	// Log gets a line for each reload and each new failure.
+	Log io.Writer
+}
+
+// Check reports why no window can be opened, and what to do about it.
+func Check() error { return checkScreen() }
+
+// Run shows a window until the user closes it or ctx ends. Call it on the main
+// goroutine.
+func Run(ctx context.Context, options Options) error {
+	if err := Check(); err != nil {
+		return err
+	}
+	v, err := newViewer(options, time.Now())
+	if err != nil {
+		return err
+	}
+	defer v.close()
+	return show(ctx, v)
+}
