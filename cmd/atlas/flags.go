@@ -1,0 +1,109 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/suggest"
+)
+
+// choiceFlag adds a flag that takes one of a few values, in any case, and that
+// the shell completes. Each is spelled as fmt prints it. The default is *target.
+func choiceFlag[T any](cmd *cobra.Command, target *T, name, usage string, values ...T) {
+	flag := &choice[T]{target: target, values: values}
+	for _, value := range values {
+		flag.names = append(flag.names, fmt.Sprint(value))
+	}
+	cmd.Flags().Var(flag, name, usage)
+	must(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.names, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+type choice[T any] struct {
+	target *T
+	values []T
+	names  []string
+}
+
+func (c *choice[T]) Set(text string) error {
+	i := slices.IndexFunc(c.names, func(name string) bool { return strings.EqualFold(name, text) })
+	if i < 0 {
+		return errors.New("choose " + plain.List(c.names, "or"))
+	}
+	*c.target = c.values[i]
+	return nil
+}
+
+// String is empty while the flag holds none of its choices, so that the help shows no default.
+func (c *choice[T]) String() string {
+	if name := fmt.Sprint(*c.target); slices.Contains(c.names, name) {
+		return name
+	}
+	return ""
+}
+
+func (*choice[T]) Type() string { return "name" }
+
+// sizeFlag adds a flag for an amount of memory, which is zero unless it is given.
+func sizeFlag(cmd *cobra.Command, target *bytesize.Size, name, usage string) {
+	cmd.Flags().Var(target, name, usage)
+	cmd.Flags().Lookup(name).DefValue = ""
+	must(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
+}
+
+// completeFiles has the shell offer folders, and files with these extensions.
+func completeFiles(extensions ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+// needArgs accepts from least to most arguments, or any number from least if most is -1.
+func needArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) >= least && (most < 0 || len(args) <= most) {
+			return nil
+		}
+		return fmt.Errorf("got %s, but the usage is: %s %s; see %s --help",
+			plain.Count(len(args), "argument"), cmd.Root().Name(), cmd.Use, cmd.CommandPath())
+	}
+}
+
+func noSuchCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	return fmt.Errorf("there is no command %q%s", args[0], wayOut(root, args[0], names))
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return fmt.Errorf("%w%s", err, wayOut(cmd, "--"+unknown.GetSpecifiedName(), names))
+}
+
+func wayOut(cmd *cobra.Command, typed string, known []string) string {
+	if hint := suggest.Hint(typed, slices.Values(known)); hint != "" {
+		return hint
+	}
+	return "; see " + cmd.CommandPath() + " --help"
+}
+
+// must is for errors that only a mistake in declaring a command can cause.
+func must(err error) {
+	if err != nil {
+		panic("atlas: " + err.Error())
+	}
+}

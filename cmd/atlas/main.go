@@ -1,0 +1,25 @@
+// Atlas reads, checks, prices, previews and packs cocos2d-x sprite atlases.
+// Run "atlas help" for its commands.
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/atlas/atlas/internal/files"
+)
+
+func main() {
+	go exitOnSignal()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// exitOnSignal leaves no half-written file behind, and exits with the shell's code for the signal.
+func exitOnSignal() {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	received := <-signals
+	files.Abandon()
+	os.Exit(128 + int(received.(syscall.Signal)))
+}

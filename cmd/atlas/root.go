@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/texture"
+)
+
+func newRootCommand(a *app) *cobra.Command {
+	var global globalFlags
+	root := &cobra.Command{
+		Use:   "atlas",
+		Short: "Check, price, preview and pack cocos2d-x sprite atlases",
+		Long: `atlas checks, prices, previews and packs cocos2d-x sprite atlases.
+What it says is what the engine does.
+
+A PATH is a file, a folder (searched recursively) or a glob.
+Exit codes: 0 fine; 1 findings, a failed gate or a difference; 2 could not run.`,
+		Example: `  atlas validate res/
+  atlas mem res/ --device android-etc1 --budget 64MiB
+  atlas preview res/hero.plist -o hero-sheet.png`,
+		Version:           versionText(),
+		Args:              noSuchCommand,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return global.apply(a, cmd) },
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	global.register(a, root)
+	for _, newCommand := range commands {
+		cmd := newCommand(a)
+		if cmd.Flags().Lookup("format") == nil {
+			a.offerFormats(cmd)
+		}
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+type globalFlags struct {
+	json bool
+	key  string
+}
+
+func (g *globalFlags) register(a *app, root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.BoolVar(&g.json, "json", false, "short for --format json")
+	flags.StringVar(&g.key, "ccz-key", "", "the game's `key` for encrypted CCZ textures, 32 hex digits (or set ATLAS_CCZ_KEY)")
+	flags.StringArrayVar(&a.loader.SearchPaths, "search-path", nil, "another `folder` where a plist's texture may be (repeatable)")
+	must(root.MarkPersistentFlagDirname("search-path"))
+}
+
+func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
+	if g.json {
+		if cmd.Flags().Changed("format") && a.format != "json" {
+			return fmt.Errorf("--json and --format %s disagree; give one of them", a.format)
+		}
+		a.format = "json"
+	}
+	if a.loader.Key, err = texture.ParseKey(cmp.Or(g.key, os.Getenv("ATLAS_CCZ_KEY"))); err != nil {
+		return fmt.Errorf("--ccz-key or ATLAS_CCZ_KEY: %w", err)
+	}
+	for _, dir := range a.loader.SearchPaths {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return fmt.Errorf("the search path %s is not a folder; check its spelling", dir)
+		}
+	}
+	return nil
+}
+
+// offerFormats gives cmd a --format flag that takes text, json and any further formats.
+func (a *app) offerFormats(cmd *cobra.Command, further ...string) {
+	formats := append([]string{"text", "json"}, further...)
+	a.format = "text"
+	choiceFlag(cmd, &a.format, "format", "how to print the results: "+plain.List(formats, "or"), formats...)
+}

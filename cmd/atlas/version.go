@@ -1,0 +1,33 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/atlas/atlas/runtime/canvas"
+)
+
+// The Makefile sets these. A plain go install leaves them to the build information.
+var version, commit string
+
+func versionText() string {
+	var moduleVersion, revision string
+	if build, ok := debug.ReadBuildInfo(); ok {
+		moduleVersion = strings.Trim(build.Main.Version, "()")
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				revision = setting.Value
+			}
+		}
+	}
+	var backends []string
+	for _, kind := range canvas.Built() {
+		backends = append(backends, string(kind))
+	}
+	return fmt.Sprintf("atlas %s\ncommit:   %.12s\nbackends: %s\nbuilt:    %s %s/%s",
+		cmp.Or(version, moduleVersion, "devel"), cmp.Or(commit, revision, "unknown"),
+		strings.Join(backends, ", "), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
