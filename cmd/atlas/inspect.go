@@ -48,5 +48,6 @@ and an atlas whose texture is missing is listed all the same.`,
 		},
 	}
 	cmd.Flags().BoolVar(&withFrames, "frames", false, "list the frames of every atlas")
+	engineFlags(cmd, &engine)
 	return cmd
 }

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/texture"
+)
+
+// engineFlags adds the flags that decide what loading a texture does.
+func engineFlags(cmd *cobra.Command, engine *texture.Engine) {
+	devices := texture.Devices()
+	choiceFlag(cmd, &engine.Device, "device", "the kind of GPU: "+alternatives(devices), devices...)
+	formats := append(texture.UploadFormats(), texture.Auto)
+	engine.DefaultFormat = texture.RGBA8888
+	choiceFlag(cmd, &engine.DefaultFormat, "default-format",
+		"what the game passes to setDefaultAlphaPixelFormat: "+alternatives(formats), formats...)
+}
+
+func alternatives[T fmt.Stringer](values []T) string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = value.String()
+	}
+	return plain.List(names, "or")
+}
