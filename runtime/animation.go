@@ -1,0 +1,197 @@
+package runtime
+
+import (
+	"container/heap"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/atlas/atlas/internal/limit"
+)
+
+// never is later than any frame.
+const never = math.MaxInt64
+
+// animation is a running Animate action. It holds its frames and, as the
+// engine's ActionManager does, its node.
+type animation struct {
+	node   *Node
+	line   int
+	frames []*spriteFrame
+	period float64 // frames of the game for each step
+	steps  float64 // in all its loops; infinite if it loops for ever
+	// uniform says that every frame has the same texture and box, so that only
+	// a picture could tell the steps apart.
+	uniform bool
+
+	step     float64 // the last one shown; -1 before the first
+	start    int64   // the frame that showed step 0, moved on by each pause
+	pausedAt int64
+	due      int64 // the next frame that must run for its sake
+	index    int   // in the schedule; -1 while paused
+}
+
+// Animate shows the named frames in turn, each for delay seconds, beginning
+// with the next frame that runs. It loops for ever if loops is 0, and else ends
+// on the last of them. It replaces the node's running animation, and pauses
+// while the node is out of the scene. After a *MissError nothing has changed.
+func (n *Node) Animate(names []string, delay float64, loops int) error {
+	switch {
+	case len(names) == 0:
+		return errors.New("an animation needs at least one frame")
+	case !(delay > 0):
+		return fmt.Errorf("the animation's delay is %v; give the seconds that each frame lasts, such as 0.1", delay)
+	case loops < 0:
+		return fmt.Errorf("the animation has %d loops; leave them out to loop for ever", loops)
+	}
+	e := n.engine
+	frames, err := e.lookUpAll(names)
+	if err != nil {
+		return err
+	}
+	a := &animation{
+		node: n, line: e.line, frames: frames, uniform: true,
+		period: min(max(delay*e.config.FPS, 1e-3), limit.FrameNumber), steps: math.Inf(1),
+		step: -1, start: e.frame, pausedAt: e.frame, index: -1,
+	}
+	if loops > 0 {
+		a.steps = float64(loops) * float64(len(frames))
+	}
+	for _, f := range frames {
+		f.retain()
+		a.uniform = a.uniform && f.coversLike(frames[0])
+	}
+	n.retain()
+	n.Stop()
+	n.animation = a
+	a.setPaused(!n.inScene)
+	return nil
+}
+
+// Stop ends the node's animation, if it has one, on the frame that it shows.
+func (n *Node) Stop() {
+	a := n.animation
+	if a == nil {
+		return
+	}
+	a.setPaused(true)
+	n.animation = nil
+	for _, f := range a.frames {
+		f.release()
+	}
+	n.release()
+}
+
+func (a *animation) setPaused(paused bool) {
+	e := a.node.engine
+	switch running := a.index >= 0; {
+	case paused && running:
+		heap.Remove(&e.animations, a.index)
+		a.pausedAt = e.frame
+		a.showAt(e.frame - 1)
+	case !paused && !running:
+		a.start += e.frame - a.pausedAt
+		a.due = e.frame
+		heap.Push(&e.animations, a)
+	}
+}
+
+// interrupt prepares for the game to set the node's picture, which then stays
+// until the animation's next step.
+func (a *animation) interrupt() {
+	if a != nil && a.index >= 0 {
+		a.setPaused(true)
+		a.setPaused(false)
+	}
+}
+
+// tolerance absorbs the rounding in a delay such as 0.1 s, which is 6 frames.
+const tolerance = 1e-6
+
+// frameOf returns the first frame that reaches a step.
+func (a *animation) frameOf(step float64) int64 {
+	elapsed := math.Ceil(float64(step*a.period) - tolerance)
+	if elapsed > limit.FrameNumber {
+		return never
+	}
+	return a.start + int64(elapsed)
+}
+
+func (a *animation) current() *spriteFrame {
+	return a.frames[int(math.Mod(a.step, float64(len(a.frames))))]
+}
+
+// showAt gives the node the picture that it has in the given frame.
+func (a *animation) showAt(frame int64) {
+	step := min(math.Floor((float64(frame-a.start)+tolerance)/a.period), a.steps-1)
+	if step <= a.step {
+		return
+	}
+	a.step = step
+	n := a.node
+	blend, hadTexture := n.blend, n.texture != nil
+	n.showFrame(a.current())
+	if hadTexture || blend == BlendAdditive {
+		n.blend = blend // Animate::update restores it
+	}
+}
+
+// nextDue returns the next frame in which the animation may change which
+// textures are drawn or held.
+func (a *animation) nextDue(horizon int64) int64 {
+	end := a.frameOf(a.steps)
+	if a.uniform && a.node.frame == a.current() && !a.node.whole {
+		return end
+	}
+	// Its textures are held for as long as it runs, so of a long, quiet
+	// stretch only the last loops can decide when they are evicted.
+	const lastFrames = 3600
+	lastLoops := int64(min(2*a.period*float64(len(a.frames)), limit.FrameNumber))
+	return max(a.frameOf(a.step+1), min(horizon, end)-lastLoops-lastFrames)
+}
+
+// animate advances the animations that are due.
+func (e *Engine) animate(horizon int64) {
+	for e.animations.nextDue() <= e.frame {
+		a := e.animations[0]
+		a.showAt(e.frame)
+		if a.frameOf(a.steps) <= e.frame {
+			a.node.Stop()
+			continue
+		}
+		a.due = max(e.frame+1, a.nextDue(horizon))
+		heap.Fix(&e.animations, a.index)
+	}
+}
+
+// schedule is a heap of the animations that are not paused, soonest due first.
+type schedule []*animation
+
+func (s schedule) nextDue() int64 {
+	if len(s) == 0 {
+		return never
+	}
+	return s[0].due
+}
+
+func (s schedule) Len() int           { return len(s) }
+func (s schedule) Less(i, j int) bool { return s[i].due < s[j].due }
+
+func (s schedule) Swap(i, j int) {
+	s[i], s[j] = s[j], s[i]
+	s[i].index, s[j].index = i, j
+}
+
+func (s *schedule) Push(item any) {
+	a := item.(*animation)
+	a.index = len(*s)
+	*s = append(*s, a)
+}
+
+func (s *schedule) Pop() any {
+	last := len(*s) - 1
+	a := (*s)[last]
+	a.index, (*s)[last] = -1, nil
+	*s = (*s)[:last]
+	return a
+}

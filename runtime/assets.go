@@ -1,0 +1,118 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"strings"
+	"sync"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// Assets reads a game's files, each once. The zero value reads from the working
+// folder. Many engines may share one, even concurrently.
+type Assets struct {
+	Loader *atlas.Loader
+	// Locate turns a path as the game spells it into one on this machine.
+	Locate func(path string) string
+	// Uploads is the device and the default pixel format, which decide what a texture costs.
+	Uploads texture.Engine
+
+	plainLoader     atlas.Loader
+	sheets, headers sync.Map // from a location to a function that reads it once
+}
+
+func (a *Assets) loader() *atlas.Loader { return cmp.Or(a.Loader, &a.plainLoader) }
+
+func (a *Assets) locate(path string) string {
+	if a.Locate != nil {
+		path = a.Locate(path)
+	}
+	return files.Slash(path)
+}
+
+func readOnce[T any](cache *sync.Map, location string, read func() (T, error)) (T, error) {
+	once, ok := cache.Load(location)
+	if !ok {
+		once, _ = cache.LoadOrStore(location, sync.OnceValues(read))
+	}
+	return once.(func() (T, error))()
+}
+
+// sheet is a plist's contents. Engines share it, so it never changes.
+type sheet struct {
+	*plistfmt.Sheet
+	textureLocation string
+}
+
+func (a *Assets) sheet(location string) (*sheet, error) {
+	return readOnce(&a.sheets, location, func() (*sheet, error) {
+		opened, err := a.loader().Open(location)
+		if err != nil {
+			return nil, err
+		}
+		for i := range opened.Sheet.Frames {
+			// The engine would read past its arrays; we draw the quad.
+			f := &opened.Sheet.Frames[i]
+			if mesh := f.Polygon; mesh != nil && (!mesh.Valid() || len(mesh.Vertices) > bufferVertices) {
+				f.Polygon = nil
+			}
+		}
+		// If the texture is missing, this error says more than a probe's would.
+		_, _ = readOnce(&a.headers, opened.TexturePath, func() (texture.Info, error) { return opened.Texture, opened.TextureErr })
+		return &sheet{Sheet: opened.Sheet, textureLocation: opened.TexturePath}, nil
+	})
+}
+
+// texturePath spells the texture's path as the game would: the plist's folder, and the name.
+func (s *sheet) texturePath(plistPath string) string {
+	cut := strings.LastIndexAny(plistPath, `/\`) + 1
+	return plistPath[:cut] + atlas.TextureName(plistPath[cut:], s.Sheet)
+}
+
+// meshScale is what a mesh's texture coordinates are divided by. Without a
+// metadata.size the engine divides by zero; we take the texture's.
+func (s *sheet) meshScale(source TextureSource) plistfmt.Size {
+	if size := s.Metadata.Size; size.W != 0 && size.H != 0 {
+		return size
+	}
+	return plistfmt.Size{W: float32(source.Width), H: float32(source.Height)}
+}
+
+// texture prices a file from its header. defaultFormat replaces that of Uploads unless it is zero.
+func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, plistFormat string) (TextureSource, texture.Upload, error) {
+	key := a.loader().Key
+	info, err := readOnce(&a.headers, location, func() (texture.Info, error) { return texture.Probe(location, key) })
+	if err != nil {
+		return TextureSource{}, texture.Upload{}, err
+	}
+	uploads := a.Uploads
+	uploads.DefaultFormat = cmp.Or(defaultFormat, uploads.DefaultFormat)
+	upload := uploads.Upload(info, plistFormat)
+	pixels := func() (*image.RGBA, error) {
+		decoded, err := texture.Decode(location, key)
+		if err != nil {
+			return nil, err
+		}
+		return decoded.Sampled(upload), nil
+	}
+	return TextureSource{Width: info.Width, Height: info.Height, Premultiplied: upload.Premultiplied, Pixels: pixels}, upload, nil
+}
+
+// blankTexture is a texture of which only the size and the format are known.
+func blankTexture(width, height int, format texture.PixelFormat) (TextureSource, texture.Upload, error) {
+	if min(width, height) < 1 || max(width, height) > limit.ImageSide {
+		return TextureSource{}, texture.Upload{}, fmt.Errorf("a texture cannot be %dx%d; each side is from 1 to %d", width, height, limit.ImageSide)
+	}
+	if format == 0 || format == texture.Auto {
+		format = texture.RGBA8888
+	}
+	pixels := func() (*image.RGBA, error) { return image.NewRGBA(image.Rect(0, 0, width, height)), nil }
+	source := TextureSource{Width: width, Height: height, Premultiplied: true, Pixels: pixels}
+	return source, texture.Upload{Format: format, Bytes: format.Bytes(width, height, 1)}, nil
+}

@@ -1,0 +1,235 @@
+package runtime
+
+import (
+	"fmt"
+	"slices"
+)
+
+// frameCache is SpriteFrameCache, from CCSpriteFrameCache.cpp.
+type frameCache struct {
+	entries            map[string]*entry
+	byPath, byLocation map[string]*plist
+	cached             int
+}
+
+func newFrameCache() frameCache {
+	return frameCache{entries: map[string]*entry{}, byPath: map[string]*plist{}, byLocation: map[string]*plist{}}
+}
+
+// entry is all that is known of one name. Names are global.
+type entry struct {
+	frame       *spriteFrame // cached under this name
+	aliasOf     *entry
+	removal     *Removal // of the last frame that was
+	evictedFrom *plist
+}
+
+// plist is what the engine knows of one plist, loaded or not.
+type plist struct {
+	path     string // as the game first spelled it
+	location string
+	sheet    *sheet
+	entries  []*entry // one for each of the sheet's frames
+	file     *textureFile
+	texture  *Texture // of the last load
+
+	complete   bool // loading it again does nothing
+	indexed    bool // the cache has an index of the frames that it added
+	remembered bool // some entry may be evictedFrom it
+	pins
+}
+
+func (e *Engine) plist(path string) *plist {
+	p := e.frames.byPath[path]
+	if p == nil {
+		location := e.config.Assets.locate(path)
+		if p = e.frames.byLocation[location]; p == nil {
+			p = &plist{path: path, location: location}
+			e.frames.byLocation[location] = p
+		}
+		e.frames.byPath[path] = p
+	}
+	return p
+}
+
+func (c *frameCache) entry(name string) *entry {
+	found := c.entries[name]
+	if found == nil {
+		found = &entry{}
+		c.entries[name] = found
+	}
+	return found
+}
+
+func (e *Engine) read(p *plist) (err error) {
+	if p.sheet != nil {
+		return nil
+	}
+	if p.sheet, err = e.config.Assets.sheet(p.location); err != nil {
+		return err
+	}
+	p.entries = make([]*entry, len(p.sheet.Frames))
+	for i := range p.sheet.Frames {
+		p.entries[i] = e.frames.entry(p.sheet.Frames[i].Name)
+	}
+	p.file = e.textureFileAt(p.sheet.texturePath(p.path), p.sheet.textureLocation)
+	return nil
+}
+
+// LoadPlist adds a plist's frames to the cache, but for names that it has already.
+func (e *Engine) LoadPlist(path string) error { return e.Load(Asset{Plist: path}) }
+
+func (e *Engine) loadPlist(p *plist, asset Asset) error {
+	if p.complete && asset.Texture == "" {
+		p.texture.lastUsed = e.frame
+		return nil
+	}
+	if err := e.read(p); err != nil {
+		return err
+	}
+	if asset.Texture != "" {
+		p.file = e.textureFile(asset.Texture)
+	}
+	p.file.observe(asset)
+	t, err := e.addImage(p.file, p.sheet.Metadata.PixelFormat)
+	if err != nil {
+		return fmt.Errorf("the texture of %s: %w", p.path, err)
+	}
+	if !slices.Contains(t.plists, p) {
+		t.plists = append(t.plists, p)
+		t.touch()
+	}
+	p.texture, p.complete = t, true
+	e.addFrames(p, t)
+	return nil
+}
+
+func (e *Engine) addFrames(p *plist, t *Texture) {
+	missing := 0
+	for _, name := range p.entries {
+		if name.frame == nil {
+			missing++
+		}
+	}
+	added := make([]spriteFrame, 0, missing)
+	t.frames = slices.Grow(slices.DeleteFunc(t.frames, (*spriteFrame).dead), missing)
+	for i, name := range p.entries {
+		if name.frame != nil {
+			continue // the first plist wins, and the loser's aliases are skipped too
+		}
+		added = append(added, spriteFrame{def: &p.sheet.Frames[i], texture: t, plist: p, entry: name, cached: true})
+		f := &added[len(added)-1]
+		for _, alias := range f.def.Aliases {
+			e.frames.entry(alias).aliasOf = name
+		}
+		name.frame, name.removal, name.evictedFrom = f, nil, nil
+		t.frames = append(t.frames, f)
+		t.liveFrames++
+		e.frames.cached++
+		p.indexed = true
+		f.retain()
+		e.autorelease(f)
+	}
+}
+
+// uncacheFrame is PlistFramesCache::eraseFrame. It also makes the collector
+// forget the name, so that what the game removed stays removed.
+func (e *Engine) uncacheFrame(name *entry, removal *Removal) {
+	f := name.frame
+	if f == nil && name.evictedFrom == nil {
+		return
+	}
+	name.frame, name.removal, name.evictedFrom = nil, removal, nil
+	if f == nil {
+		return
+	}
+	f.cached, f.plist.complete = false, false
+	if e.frames.cached--; e.frames.cached == 0 {
+		f.plist.indexed = false
+	}
+	f.destroyIfDead()
+}
+
+// uncacheWhere removes the cached frames that match, and the evicted names of
+// the plists that do.
+func (e *Engine) uncacheWhere(call string, cached func(*spriteFrame) bool, evicted func(*plist) bool) {
+	removal := e.removalBy(call)
+	for _, t := range e.Textures() {
+		for _, f := range t.frames {
+			if f.cached && cached(f) {
+				e.uncacheFrame(f.entry, removal)
+			}
+		}
+	}
+	for _, p := range e.frames.byLocation {
+		if !p.remembered || !evicted(p) {
+			continue
+		}
+		p.remembered = false
+		for _, name := range p.entries {
+			if name.evictedFrom == p {
+				e.uncacheFrame(name, removal)
+			}
+		}
+	}
+}
+
+func every[T any](T) bool { return true }
+
+// RemovePlist drops every name that a plist lists, even one that another added.
+func (e *Engine) RemovePlist(path string) error {
+	p := e.plist(path)
+	if err := e.read(p); err != nil {
+		return err
+	}
+	removal := e.removalBy("removeSpriteFramesFromFile")
+	for _, name := range p.entries {
+		e.uncacheFrame(name, removal)
+	}
+	// A plist that never added a frame has no index to erase, and so stays complete.
+	if p.indexed {
+		p.indexed, p.complete = false, false
+	}
+	for _, t := range e.textures.live {
+		if slices.Contains(t.plists, p) {
+			t.plists = without(t.plists, p)
+			t.touch()
+		}
+	}
+	return nil
+}
+
+// RemoveFrame drops one frame. Given an alias, it drops nothing.
+func (e *Engine) RemoveFrame(name string) {
+	if found := e.frames.entries[name]; found != nil {
+		e.uncacheFrame(found, e.removalBy("removeSpriteFrameByName"))
+	}
+}
+
+// RemoveUnusedFrames drops each frame that only the cache holds. Those loaded
+// since the last drain are spared, because their pool holds them too.
+func (e *Engine) RemoveUnusedFrames() {
+	e.uncacheWhere("removeUnusedSpriteFrames", func(f *spriteFrame) bool { return !f.busy() }, every)
+}
+
+// RemoveTextureFrames drops the frames on a cached texture.
+func (e *Engine) RemoveTextureFrames(path string) {
+	file := e.textureFile(path)
+	e.uncacheWhere("removeSpriteFramesFromTexture",
+		func(f *spriteFrame) bool { return f.texture == file.cached },
+		func(p *plist) bool { return p.file == file })
+}
+
+// RemoveAllFrames drops every frame and alias.
+func (e *Engine) RemoveAllFrames() {
+	e.uncacheWhere("removeSpriteFrames", every, every)
+	for _, name := range e.frames.entries {
+		if name.frame == nil && name.aliasOf != nil {
+			name.removal = name.aliasOf.removal
+		}
+		name.aliasOf = nil
+	}
+	for _, p := range e.frames.byLocation {
+		p.complete, p.indexed = false, false
+	}
+}

@@ -1,0 +1,113 @@
+package runtime
+
+import (
+	"math"
+
+	"github.com/atlas/atlas/blur"
+)
+
+// placement is what a node's ancestors and properties add up to. It is kept
+// current as they change, so each texture always knows whether a batch would
+// bind it, and a frame that nobody looks at needs no visit.
+type placement struct {
+	inScene bool     // below the newest scene
+	visited bool     // in the scene, and visible like all its ancestors
+	world   affine   // valid while visited
+	showing *Texture // what it draws; nil if it is empty, hidden or culled
+}
+
+// refresh brings the placement of n and its descendants up to date.
+func (n *Node) refresh() {
+	above := placement{world: affine{a: 1, d: 1}}
+	if n.parent != nil {
+		above = n.parent.placement
+	} else if n.isScene && n == n.engine.Scene() {
+		above.inScene, above.visited = true, true
+	}
+	visited := above.visited && n.visible
+	if !visited && !n.visited && above.inScene == n.inScene {
+		return
+	}
+	if n.animation != nil && above.inScene != n.inScene {
+		n.animation.setPaused(!above.inScene)
+	}
+	n.inScene, n.visited = above.inScene, visited
+
+	var showing *Texture
+	if visited {
+		n.world = above.world.times(n.local())
+		if n.texture != nil && n.inView() {
+			showing = n.texture
+		}
+	}
+	n.show(showing)
+	for child := n.first; child != nil; child = child.next {
+		child.refresh()
+	}
+}
+
+func (n *Node) show(t *Texture) {
+	if t == n.showing {
+		return
+	}
+	if n.showing != nil {
+		n.showing.count(&n.showing.shownBy, -1)
+	}
+	if n.showing = t; t != nil {
+		t.count(&t.shownBy, +1)
+	}
+}
+
+// local is Node::getNodeToParentTransform.
+func (n *Node) local() affine {
+	sin, cos := 0.0, 1.0
+	if n.rotation != 0 {
+		sin, cos = math.Sincos(float64(n.rotation) * (-math.Pi / 180))
+	}
+	m := affine{
+		a: float32(cos) * n.scale[0], c: float32(-sin) * n.scale[1], tx: n.position[0],
+		b: float32(sin) * n.scale[0], d: float32(cos) * n.scale[1], ty: n.position[1],
+	}
+	m.tx, m.ty = m.apply(-n.anchor[0]*n.size[0], -n.anchor[1]*n.size[1])
+	return m
+}
+
+// inView is Renderer::checkVisibility, which tests the untrimmed box.
+func (n *Node) inView() bool {
+	view := n.engine.config.View
+	if view.X == 0 || view.Y == 0 {
+		return true
+	}
+	halfW, halfH := n.size[0]/2, n.size[1]/2
+	x, y := n.world.apply(halfW, halfH)
+	if n.blur.IsClean() {
+		halo := float32(blur.Reach(n.blur.Radius))
+		halfW, halfH = float32(halfW)+halo, float32(halfH)+halo
+	}
+	reachX := abs(halfW*n.world.a) + abs(halfH*n.world.c)
+	reachY := abs(halfW*n.world.b) + abs(halfH*n.world.d)
+	return x >= -reachX && x <= float32(view.X)+reachX && y >= -reachY && y <= float32(view.Y)+reachY
+}
+
+func abs(x float32) float32 { return max(x, -x) }
+
+// affine maps (x, y) to (a x + c y + tx, b x + d y + ty).
+type affine struct{ a, b, c, d, tx, ty float32 }
+
+// turn leaves the translation out. The conversions round each product, which
+// keeps arm64 from fusing it with the sum and drawing other pixels.
+func (m *affine) turn(x, y float32) (float32, float32) {
+	return float32(m.a*x) + float32(m.c*y), float32(m.b*x) + float32(m.d*y)
+}
+
+func (m *affine) apply(x, y float32) (float32, float32) {
+	x, y = m.turn(x, y)
+	return x + m.tx, y + m.ty
+}
+
+func (m *affine) times(inner affine) (product affine) {
+	product.a, product.b = m.turn(inner.a, inner.b)
+	product.c, product.d = m.turn(inner.c, inner.d)
+	product.tx, product.ty = m.apply(inner.tx, inner.ty)
+	return product
+}

@@ -1,0 +1,89 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Stats counts what a frame drew, as the engine's renderer does.
+type Stats struct {
+	DrawCalls int
+	Vertices  int // really indices: six for a quad
+	Sprites   int // visible ones, the culled among them
+	Culled    int
+}
+
+// renderer keeps its slices from frame to frame, so a steady frame allocates nothing.
+type renderer struct {
+	// The render queue's groups, by the sign of the global z.
+	behind, level, ahead []*Node
+	siblings             []*Node // scratch space for sorting
+	batcher              batcher
+	stats                Stats
+}
+
+func (e *Engine) render(target Target) (Stats, error) {
+	for _, a := range e.animations { // steps that only a picture shows are never due
+		a.showAt(e.frame)
+	}
+	r := &e.renderer
+	r.behind, r.level, r.ahead, r.stats = r.behind[:0], r.level[:0], r.ahead[:0], Stats{}
+	r.visit(e.Scene())
+	byGlobalZ := func(a, b *Node) int { return cmp.Compare(a.globalZ, b.globalZ) }
+	slices.SortStableFunc(r.behind, byGlobalZ)
+	slices.SortStableFunc(r.ahead, byGlobalZ)
+
+	if backend := e.config.Backend; backend != nil {
+		if err := backend.Begin(target); err != nil {
+			return Stats{}, err
+		}
+	}
+	err := r.batcher.draw(e, &r.stats, r.behind, r.level, r.ahead)
+	return r.stats, err
+}
+
+// visit is Node::visit: children below z 0, the node, and the other children.
+func (r *renderer) visit(n *Node) {
+	if !n.visited {
+		return
+	}
+	if n.unsorted {
+		r.sortChildren(n)
+	}
+	child := n.first
+	for ; child != nil && child.z < 0; child = child.next {
+		r.visit(child)
+	}
+	if n.texture != nil {
+		r.enqueue(n)
+	}
+	for ; child != nil; child = child.next {
+		r.visit(child)
+	}
+}
+
+func (r *renderer) enqueue(n *Node) {
+	r.stats.Sprites++
+	switch {
+	case n.showing == nil:
+		r.stats.Culled++
+	case n.globalZ < 0:
+		r.behind = append(r.behind, n)
+	case n.globalZ > 0:
+		r.ahead = append(r.ahead, n)
+	default:
+		r.level = append(r.level, n)
+	}
+}
+
+func (r *renderer) sortChildren(n *Node) {
+	r.siblings = r.siblings[:0]
+	for child := n.first; child != nil; child = child.next {
+		r.siblings = append(r.siblings, child)
+	}
+	slices.SortStableFunc(r.siblings, func(a, b *Node) int { return cmp.Compare(a.z, b.z) })
+	n.first, n.last, n.unsorted = nil, nil, false
+	for _, child := range r.siblings {
+		n.link(child)
+	}
+}

@@ -1,0 +1,202 @@
+package runtime
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// sprite is a node's picture. It holds both its texture and its last frame.
+type sprite struct {
+	texture     *Texture
+	frame       *spriteFrame
+	whole       bool // it shows the whole texture, though it may still hold a frame
+	size        Vec  // untrimmed
+	pictureLine int
+}
+
+// SetFrame shows a cached frame, by name or alias. After a *MissError nothing has changed.
+func (n *Node) SetFrame(name string) error {
+	f, err := n.engine.lookUp(name)
+	if err != nil {
+		return err
+	}
+	n.animation.interrupt()
+	n.pictureLine = n.engine.line
+	n.showFrame(f)
+	return nil
+}
+
+// SetImage shows a whole texture file, loading it if it is not cached. As in
+// the engine, the node goes on holding its last frame, and so that frame's atlas.
+func (n *Node) SetImage(path string) error {
+	t, err := n.engine.addImage(n.engine.textureFile(path), "")
+	if err == nil {
+		n.showTexture(t)
+	}
+	return err
+}
+
+// SetPicture shows an RGBA8888 texture that is the node's own, outside the cache.
+func (n *Node) SetPicture(source TextureSource) {
+	upload := texture.Upload{Format: texture.RGBA8888, Bytes: texture.RGBA8888.Bytes(source.Width, source.Height, 1)}
+	n.showTexture(n.engine.newTexture(nil, source, upload))
+}
+
+// SetBlank is SetPicture for a texture of which only the size is known, such as
+// a label's in a trace. It draws nothing visible. A zero format is RGBA8888.
+func (n *Node) SetBlank(width, height int, format texture.PixelFormat) error {
+	source, upload, err := blankTexture(width, height, format)
+	if err == nil {
+		source.Name = n.name
+		n.showTexture(n.engine.newTexture(nil, source, upload))
+	}
+	return err
+}
+
+func (n *Node) showFrame(f *spriteFrame) {
+	n.size = Vec{f.def.SourceSize.W, f.def.SourceSize.H}
+	if anchor := f.def.Anchor; anchor != nil {
+		n.anchor = Vec{anchor.X, anchor.Y}
+	}
+	n.setPicture(f.texture, f, false)
+}
+
+func (n *Node) showTexture(t *Texture) {
+	n.animation.interrupt()
+	n.pictureLine = n.engine.line
+	n.size = Vec{float32(t.source.Width), float32(t.source.Height)}
+	n.setPicture(t, n.frame, true)
+}
+
+// setPicture takes the new references before it gives up the old ones.
+func (n *Node) setPicture(t *Texture, f *spriteFrame, whole bool) {
+	old := n.sprite
+	n.texture, n.frame, n.whole = t, f, whole
+	n.sprite.countOn(+1)
+	if f != nil {
+		f.retain()
+	}
+	if t != old.texture {
+		n.setBlend(Normal)
+	}
+	n.refresh()
+	if old.frame != nil {
+		old.frame.release()
+	}
+	old.countOn(-1)
+}
+
+func (s *sprite) countOn(delta int) {
+	if t := s.texture; t != nil {
+		if s.whole {
+			t.wholeSprites += delta
+		}
+		t.count(&t.sprites, delta)
+	}
+}
+
+func (n *Node) mesh() *plistfmt.Polygon {
+	if n.whole {
+		return nil
+	}
+	return n.frame.def.Polygon
+}
+
+// bufferCost is what the sprite takes from the vertex buffer. The engine's
+// loader counts a mesh's coordinates, so it takes twice its real vertices.
+func (n *Node) bufferCost() (vertices, indices int) {
+	if mesh := n.mesh(); mesh != nil {
+		return 2 * len(mesh.Vertices), len(mesh.Triangles)
+	}
+	return 4, 6
+}
+
+func (n *Node) appendTriangles(vertices []Vertex, indices []uint16) ([]Vertex, []uint16) {
+	base := uint16(len(vertices))
+	mesh := n.mesh()
+	if mesh == nil {
+		vertices = append(vertices, Vertex{}, Vertex{}, Vertex{}, Vertex{})
+		n.fillQuad((*[4]Vertex)(vertices[len(vertices)-4:]))
+		return vertices, append(indices, base, base+1, base+2, base+3, base+2, base+1)
+	}
+	tint, page := n.tint(), n.frame.plist.sheet.meshScale(n.texture.source)
+	for i, corner := range mesh.Vertices {
+		x, y := float32(corner.X), n.size[1]-float32(corner.Y)
+		if n.flipX {
+			x = n.size[0] - x
+		}
+		if n.flipY {
+			y = n.size[1] - y
+		}
+		x, y = n.world.apply(x, y)
+		vertices = append(vertices, Vertex{x, y, float32(mesh.UVs[i].X) / page.W, float32(mesh.UVs[i].Y) / page.H, tint})
+	}
+	for _, index := range mesh.Triangles {
+		indices = append(indices, base+index)
+	}
+	return vertices, indices
+}
+
+// fillQuad is Sprite::setVertexCoords and setTextureCoords. The corners are
+// top left, bottom left, top right, bottom right.
+func (n *Node) fillQuad(quad *[4]Vertex) {
+	rect, rotated, offset := plistfmt.Rect{W: n.size[0], H: n.size[1]}, false, plistfmt.Point{}
+	if !n.whole {
+		def := n.frame.def
+		rect, rotated, offset = def.Rect, def.Rotated, def.Offset
+	}
+	pageW, pageH := float32(n.texture.source.Width), float32(n.texture.source.Height)
+	// The texture coordinate at each side of the upright picture: u across and
+	// v down, or the other way about if it lies rotated.
+	var left, right, top, bottom float32
+	if rotated {
+		left, right, top, bottom = rect.Y/pageH, (rect.Y+rect.W)/pageH, (rect.X+rect.H)/pageW, rect.X/pageW
+	} else {
+		left, right, top, bottom = rect.X/pageW, (rect.X+rect.W)/pageW, rect.Y/pageH, (rect.Y+rect.H)/pageH
+	}
+	if n.flipX {
+		offset.X, left, right = -offset.X, right, left
+	}
+	if n.flipY {
+		offset.Y, top, bottom = -offset.Y, bottom, top
+	}
+	x, y := offset.X+float32((n.size[0]-rect.W)/2), offset.Y+float32((n.size[1]-rect.H)/2)
+	tint := n.tint()
+	place := func(v *Vertex, x, y, across, down float32) {
+		v.X, v.Y = n.world.apply(x, y)
+		v.U, v.V, v.Color = across, down, tint
+		if rotated {
+			v.U, v.V = down, across
+		}
+	}
+	place(&quad[0], x, y+rect.H, left, top)
+	place(&quad[1], x, y, left, bottom)
+	place(&quad[2], x+rect.W, y+rect.H, right, top)
+	place(&quad[3], x+rect.W, y, right, bottom)
+}
+
+// tint is Sprite::updateColor.
+func (n *Node) tint() color.RGBA {
+	c := color.RGBA{n.color.R, n.color.G, n.color.B, n.opacity}
+	if n.opacity < 255 && n.texture.source.Premultiplied {
+		share := float32(n.opacity) / 255
+		c.R, c.G, c.B = uint8(float32(c.R)*share), uint8(float32(c.G)*share), uint8(float32(c.B)*share)
+	}
+	return c
+}
+
+func (n *Node) report() SpriteReport {
+	r := SpriteReport{Node: n, Texture: n.texture.Path(), Rect: image.Rect(0, 0, n.texture.source.Width, n.texture.source.Height)}
+	if !n.whole {
+		r.Frame, r.Rect = n.frame.def.Name, n.frame.def.Footprint()
+	}
+	var quad [4]Vertex
+	n.fillQuad(&quad)
+	for i, corner := range [4]int{0, 2, 3, 1} {
+		r.Corners[i] = Vec{quad[corner].X, quad[corner].Y}
+	}
+	return r
+}
