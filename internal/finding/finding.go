@@ -1,19 +1,23 @@
 // Package finding is the one model of something wrong, in an atlas or in a trace.
 package finding
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Severity says how much a finding matters. Greater is worse.
 type Severity uint8
 
-// The severities.
+// The severities. No finding is Off: that is a setting for a rule.
 const (
-	Note Severity = iota + 1
+	Off Severity = iota
+	Note
 	Warning
 	Error
 )
 
-var severityNames = [...]string{Note: "note", Warning: "warning", Error: "error"}
+var severityNames = [...]string{Off: "off", Note: "note", Warning: "warning", Error: "error"}
 
 func (s Severity) String() string { return severityNames[s] }
 
@@ -22,13 +26,13 @@ func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 
 // UnmarshalText reads a severity's name.
 func (s *Severity) UnmarshalText(text []byte) error {
-	for known := Note; known <= Error; known++ {
-		if string(text) == known.String() {
+	for known := range Error + 1 {
+		if strings.EqualFold(string(text), known.String()) {
 			*s = known
 			return nil
 		}
 	}
-	return fmt.Errorf("%q is not a severity; use error, warning or note", text)
+	return fmt.Errorf("%q is not a severity; use error, warning, note or off", text)
 }
 
 // A Finding is one fault at one place.

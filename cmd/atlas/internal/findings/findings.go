@@ -25,6 +25,23 @@ type Report struct {
 	Unfolded bool              // print every finding, however many are alike
 }
 
+// Write prints the report as github, sarif, junit or markdown, and as text for any other format.
+func (r *Report) Write(w io.Writer, format string) error {
+	switch format {
+	case "sarif":
+		return r.sarif(w)
+	case "junit":
+		return r.junit(w)
+	case "github":
+		r.github(w)
+	case "markdown":
+		r.Markdown(w)
+	default:
+		r.Text(w)
+	}
+	return nil
+}
+
 // A Rule describes one kind of finding.
 type Rule struct {
 	ID       string
@@ -60,7 +77,7 @@ func (r *Report) Failed() bool {
 }
 
 func (r *Report) fails(s finding.Severity) bool {
-	return s == finding.Error || r.FailOn != 0 && s >= r.FailOn
+	return s == finding.Error || r.FailOn != finding.Off && s >= r.FailOn
 }
 
 // summary is the closing line: "2 errors, 1 note in 12 atlases".
@@ -164,9 +181,4 @@ func place(f finding.Finding) string {
 		return f.Path
 	}
 	return f.Path + ":" + strconv.Itoa(f.Line)
-}
-
-func writeString(w io.Writer, b *strings.Builder) error {
-	_, err := io.WriteString(w, b.String())
-	return err
 }

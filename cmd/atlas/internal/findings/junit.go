@@ -43,9 +43,9 @@ type junitFailure struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes a test report with a case for each rule that found something in
+// junit writes a test report with a case for each rule that found something in
 // a file, and one for each clean file. A case fails only if it fails the run.
-func (r *Report) JUnit(w io.Writer) error {
+func (r *Report) junit(w io.Writer) error {
 	type kind struct{ path, rule string }
 	var kinds []kind
 	alike := map[kind][]finding.Finding{}
@@ -84,7 +84,7 @@ func (r *Report) junitCase(path, rule string, found []finding.Finding) junitCase
 	c := junitCase{Name: rule, Class: path, File: path}
 	var text strings.Builder
 	for _, f := range found {
-		writeText(&text, fold{Finding: f}, nil)
+		fold{Finding: f}.text(&text)
 	}
 	if i := slices.IndexFunc(found, func(f finding.Finding) bool { return r.fails(f.Severity) }); i >= 0 {
 		c.Failure = &junitFailure{Type: found[i].Severity.String(), Message: found[i].Message, Text: text.String()}

@@ -3,28 +3,20 @@ package findings
 import (
 	"fmt"
 	"io"
-	"regexp"
-	"strings"
 
-	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 // Markdown writes the summary and a list of the findings, for a comment on a pull request.
-func (r *Report) Markdown(w io.Writer) error {
-	var b strings.Builder
-	fmt.Fprintf(&b, "**%s**\n", escape(r.summary()))
+func (r *Report) Markdown(w io.Writer) {
+	fmt.Fprintf(w, "**%s**\n", report.Markdown(r.summary()))
 	if len(r.Findings) > 0 {
-		b.WriteByte('\n')
+		fmt.Fprintln(w)
 	}
 	for _, f := range r.folds() {
-		fmt.Fprintf(&b, "- **%s** %s: %s (`%s`)\n", f.Severity, escape(place(f.Finding)), escape(f.Message), f.Rule)
+		fmt.Fprintf(w, "- **%s** %s: %s (`%s`)\n", f.Severity, report.Markdown(place(f.Finding)), report.Markdown(f.Message), f.Rule)
 		for _, line := range f.details() {
-			fmt.Fprintf(&b, "  - %s\n", escape(line))
+			fmt.Fprintf(w, "  - %s\n", report.Markdown(line))
 		}
 	}
-	return writeString(w, &b)
 }
-
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#@!]")
-
-func escape(text string) string { return markup.ReplaceAllString(plain.Text(text), `\$0`) }

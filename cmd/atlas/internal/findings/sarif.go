@@ -1,12 +1,12 @@
 package findings
 
 import (
-	"encoding/json"
 	"io"
 	"net/url"
 	"path/filepath"
 	"strings"
 
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/finding"
 )
 
@@ -63,8 +63,8 @@ type (
 	}
 )
 
-// SARIF writes every finding as a SARIF 2.1.0 log, which code-scanning services read.
-func (r *Report) SARIF(w io.Writer) error {
+// sarif writes every finding as a SARIF 2.1.0 log, which code-scanning services read.
+func (r *Report) sarif(w io.Writer) error {
 	run := sarifRun{Results: []sarifResult{}}
 	driver := sarifDriver{Name: r.Command, Version: r.Version, Rules: []sarifRule{}}
 	index := map[string]int{}
@@ -93,11 +93,7 @@ func (r *Report) SARIF(w io.Writer) error {
 		})
 	}
 	run.Tool.Driver = driver
-
-	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
-	enc.SetEscapeHTML(false)
-	return enc.Encode(sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+	return report.JSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
 func locate(f finding.Finding) sarifLocation {

@@ -3,43 +3,35 @@ package findings
 import (
 	"fmt"
 	"io"
-	"strings"
 
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/finding"
-	"github.com/atlas/atlas/internal/plain"
 )
 
-// Write prints the report as github, sarif, junit or markdown, and as text for any other format.
-func (r *Report) Write(w io.Writer, format string) error {
-	switch format {
-	case "github":
-		return r.GitHub(w)
-	case "sarif":
-		return r.SARIF(w)
-	case "junit":
-		return r.JUnit(w)
-	case "markdown":
-		return r.Markdown(w)
-	}
-	return r.Text(w)
-}
+var styles = [...]report.Style{finding.Note: report.Remark, finding.Warning: report.Caution, finding.Error: report.Bad}
 
 // Text writes each finding as "path:line: severity: message [rule]", then the summary.
-func (r *Report) Text(w io.Writer) error {
-	var b strings.Builder
+func (r *Report) Text(w io.Writer) {
 	for _, f := range r.folds() {
-		writeText(&b, f, nil)
+		f.text(w)
 	}
 	if len(r.Findings) > 0 {
-		b.WriteByte('\n')
+		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(&b, plain.Text(r.summary()))
-	return writeString(w, &b)
+	style := report.Good
+	if r.Failed() {
+		style = report.Bad
+	}
+	report.Line(w, style, "%s", r.summary())
 }
 
-func writeText(b *strings.Builder, f fold, _ *finding.Finding) {
-	fmt.Fprintf(b, "%s: %s: %s [%s]\n", plain.Text(place(f.Finding)), f.Severity, plain.Text(f.Message), f.Rule)
+func (f fold) text(w io.Writer) {
+	fmt.Fprintln(w,
+		report.Paint(w, report.Strong, place(f.Finding)+":"),
+		report.Paint(w, styles[f.Severity], f.Severity.String()+":"),
+		report.Paint(w, report.Plain, f.Message),
+		report.Paint(w, report.Faint, "["+f.Rule+"]"))
 	for _, line := range f.details() {
-		fmt.Fprintf(b, "  %s\n", plain.Text(line))
+		report.Line(w, report.Faint, "  %s", line)
 	}
 }

@@ -1,0 +1,128 @@
+package findings
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/limit"
+)
+
+const baselineVersion = 1
+
+// A Baseline holds the findings that a project has accepted for now. A finding
+// is known by its file, rule and frame, so its line and its wording may change.
+type Baseline struct {
+	known map[entry]int // how many of each, by absolute path
+}
+
+type entry struct {
+	Path  string `json:"path"`
+	Rule  string `json:"rule"`
+	Frame string `json:"frame,omitempty"`
+}
+
+// baselineFile is a subset of the JSON report, so that a saved report serves as a baseline too.
+type baselineFile struct {
+	Version  int     `json:"version"`
+	Root     string  `json:"root"` // where paths start, from the file's folder; if absent, the working folder
+	Findings []entry `json:"findings"`
+}
+
+// ReadBaseline reads a file made by Write, or a saved JSON report.
+func ReadBaseline(path string) (*Baseline, error) {
+	data, err := files.Read(path, limit.DocumentBytes)
+	if err != nil {
+		return nil, err
+	}
+	var file baselineFile
+	err = json.Unmarshal(files.Text(data), &file)
+	switch {
+	case file.Version > baselineVersion:
+		return nil, fmt.Errorf("%s: is a version %d baseline, and this atlas reads version %d; upgrade atlas", path, file.Version, baselineVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s: is not a baseline (%w); restore it, or delete it and run with --update-baseline", path, err)
+	case file.Version < 1 || file.Findings == nil:
+		return nil, fmt.Errorf(`%s: is not a baseline: it lacks "version" or "findings"; name another file`, path)
+	}
+	b := &Baseline{known: map[entry]int{}}
+	for _, e := range file.Findings {
+		if file.Root != "" && !filepath.IsAbs(e.Path) {
+			e.Path = filepath.Join(filepath.Dir(path), file.Root, e.Path)
+		}
+		e.Path = absolute(e.Path)
+		b.known[e]++
+	}
+	return b, nil
+}
+
+// Coverage reports whether a run checked a rule in a file, given by its absolute path.
+type Coverage func(path, rule string) bool
+
+// Filter returns the findings that are not in the baseline, and counts the
+// baseline's entries that the run checked and did not find again.
+func (b *Baseline) Filter(found []finding.Finding, covered Coverage) (fresh []finding.Finding, fixed int) {
+	fresh = []finding.Finding{}
+	seen := map[entry]int{}
+	for _, f := range found {
+		e := entryOf(f)
+		if seen[e]++; seen[e] > b.known[e] {
+			fresh = append(fresh, f)
+		}
+	}
+	for e, n := range b.known {
+		if covered(e.Path, e.Rule) {
+			fixed += max(0, n-seen[e])
+		}
+	}
+	return fresh, fixed
+}
+
+// Update accepts a run's findings. Entries that the run did not cover stay, while their files exist.
+func (b *Baseline) Update(found []finding.Finding, covered Coverage) {
+	known := map[entry]int{}
+	for _, f := range found {
+		known[entryOf(f)]++
+	}
+	for e, n := range b.known {
+		if _, err := os.Stat(e.Path); err == nil && !covered(e.Path, e.Rule) {
+			known[e] = max(known[e], n)
+		}
+	}
+	b.known = known
+}
+
+// Write saves the baseline, with paths that start at its own folder.
+func (b *Baseline) Write(path string) error {
+	file := baselineFile{Version: baselineVersion, Root: ".", Findings: []entry{}}
+	dir := absolute(filepath.Dir(path))
+	for e, n := range b.known {
+		if rel, err := filepath.Rel(dir, e.Path); err == nil { // fails across Windows drives
+			e.Path = files.Slash(rel)
+		}
+		file.Findings = append(file.Findings, slices.Repeat([]entry{e}, n)...)
+	}
+	slices.SortFunc(file.Findings, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Frame, b.Frame))
+	})
+	return files.Write(path, func(w io.Writer) error { return report.JSON(w, file) })
+}
+
+func entryOf(f finding.Finding) entry {
+	// JSON stores each byte that is not UTF-8 as U+FFFD, and so does a trip through runes.
+	return entry{Path: string([]rune(absolute(f.Path))), Rule: f.Rule, Frame: string([]rune(f.Frame))}
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
