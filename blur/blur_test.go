@@ -33,6 +33,18 @@ func ExampleClean() {
 	// | 0| 0| 0| 0| 0|
 }
 
+// The engine's blur does not know where a frame ends, so its red neighbour leaks in.
+func ExampleSampler() {
+	page := image.NewRGBA(image.Rect(0, 0, 4, 1))
+	red, blue := color.RGBA{R: 255, A: 255}, color.RGBA{B: 255, A: 255}
+	for x, c := range []color.RGBA{red, red, blue, blue} {
+		page.SetRGBA(x, 0, c)
+	}
+	sampler := blur.NewSampler(page, 2, 2)
+	fmt.Println(sampler.At(2.5, 0.5), sampler.At(3.5, 0.5))
+	// Output: {64 0 191 255} {0 0 255 255}
+}
+
 func TestCleanAgreesWithTwoLoops(t *testing.T) {
 	page := pixeltest.Noise(image.Rect(0, 0, 160, 160), 1)
 	for _, frame := range []image.Rectangle{image.Rect(5, 7, 6, 8), image.Rect(3, 1, 26, 18), image.Rect(2, 9, 152, 11), image.Rect(9, 2, 11, 152)} {

@@ -5,6 +5,7 @@ package gl
 import (
 	"fmt"
 	goruntime "runtime"
+	"sync"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 )
@@ -32,11 +33,8 @@ func startThread() (*thread, error) {
 		}
 	}()
 	t.do(func() {
-		if err = context.makeCurrent(); err != nil {
-			return
-		}
-		if err = gl.InitWithProcAddrFunc(context.procAddress); err != nil {
-			err = fmt.Errorf("the driver lacks %w", err)
+		if err = context.makeCurrent(); err == nil {
+			err = loadFunctions(context)
 		}
 	})
 	if err != nil {
@@ -44,6 +42,22 @@ func startThread() (*thread, error) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// The binding keeps GL's entry points in package variables, which a second
+// context must not write while the first one draws.
+var functions struct {
+	sync.Once
+	err error
+}
+
+func loadFunctions(c *context) error {
+	functions.Do(func() {
+		if err := gl.InitWithProcAddrFunc(c.procAddress); err != nil {
+			functions.err = fmt.Errorf("the driver lacks %w", err)
+		}
+	})
+	return functions.err
 }
 
 // do runs work on the thread and waits for it.
