@@ -160,13 +160,26 @@ func (c *canvas) cleanBlur(cutout paint.Cutout, tex texture) error {
 	}
 	c.stream.add(cut, cutout.Mask, nil)
 
-	size, blur := bounds.Size(), runtime.Blur{Radius: cutout.Radius}
-	// One triangle covers the surface with no seam along its diagonal.
-	cover := []runtime.Vertex{{}, {X: float32(2 * size.X), U: 2}, {Y: float32(2 * size.Y), V: 2}}
-	view := image.Rectangle{Max: size}
-	c.stream.add(call{shader: acrossShader, blur: blur, texture: blurred.texture, into: between, view: view, fresh: true}, cover, nil)
-	c.stream.add(call{shader: downShader, blur: blur, texture: between.texture, into: blurred, view: view, fresh: true}, cover, nil)
+	pass := func(s shader, from, into *surface, rows image.Rectangle) {
+		draw := call{shader: s, blur: runtime.Blur{Radius: cutout.Radius}, texture: from.texture, into: into, view: bounds, fresh: true}
+		c.stream.add(draw, band(bounds, rows), paint.QuadIndices())
+	}
+	pass(acrossShader, blurred, between, cutout.Texels) // the other rows are still empty
+	pass(downShader, between, blurred, bounds)
 	return nil
+}
+
+// band returns two triangles that lay some rows of a surface over the same rows
+// of another. Both surfaces span view.
+func band(view, rows image.Rectangle) []runtime.Vertex {
+	corner := func(u, y int) runtime.Vertex {
+		return runtime.Vertex{
+			X: float32(view.Min.X + u*view.Dx()), Y: float32(y),
+			U: float32(u), V: float32(y-view.Min.Y) / float32(view.Dy()),
+		}
+	}
+	low, high := rows.Min.Y, rows.Max.Y
+	return []runtime.Vertex{corner(0, low), corner(0, high), corner(1, low), corner(1, high), corner(1, low), corner(0, high)}
 }
 
 func (c *canvas) flush() {
