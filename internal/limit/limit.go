@@ -28,6 +28,8 @@ const (
 	SceneNodes = 500_000
 	// SceneDepth is how deep nodes may nest, in a scene or a trace.
 	SceneDepth = 1000
+	// AnimationSteps is the most pictures in an animated preview.
+	AnimationSteps = 10_000
 	// BlurRadius is the largest blur radius, in texels.
 	BlurRadius = 256
 	// BlurSamples is the largest sample count of the engine's blur.

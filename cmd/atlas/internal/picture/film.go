@@ -45,9 +45,8 @@ func (f Film) ticks(unit time.Duration, least int) []int {
 	var owed time.Duration
 	for i, delay := range f.Delays {
 		owed += delay
-		rounded := owed.Round(unit)
-		ticks[i] = int(min(max(rounded/unit, time.Duration(least)), 0xffff))
-		owed -= rounded
+		ticks[i] = int(min(max(int64(owed.Round(unit)/unit), int64(least)), 0xffff))
+		owed -= time.Duration(ticks[i]) * unit
 	}
 	return ticks
 }

@@ -6,57 +6,43 @@ import (
 	"hash/crc32"
 	"image"
 	"io"
+	"iter"
 	"time"
 
-	"github.com/klauspost/compress/zlib"
+	"github.com/atlas/atlas/texture"
 )
 
 // WritePNG writes 8-bit RGBA with exactly the picture's bytes.
 func WritePNG(w io.Writer, img *image.NRGBA) error {
-	out := newPNGWriter(w, img.Rect.Size())
-	out.chunk("IDAT", out.deflate(img, img.Rect))
-	return out.end()
+	return texture.Encode(w, img, texture.Encoding{Container: texture.PNG, Effort: texture.Fast})
 }
 
-// WriteAPNG writes an animated PNG (PNG specification, third edition, 11.3.6).
-// Each frame after the first holds only the rectangle that changed.
+const pngSignature = "\x89PNG\r\n\x1a\n"
+
+// WriteAPNG writes an animated PNG, as the third edition of the PNG specification
+// has it. Each frame after the first holds only the rectangle that changed.
 func WriteAPNG(w io.Writer, film Film) error {
-	var (
-		out      *pngWriter
-		previous *image.NRGBA
-		sequence uint32
-	)
-	next := func() uint32 { sequence++; return sequence - 1 }
-	for i, delay := range film.ticks(time.Millisecond, 1) {
+	out := apngWriter{w: w, frames: uint32(len(film.Delays))}
+	_, out.err = io.WriteString(w, pngSignature)
+	var previous *image.NRGBA
+	for i, milliseconds := range film.ticks(time.Millisecond, 1) {
 		frame, err := film.Frame(i)
 		if err != nil {
 			return err
 		}
 		area := frame.Rect
-		if previous == nil {
-			out = newPNGWriter(w, area.Size())
-			out.chunk("acTL", animationControl{Frames: uint32(len(film.Delays))})
-		} else {
+		if previous != nil {
 			area = changed(previous, frame)
 		}
-		corner := area.Min.Sub(frame.Rect.Min)
-		out.chunk("fcTL", frameControl{
-			Sequence: next(), Width: uint32(area.Dx()), Height: uint32(area.Dy()),
-			X: uint32(corner.X), Y: uint32(corner.Y), Delay: uint16(delay), PerSecond: 1000,
-		})
-		if previous == nil {
-			out.chunk("IDAT", out.deflate(frame, area))
-		} else {
-			out.chunk("fdAT", next(), out.deflate(frame, area))
+		var still bytes.Buffer
+		if err := WritePNG(&still, Straight(frame.SubImage(area))); err != nil {
+			return err
 		}
+		out.frame(still.Bytes(), area.Sub(frame.Rect.Min), milliseconds)
 		previous = frame
 	}
-	return out.end()
-}
-
-type imageHeader struct {
-	Width, Height                                     uint32
-	Depth, ColourType, Compression, Filter, Interlace uint8
+	out.chunk("IEND")
+	return out.err
 }
 
 type animationControl struct {
@@ -70,55 +56,61 @@ type frameControl struct {
 	Dispose, Blend                uint8 // zero keeps the canvas, and replaces the rectangle
 }
 
-// pngWriter exists because image/png picks a colour type for each image, while
-// the frames of an animation must share one. It keeps its first error for end.
-type pngWriter struct {
-	w        io.Writer
-	err      error
-	deflater *zlib.Writer
+// apngWriter splices still PNGs into an animation. It keeps its first error.
+type apngWriter struct {
+	w                io.Writer
+	frames, sequence uint32
+	err              error
 }
 
-func newPNGWriter(w io.Writer, size image.Point) *pngWriter {
-	const truecolourWithAlpha = 6
-	p := &pngWriter{w: w, deflater: zlib.NewWriter(nil)}
-	_, p.err = io.WriteString(w, "\x89PNG\r\n\x1a\n")
-	p.chunk("IHDR", imageHeader{Width: uint32(size.X), Height: uint32(size.Y), Depth: 8, ColourType: truecolourWithAlpha})
-	return p
+func (a *apngWriter) frame(still []byte, area image.Rectangle, milliseconds int) {
+	first := a.sequence == 0
+	for name, data := range chunks(still) {
+		switch {
+		case name == "IHDR":
+			if first {
+				a.chunk(name, data)
+				a.chunk("acTL", animationControl{Frames: a.frames})
+			}
+			a.chunk("fcTL", frameControl{
+				Sequence: a.next(), Width: uint32(area.Dx()), Height: uint32(area.Dy()),
+				X: uint32(area.Min.X), Y: uint32(area.Min.Y), Delay: uint16(milliseconds), PerSecond: 1000,
+			})
+		case name == "IDAT" && first:
+			a.chunk(name, data)
+		case name == "IDAT":
+			a.chunk("fdAT", a.next(), data)
+		}
+	}
 }
 
-func (p *pngWriter) chunk(name string, fields ...any) {
+func (a *apngWriter) next() uint32 {
+	a.sequence++
+	return a.sequence - 1
+}
+
+func (a *apngWriter) chunk(name string, fields ...any) {
 	data := append(make([]byte, 4), name...)
 	for _, field := range fields {
-		if p.err == nil {
-			data, p.err = binary.Append(data, binary.BigEndian, field)
+		if a.err == nil {
+			data, a.err = binary.Append(data, binary.BigEndian, field)
 		}
 	}
-	if p.err == nil {
+	if a.err == nil {
 		binary.BigEndian.PutUint32(data, uint32(len(data)-8))
-		_, p.err = p.w.Write(binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data[4:])))
+		_, a.err = a.w.Write(binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data[4:])))
 	}
 }
 
-func (p *pngWriter) end() error {
-	p.chunk("IEND")
-	return p.err
-}
-
-// deflate compresses a rectangle of img, each byte as its difference from the
-// pixel to its left.
-func (p *pngWriter) deflate(img *image.NRGBA, area image.Rectangle) []byte {
-	const filterSub = 1
-	var data bytes.Buffer
-	p.deflater.Reset(&data)
-	line := append([]byte{filterSub}, make([]byte, 4*area.Dx())...)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		pixels := row(img, area, y)
-		copy(line[1:], pixels[:4])
-		for i := 4; i < len(pixels); i++ {
-			line[1+i] = pixels[i] - pixels[i-4]
+// chunks walks a PNG that WritePNG made.
+func chunks(file []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for rest := file[len(pngSignature):]; len(rest) > 0; {
+			end := 8 + binary.BigEndian.Uint32(rest)
+			if !yield(string(rest[4:8]), rest[8:end]) {
+				return
+			}
+			rest = rest[end+4:]
 		}
-		_, _ = p.deflater.Write(line) // a bytes.Buffer cannot fail
 	}
-	_ = p.deflater.Close()
-	return data.Bytes()
 }
