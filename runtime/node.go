@@ -49,6 +49,17 @@ func (e *Engine) NewNode(name string) *Node {
 // Name returns the node's label.
 func (n *Node) Name() string { return n.name }
 
+// Line returns the line that created the node; see [Engine.SetLine].
+func (n *Node) Line() int { return n.line }
+
+// Children returns the node's children.
+func (n *Node) Children() (children []*Node) {
+	for child := n.first; child != nil; child = child.next {
+		children = append(children, child)
+	}
+	return children
+}
+
 // RefCount returns the node's reference count.
 func (n *Node) RefCount() int { return n.refs - len(n.overdrawn) }
 

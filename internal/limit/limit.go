@@ -28,6 +28,8 @@ const (
 	SceneNodes = 500_000
 	// SceneDepth is how deep nodes may nest, in a scene or a trace.
 	SceneDepth = 1000
+	// SceneAnimationFrames is the most frames that a scene's animations hold, summed over its nodes.
+	SceneAnimationFrames = 5_000_000
 	// AnimationSteps is the most pictures in an animated preview.
 	AnimationSteps = 10_000
 	// BlurRadius is the largest blur radius, in texels.

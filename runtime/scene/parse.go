@@ -1,0 +1,252 @@
+package scene
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/runtime"
+)
+
+// ReadFile reads the scene at path. See [Parse].
+func ReadFile(path string) (*Scene, error) {
+	data, err := files.Read(path, limit.DocumentBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads a scene that was stored at path, whose folder the paths in it
+// are relative to. It opens no file. An error is an [*Error].
+func Parse(path string, data []byte) (*Scene, error) {
+	w, err := newWalker(path, files.Text(data))
+	if err != nil {
+		return nil, err
+	}
+	p := parser{walker: w, props: map[string]int{}}
+	p.nodeKeys = []string{"name", "frame", "image", "animate", "repeat", "children"}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[runtime.Props]()) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		p.nodeKeys, p.props[key] = append(p.nodeKeys, key), field.Index[0]
+	}
+	s, err := p.scene()
+	if err != nil {
+		// A newer version explains whatever else is wrong, wherever it stands.
+		return nil, newerOr(err, w)
+	}
+	return s, nil
+}
+
+type parser struct {
+	*walker
+	nodeKeys []string
+	props    map[string]int // the fields of runtime.Props, by key
+	nodes    int            // so far, with repeats expanded
+}
+
+func checkVersion(version int) error {
+	if version < 1 || version > Version {
+		return fmt.Errorf("this program reads version %d of the scene format, not %d; update it", Version, version)
+	}
+	return nil
+}
+
+func newerOr(err error, w *walker) error {
+	var head struct{ Version int }
+	if json.Unmarshal(w.text, &head) == nil && head.Version > Version {
+		return w.errorf(0, "%w", checkVersion(head.Version))
+	}
+	return err
+}
+
+func (p *parser) scene() (*Scene, error) {
+	s := &Scene{Path: p.path}
+	_, line := p.peek()
+	err := p.object("a scene", []string{"version", "size", "background", "plists", "nodes"}, func(key string) (err error) {
+		switch key {
+		case "version":
+			var version int
+			return p.value(key, &version, func() error { return checkVersion(version) })
+		case "size":
+			var size runtime.Vec
+			return p.value(key, &size, func() (err error) {
+				s.Size, err = pixels(size)
+				return err
+			})
+		case "background":
+			var text string
+			return p.value(key, &text, func() (err error) {
+				s.Background, err = ParseColor(text)
+				return err
+			})
+		case "plists":
+			return p.list(key, func(line int) error {
+				path, err := p.file(key)
+				s.Plists = append(s.Plists, Plist{Path: path, Line: line})
+				return err
+			})
+		default:
+			s.Nodes, err = p.siblings(key, 1)
+			return err
+		}
+	})
+	if err == nil && s.Size == (image.Point{}) {
+		err = p.errorf(line, `the scene has no size; add one, like "size": [480, 320]`)
+	}
+	return s, err
+}
+
+func pixels(size runtime.Vec) (image.Point, error) {
+	for _, side := range size {
+		if side < 1 || side > limit.ImageSide || side != float32(int(side)) {
+			return image.Point{}, fmt.Errorf("%v is not a side of a picture; use a whole number from 1 to %d", side, limit.ImageSide)
+		}
+	}
+	return image.Pt(int(size[0]), int(size[1])), nil
+}
+
+func (p *parser) file(key string) (path string, err error) {
+	err = p.value(key, &path, func() error {
+		if path == "" {
+			return errors.New("the path is empty; name a file")
+		}
+		return nil
+	})
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(p.path), path)
+	}
+	return files.Slash(path), err
+}
+
+func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
+	err = p.list(key, func(line int) error {
+		if depth > limit.SceneDepth {
+			return p.errorf(line, "nodes nest past the limit of %d levels", limit.SceneDepth)
+		}
+		n, before := &Node{Line: line}, p.nodes
+		nodes = append(nodes, n)
+		if err := p.object("a node", p.nodeKeys, func(key string) error { return p.nodeMember(n, key, depth) }); err != nil {
+			return err
+		}
+		if n.Image != "" && n.Frame != "" {
+			return p.errorf(line, `a node has both "frame" and "image"; keep one`)
+		}
+		copies := 1
+		if n.Repeat != nil {
+			copies = max(n.Repeat.Count, 1) // what is read costs memory, even if it is never built
+		}
+		total := int64(before) + int64(copies)*int64(p.nodes-before+1)
+		if total > limit.SceneNodes {
+			return p.errorf(line, "with its repeats, the scene is past the limit of %s", plain.Count(limit.SceneNodes, "node"))
+		}
+		p.nodes = int(total)
+		return nil
+	})
+	return nodes, err
+}
+
+func (p *parser) nodeMember(n *Node, key string, depth int) (err error) {
+	switch key {
+	case "name":
+		return p.value(key, &n.Name, nil)
+	case "frame":
+		return p.value(key, &n.Frame, nil)
+	case "image":
+		n.Image, err = p.file(key)
+	case "animate":
+		n.Animation, err = p.animation()
+	case "repeat":
+		n.Repeat, err = p.repeat()
+	case "blur":
+		n.Blur, err = p.blur()
+	case "children":
+		n.Children, err = p.siblings(key, depth+1)
+	default:
+		field := reflect.ValueOf(&n.Props).Elem().Field(p.props[key])
+		return p.value(key, field.Addr().Interface(), n.Check)
+	}
+	return err
+}
+
+func (p *parser) count(key string, target *int, least, most int) error {
+	return p.value(key, target, func() error {
+		if *target < least || *target > most {
+			return fmt.Errorf("%d is out of range; use %d to %s", *target, least, plain.Number(most))
+		}
+		return nil
+	})
+}
+
+func (p *parser) repeat() (*Repeat, error) {
+	r := &Repeat{Count: 1}
+	return r, p.object(`"repeat"`, []string{"count", "columns", "step"}, func(key string) error {
+		switch key {
+		case "count":
+			return p.count(key, &r.Count, 0, limit.SceneNodes)
+		case "columns":
+			return p.count(key, &r.Columns, 1, limit.SceneNodes)
+		default:
+			return p.value(key, &r.Step, nil)
+		}
+	})
+}
+
+func (p *parser) blur() (*runtime.Blur, error) {
+	blur := new(runtime.Blur)
+	props := runtime.Props{Blur: blur}
+	return blur, p.object(`"blur"`, []string{"radius", "samples"}, func(key string) error {
+		if key == "radius" {
+			return p.value(key, &blur.Radius, func() error {
+				blur.Radius = max(blur.Radius, 0)
+				return props.Check()
+			})
+		}
+		return p.value(key, &blur.Samples, func() error {
+			blur.Samples = max(blur.Samples, 1) // any count chooses the engine's shader, which is off below 2
+			return props.Check()
+		})
+	})
+}
+
+func (p *parser) animation() (*Animation, error) {
+	a := &Animation{Delay: DefaultDelay}
+	_, line := p.peek()
+	err := p.object(`"animate"`, []string{"frames", "delay", "loops"}, func(key string) error {
+		switch key {
+		case "delay":
+			return p.value(key, &a.Delay, func() error { return CheckDelay(a.Delay) })
+		case "loops":
+			return p.count(key, &a.Loops, 0, limit.AnimationSteps)
+		}
+		name := func(int) error {
+			a.Frames = append(a.Frames, "")
+			return p.value(key, &a.Frames[len(a.Frames)-1], nil)
+		}
+		if first, line := p.peek(); first == '"' {
+			return name(line)
+		}
+		return p.list(key, name)
+	})
+	if err == nil && len(a.Frames) == 0 {
+		err = p.errorf(line, `"animate" has no frames; add some, like "frames": "run_*.png"`)
+	}
+	return a, err
+}
+
+// CheckDelay reports whether a frame of an animation can last that many seconds.
+func CheckDelay(seconds float64) error {
+	const shortest, longest = 0.001, 60
+	if !(seconds >= shortest && seconds <= longest) {
+		return fmt.Errorf("a frame cannot last %v seconds; use %v to %v, such as %v", seconds, shortest, longest, DefaultDelay)
+	}
+	return nil
+}
