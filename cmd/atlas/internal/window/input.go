@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"unicode"
 
 	"github.com/atlas/atlas/internal/limit"
@@ -118,9 +119,9 @@ func (v *viewer) hovered() *Region {
 	if size := v.camera.picture; at.X < 0 || at.Y < 0 || at.X >= float64(size.X) || at.Y >= float64(size.Y) {
 		return nil
 	}
-	for i := len(v.picture.Regions) - 1; i >= 0; i-- {
-		if region := &v.picture.Regions[i]; region.contains(at) {
-			return region
+	for i, region := range slices.Backward(v.picture.Regions) {
+		if region.contains(at) {
+			return &v.picture.Regions[i]
 		}
 	}
 	return nil
