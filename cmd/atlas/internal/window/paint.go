@@ -84,7 +84,7 @@ func (v *viewer) title() string {
 	parts := []string{plain.Text(v.options.Title), plain.Count(v.picture.DrawCalls, "draw call")}
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
 	add("%.4g%%", 100*v.camera.zoom())
-	if steps, _ := v.animation(); steps > 1 {
+	if steps := len(v.delays); steps > 1 {
 		state := "playing"
 		if v.paused {
 			state = "paused"

@@ -22,11 +22,13 @@ const (
 type viewer struct {
 	options Options
 	source  Source
+	delays  []time.Duration
 	watcher watcher
 
 	settings   Settings
 	background int // index into backgrounds
 	paused     bool
+	stepShown  time.Time // when the step began; zero unless playing
 	picture    *Picture
 	shrunk     shrunk
 
@@ -35,8 +37,8 @@ type viewer struct {
 	wheel    float64 // the part of a notch that a touchpad has scrolled
 	dragging bool
 
-	loadFailure, drawFailure      string
-	nextStep, nextPoll, nextRetry time.Time
+	loadFailure, drawFailure string
+	nextPoll, nextRetry      time.Time
 
 	reloadAsked bool
 	stale       bool // the source must draw again
@@ -44,23 +46,26 @@ type viewer struct {
 	quit        bool
 }
 
-func newViewer(options Options, now time.Time) (*viewer, error) {
+func newViewer(options Options) (*viewer, error) {
 	v := &viewer{options: options, settings: Settings{Blur: options.Blur}}
 	if err := v.load(); err != nil {
 		return nil, err
 	}
 	size := v.picture.Image.Rect.Size()
 	v.resize(image.Pt(min(max(size.X, 800), 1280), min(max(size.Y+barHeight, 600), 800)))
-	_, delay := v.animation()
-	v.nextStep = now.Add(delay)
 	return v, nil
 }
 
 func (v *viewer) close() { v.source.Close() }
 
-func (v *viewer) animation() (steps int, delay time.Duration) {
-	steps, delay = v.source.Animation()
-	return max(steps, 1), max(delay, shortestDelay)
+// delaysOf gives a source at least one step, and each step some time.
+func delaysOf(source Source) []time.Duration {
+	given := source.Delays()
+	delays := make([]time.Duration, max(len(given), 1))
+	for i, delay := range given {
+		delays[i] = max(delay, shortestDelay)
+	}
+	return delays
 }
 
 // load replaces the source once the new one has drawn a picture.
@@ -69,8 +74,8 @@ func (v *viewer) load() error {
 	if err != nil {
 		return err
 	}
-	settings := v.settings
-	if steps, _ := source.Animation(); settings.Step >= steps {
+	settings, delays := v.settings, delaysOf(source)
+	if settings.Step >= len(delays) {
 		settings.Step = 0
 	}
 	picture, err := source.Draw(settings)
@@ -81,7 +86,7 @@ func (v *viewer) load() error {
 	if v.source != nil {
 		v.source.Close()
 	}
-	v.source, v.settings = source, settings
+	v.source, v.settings, v.delays = source, settings, delays
 	v.watcher.follow(source.Files())
 	v.setPicture(picture)
 	return nil
@@ -105,17 +110,10 @@ func (v *viewer) update(now time.Time) (wake time.Time) {
 	}
 	wake = v.nextPoll
 
-	if steps, delay := v.animation(); v.paused || steps == 1 {
-		v.nextStep = now.Add(delay)
-	} else {
-		if late := now.Sub(v.nextStep); late >= 0 {
-			due := 1 + late/delay // a slow source skips steps and keeps the pace
-			v.step(int(due))
-			v.nextStep = v.nextStep.Add(due * delay)
-		}
-		if v.nextStep.Before(wake) {
-			wake = v.nextStep
-		}
+	if v.paused || len(v.delays) == 1 {
+		v.stepShown = time.Time{}
+	} else if next := v.play(now); next.Before(wake) {
+		wake = next
 	}
 
 	if v.stale {
@@ -127,6 +125,21 @@ func (v *viewer) update(now time.Time) (wake time.Time) {
 		}
 	}
 	return wake
+}
+
+// play moves on to the step that is due, and returns when that one ends. A slow
+// source skips steps, and so keeps the pace.
+func (v *viewer) play(now time.Time) (end time.Time) {
+	if v.stepShown.IsZero() {
+		v.stepShown = now
+	}
+	for {
+		if end = v.stepShown.Add(v.delays[v.settings.Step]); end.After(now) {
+			return end
+		}
+		v.stepShown = end
+		v.step(1)
+	}
 }
 
 func (v *viewer) reload(now time.Time) {
@@ -149,7 +162,7 @@ func (v *viewer) fail(shown *string, err error) {
 
 // step moves the animation, around its ends.
 func (v *viewer) step(by int) {
-	steps, _ := v.animation()
+	steps := len(v.delays)
 	v.settings.Step = ((v.settings.Step+by)%steps + steps) % steps
 	v.stale = true
 }

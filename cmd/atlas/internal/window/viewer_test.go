@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,9 +31,13 @@ type card struct {
 	closed bool
 }
 
-func (c *card) Files() []string                 { return []string{c.path} }
-func (c *card) Animation() (int, time.Duration) { return c.steps, cardDelay }
-func (c *card) Close()                          { c.closed = true }
+func (c *card) Files() []string { return []string{c.path} }
+func (c *card) Close()          { c.closed = true }
+
+// Delays holds the first step three times as long as the others.
+func (c *card) Delays() []time.Duration {
+	return append([]time.Duration{3 * cardDelay}, slices.Repeat([]time.Duration{cardDelay}, max(c.steps-1, 0))...)
+}
 
 func (c *card) Draw(s Settings) (*Picture, error) {
 	if s.Blur == badBlur || c.steps < 0 {
@@ -67,7 +72,7 @@ func newRig(t *testing.T, steps string) *rig {
 	r := &rig{t: t, path: filepath.Join(t.TempDir(), "card"), now: time.Unix(1e9, 0)}
 	r.write(steps)
 	var err error
-	if r.viewer, err = newViewer(Options{Title: "card", Load: r.loadCard, Log: &r.log}, r.now); err != nil {
+	if r.viewer, err = newViewer(Options{Title: "card", Load: r.loadCard, Log: &r.log}); err != nil {
 		t.Fatal(err)
 	}
 	return r
@@ -206,9 +211,9 @@ func TestHoverNamesTheTopmostFrame(t *testing.T) {
 
 func TestPlayPauseAndStep(t *testing.T) {
 	r := newRig(t, "5")
-	r.wait(cardDelay - 1)
+	r.wait(3*cardDelay - 1)
 	r.wantTitle("400% | playing 1/5")
-	r.wait(6*cardDelay + 1)
+	r.wait(8*cardDelay + 1)
 	r.wantTitle("400% | playing 3/5")
 	if got := len(r.cards[0].drawn); got != 8 {
 		t.Errorf("%d pictures were drawn for 8 steps", got)
@@ -315,7 +320,7 @@ func TestBadFileKeepsTheWindow(t *testing.T) {
 
 func TestFirstLoadMustSucceed(t *testing.T) {
 	r := &rig{path: filepath.Join(t.TempDir(), "absent")}
-	if _, err := newViewer(Options{Load: r.loadCard}, time.Time{}); !errors.Is(err, os.ErrNotExist) {
+	if _, err := newViewer(Options{Load: r.loadCard}); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -16,9 +16,9 @@ import (
 type Source interface {
 	// Files lists the files to watch.
 	Files() []string
-	// Animation returns the number of steps, at most 1 for a still picture, and
-	// how long each is shown.
-	Animation() (steps int, delay time.Duration)
+	// Delays says how long each step of the animation is shown. A still picture
+	// has at most one.
+	Delays() []time.Duration
 	Draw(Settings) (*Picture, error)
 	Close()
 }
@@ -67,7 +67,7 @@ func Run(ctx context.Context, options Options) error {
 	if err := Check(); err != nil {
 		return err
 	}
-	v, err := newViewer(options, time.Now())
+	v, err := newViewer(options)
 	if err != nil {
 		return err
 	}
