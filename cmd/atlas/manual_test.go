@@ -1,0 +1,87 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/internal/sharedtest"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
+	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
+	localLink    = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+)
+
+func manualPages(t *testing.T) map[string]string {
+	pages := map[string]string{}
+	for _, pattern := range []string{"README*.md", "docs/*.md"} {
+		paths, _ := filepath.Glob(sharedtest.Root(t, pattern))
+		for _, path := range paths {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			pages[path] = string(text)
+		}
+	}
+	if len(pages) == 0 {
+		t.Fatal("found no manual")
+	}
+	return pages
+}
+
+// TestManual runs each page's console blocks, in order, in a fresh copy of the
+// project's test data, and compares what they print with what the page shows.
+func TestManual(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("the manual's commands need sh")
+	}
+	for path, text := range manualPages(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			if err := os.CopyFS(filepath.Join(dir, "testdata"), os.DirFS(sharedtest.Root(t, "testdata"))); err != nil {
+				t.Fatal(err)
+			}
+			for _, block := range consoleBlock.FindAllStringSubmatch(text, -1) {
+				shown := prompt.Split(block[1], -1)[1:]
+				for i, typed := range prompt.FindAllStringSubmatch(block[1], -1) {
+					cmd := exec.Command("sh", "-c", typed[1])
+					cmd.Dir = dir
+					printed, err := cmd.CombinedOutput()
+					if !looksLike(string(printed), shown[i]) {
+						t.Errorf("$ %s\nprints (%v)\n%sbut the page shows\n%s", typed[1], err, printed, shown[i])
+					}
+				}
+			}
+		})
+	}
+}
+
+// looksLike takes a line of "..." for any lines, and "..." within a line for any text.
+func looksLike(printed, shown string) bool {
+	var pattern strings.Builder
+	for line := range strings.Lines(strings.TrimRight(shown, "\n") + "\n") {
+		if strings.TrimSpace(line) == "..." {
+			pattern.WriteString(`(?:.*\n)*`)
+		} else {
+			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*"))
+		}
+	}
+	return regexp.MustCompile(`\A` + pattern.String() + `\z`).MatchString(strings.TrimRight(printed, "\n") + "\n")
+}
+
+func TestManualLinks(t *testing.T) {
+	for path, text := range manualPages(t) {
+		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+//go:build unix
+
+package files
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// enter moves to a new folder in which each file holds its own name.
+func enter(t *testing.T, names ...string) {
+	t.Chdir(t.TempDir())
+	for _, name := range names {
+		must(t, os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(name), 0o666))
+	}
+}
+
+func expectFolder(t *testing.T, want ...string) {
+	t.Helper()
+	entries, err := os.ReadDir(".")
+	must(t, err)
+	var got []string
+	for _, entry := range entries {
+		data, err := os.ReadFile(entry.Name())
+		must(t, err)
+		got = append(got, entry.Name()+"="+string(data))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the folder holds %q, want %q", got, want)
+	}
+}
+
+func TestExpand(t *testing.T) {
+	enter(t, "res/a.plist", "res/a.png", "res/._a.plist", "res/.svn/a.plist", "res/界面 1/B.PLIST", "res/[old].plist", "far/c.plist")
+	must(t, os.Symlink("..", "res/界面 1/loop"), os.Symlink("../far", "res/linked"), syscall.Mkfifo("res/pipe.plist", 0o666))
+	for _, c := range []struct{ args, want string }{
+		{"res", "res/[old].plist|res/a.plist|res/linked/c.plist|res/界面 1/B.PLIST"},
+		{"res|far|./res/a.plist", "far/c.plist|res/[old].plist|res/a.plist|res/界面 1/B.PLIST"},
+		{"res/*/b.plist", "res/界面 1/B.PLIST"},
+		{`res\a.*`, "res/a.plist"},
+		{"res/[old].plist", "res/[old].plist"},
+		{"res/a.png", "res/a.png"},
+		{"nowhere|far|*.x", "far/c.plist|*.x: the pattern matches nothing|nowhere: no such file or folder"},
+	} {
+		found, problems := Expand(strings.Split(c.args, "|"), func(path string) bool { return HasExt(path, ".plist") })
+		var got []string
+		for _, file := range found {
+			got = append(got, file.Path)
+		}
+		for _, err := range problems {
+			got = append(got, err.Error())
+		}
+		if strings.Join(got, "|") != c.want {
+			t.Errorf("%s gives %q", c.args, got)
+		}
+	}
+}
+
+func TestReadRefuses(t *testing.T) {
+	enter(t, "long")
+	must(t, syscall.Mkfifo("pipe", 0o666))
+	for path, want := range map[string]string{"pipe": "is a pipe", ".": "is a folder", "long": "past the limit of 3 B"} {
+		if _, err := Read(path, 3); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestAFailedBatchChangesNothing(t *testing.T) {
+	enter(t, "a", "b", "stale")
+	var batch Batch
+	_, err := batch.Add("a", Bytes([]byte("new")))
+	must(t, err)
+	batch.Remove("stale")
+	_, err = batch.Add("b", func(w io.Writer) error { return errors.Join(Bytes(make([]byte, 1<<20))(w), io.ErrUnexpectedEOF) })
+	if !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("got %v", err)
+	}
+	batch.Discard()
+	expectFolder(t, "a=a", "b=b", "stale=stale")
+}
+
+func TestAReplacedFileKeepsItsLinksAndMode(t *testing.T) {
+	enter(t, "a")
+	must(t, os.Chmod("a", 0o640), os.Symlink("a", "link"), Write("link", Bytes([]byte("new"))))
+	expectFolder(t, "a=new", "link=new")
+	if info, err := os.Stat("a"); err != nil || info.Mode().Perm() != 0o640 {
+		t.Errorf("got %v, %v", info.Mode(), err)
+	}
+}
+
+func TestAFullDiskIsNamed(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	if err := Write("/dev/full", Bytes([]byte("x"))); err == nil || !strings.Contains(err.Error(), "/dev/full: cannot write: no space left") {
+		t.Errorf("got %v", err)
+	}
+}
