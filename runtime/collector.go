@@ -167,7 +167,7 @@ func (e *Engine) evict(t *Texture, reason Reason) {
 	if hook := e.config.Hooks.Evict; hook != nil {
 		hook(t, reason)
 	}
-	t.file.evicted = true
+	t.file.evicted = t.cached || t.file.cached == nil // unless another copy takes its place
 	for _, p := range t.plists {
 		p.complete = p.complete && p.texture != t
 	}

@@ -10,8 +10,11 @@ package runtime
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
+
+	"github.com/atlas/atlas/internal/limit"
 )
 
 // Config sets up an Engine. The zero value is the plain engine at 60 frames a
@@ -48,8 +51,8 @@ type Hooks struct {
 	Miss func(*MissError)
 	// OverRelease names the line of a release that freed a node under its owner.
 	OverRelease func(n *Node, line int)
-	// Drain counts the nodes that a pool let go, and those of them that died.
-	Drain func(nodes, died int)
+	// Drain counts the nodes that a pool let go, those of them that died, and the memory that they freed.
+	Drain func(nodes, died int, freed int64)
 	// SceneChange comes at the end of a frame in which another scene began to run.
 	SceneChange func()
 }
@@ -81,7 +84,7 @@ func New(config Config) *Engine {
 	if config.Collector != nil {
 		e.budget = config.Collector.Budget
 	}
-	e.PushScene()
+	e.pushScene()
 	e.running = e.Scene()
 	e.running.retain()
 	e.drain()
@@ -97,6 +100,9 @@ func (e *Engine) Close() {
 
 // Frame returns the number of the frame that runs next, or is running.
 func (e *Engine) Frame() int64 { return e.frame }
+
+// Nodes counts the live nodes, scenes included.
+func (e *Engine) Nodes() int { return len(e.nodes) - e.deadNodes }
 
 // SetLine says which line of a trace the following calls come from. The engine
 // keeps it with what they load, hold and remove.
@@ -144,7 +150,15 @@ func (e *Engine) runFrame(target *Target, horizon int64) (stats Stats, err error
 func (e *Engine) Scene() *Node { return e.scenes[len(e.scenes)-1] }
 
 // PushScene puts an empty scene over the newest, which waits undrawn for PopScene.
-func (e *Engine) PushScene() {
+func (e *Engine) PushScene() error {
+	if len(e.scenes) > limit.SceneDepth {
+		return fmt.Errorf("more scenes are pushed than the limit of %d; pop or replace them", limit.SceneDepth)
+	}
+	e.pushScene()
+	return nil
+}
+
+func (e *Engine) pushScene() {
 	scene := e.NewNode("scene")
 	scene.isScene = true
 	scene.retain()
@@ -158,7 +172,7 @@ func (e *Engine) PushScene() {
 // ReplaceScene puts an empty scene in the place of the newest. The old one
 // lives on until the frame is drawn, so the textures of both coexist.
 func (e *Engine) ReplaceScene() {
-	e.PushScene()
+	e.pushScene()
 	e.dropScene(len(e.scenes) - 2)
 }
 

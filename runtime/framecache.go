@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -22,6 +21,7 @@ type entry struct {
 	aliasOf     *entry
 	removal     *Removal // of the last frame that was
 	evictedFrom *plist
+	lastFile    *textureFile // of the last frame that was cached
 }
 
 // plist is what the engine knows of one plist, loaded or not.
@@ -32,6 +32,7 @@ type plist struct {
 	entries  []*entry // one for each of the sheet's frames
 	file     *textureFile
 	texture  *Texture // of the last load
+	line     int      // of the last load
 
 	complete   bool // loading it again does nothing
 	indexed    bool // the cache has an index of the frames that it added
@@ -66,7 +67,7 @@ func (e *Engine) read(p *plist) (err error) {
 		return nil
 	}
 	if p.sheet, err = e.config.Assets.sheet(p.location); err != nil {
-		return err
+		return &LoadError{p.path, err}
 	}
 	p.entries = make([]*entry, len(p.sheet.Frames))
 	for i := range p.sheet.Frames {
@@ -93,13 +94,13 @@ func (e *Engine) loadPlist(p *plist, asset Asset) error {
 	p.file.observe(asset)
 	t, err := e.addImage(p.file, p.sheet.Metadata.PixelFormat)
 	if err != nil {
-		return fmt.Errorf("the texture of %s: %w", p.path, err)
+		return err
 	}
 	if !slices.Contains(t.plists, p) {
 		t.plists = append(t.plists, p)
 		t.touch()
 	}
-	p.texture, p.complete = t, true
+	p.texture, p.line, p.complete = t, e.line, true
 	e.addFrames(p, t)
 	return nil
 }
@@ -122,7 +123,7 @@ func (e *Engine) addFrames(p *plist, t *Texture) {
 		for _, alias := range f.def.Aliases {
 			e.frames.entry(alias).aliasOf = name
 		}
-		name.frame, name.removal, name.evictedFrom = f, nil, nil
+		*name = entry{frame: f, aliasOf: name.aliasOf, lastFile: t.file}
 		t.frames = append(t.frames, f)
 		t.liveFrames++
 		e.frames.cached++
@@ -160,6 +161,9 @@ func (e *Engine) uncacheWhere(call string, cached func(*spriteFrame) bool, evict
 				e.uncacheFrame(f.entry, removal)
 			}
 		}
+	}
+	if evicted == nil {
+		return
 	}
 	for _, p := range e.frames.byLocation {
 		if !p.remembered || !evicted(p) {
@@ -207,9 +211,10 @@ func (e *Engine) RemoveFrame(name string) {
 }
 
 // RemoveUnusedFrames drops each frame that only the cache holds. Those loaded
-// since the last drain are spared, because their pool holds them too.
+// since the last drain are spared, because their pool holds them too. The
+// call names no frame, so the collector still remembers those that it evicted.
 func (e *Engine) RemoveUnusedFrames() {
-	e.uncacheWhere("removeUnusedSpriteFrames", func(f *spriteFrame) bool { return !f.busy() }, every)
+	e.uncacheWhere("removeUnusedSpriteFrames", func(f *spriteFrame) bool { return !f.busy() }, nil)
 }
 
 // RemoveTextureFrames drops the frames on a cached texture.

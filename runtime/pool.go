@@ -1,6 +1,11 @@
 package runtime
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/atlas/atlas/internal/limit"
+)
 
 // autoreleased is an object with a release waiting in a pool.
 type autoreleased interface{ release() }
@@ -12,7 +17,13 @@ func (e *Engine) autorelease(object autoreleased) {
 
 // PushPool opens a nested autorelease pool. Until it is popped, frames drain
 // it and leave the pools below alone.
-func (e *Engine) PushPool() { e.pools = append(e.pools, nil) }
+func (e *Engine) PushPool() error {
+	if len(e.pools) > limit.SceneDepth {
+		return fmt.Errorf("more pools are pushed than the limit of %d; pop them", limit.SceneDepth)
+	}
+	e.pools = append(e.pools, nil)
+	return nil
+}
 
 // PopPool drains and closes the innermost nested pool.
 func (e *Engine) PopPool() error {
@@ -25,12 +36,13 @@ func (e *Engine) PopPool() error {
 }
 
 func (e *Engine) drain() {
-	top := &e.pools[len(e.pools)-1]
+	top, before := &e.pools[len(e.pools)-1], e.Bytes()
 	for _, object := range *top {
 		object.release()
 	}
 	if hook := e.config.Hooks.Drain; hook != nil && len(*top) > 0 {
-		hook(countNodes(*top))
+		nodes, dead := countNodes(*top)
+		hook(nodes, dead, before-e.Bytes())
 	}
 	clear(*top)
 	*top = (*top)[:0]

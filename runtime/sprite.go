@@ -56,6 +56,13 @@ func (n *Node) SetBlank(width, height int, format texture.PixelFormat) error {
 	return err
 }
 
+// ClearPicture lets go of the node's texture and frame.
+func (n *Node) ClearPicture() {
+	n.animation.interrupt()
+	n.size = Vec{}
+	n.setPicture(nil, nil, false)
+}
+
 func (n *Node) showFrame(f *spriteFrame) {
 	n.size = Vec{f.def.SourceSize.W, f.def.SourceSize.H}
 	if anchor := f.def.Anchor; anchor != nil {

@@ -55,6 +55,12 @@ func (t *Texture) Path() string { return t.source.Name }
 // FromFile reports whether the texture was loaded, and not made by a node for itself.
 func (t *Texture) FromFile() bool { return t.file != nil }
 
+// Absent reports whether the texture's file is missing, and the size that the game gave stands in for it.
+func (t *Texture) Absent() bool { return t.file != nil && t.file.absent }
+
+// Cached reports whether the texture is in the texture cache.
+func (t *Texture) Cached() bool { return t.cached }
+
 // Bytes returns the texture's cost in GPU memory.
 func (t *Texture) Bytes() int64 { return t.upload.Bytes }
 

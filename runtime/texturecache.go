@@ -22,6 +22,16 @@ type Asset struct {
 	Height int `json:"height,omitempty"`
 }
 
+// LoadError is a plist or a texture that could not be read.
+type LoadError struct {
+	Path string // as the game spells it
+	Err  error  // names the file as this machine does
+}
+
+func (e *LoadError) Error() string { return e.Err.Error() }
+
+func (e *LoadError) Unwrap() error { return e.Err }
+
 // Removal says what took a frame or a texture from its cache. It is zero if nothing did.
 type Removal struct {
 	Call  string // the engine's function, or Eviction
@@ -38,11 +48,13 @@ func (e *Engine) removalBy(call string) *Removal {
 
 // textureFile is what the engine knows of one file, loaded or not.
 type textureFile struct {
-	path     string // as the game first spelled it
-	location string // on this machine
-	observed Asset  // what the game has said of it
-	cached   *Texture
-	evicted  bool // the next load is a reload
+	path       string // as the game first spelled it
+	location   string // on this machine
+	observed   Asset  // what the game has said of it
+	cached     *Texture
+	evicted    bool // the next load is a reload
+	everLoaded bool
+	absent     bool // its observed size stands in for it
 	pins
 }
 
@@ -113,9 +125,10 @@ func (e *Engine) addImage(file *textureFile, plistFormat string) (*Texture, erro
 	source, upload, err := e.config.Assets.texture(file.location, file.observed.PixelFormat, plistFormat)
 	if seen := file.observed; errors.Is(err, fs.ErrNotExist) && seen.Width != 0 {
 		source, upload, err = blankTexture(seen.Width, seen.Height, seen.PixelFormat)
+		file.absent = true
 	}
 	if err != nil {
-		return nil, err
+		return nil, &LoadError{file.path, err}
 	}
 	source.Name = file.path
 	return e.newTexture(file, source, upload), nil
@@ -130,7 +143,7 @@ func (e *Engine) newTexture(file *textureFile, source TextureSource, upload text
 	reload := false
 	if file != nil {
 		reload = file.evicted
-		t.cached, file.cached, file.evicted = true, t, false
+		t.cached, file.cached, file.evicted, file.everLoaded = true, t, false, true
 	}
 	if hook := e.config.Hooks.Load; hook != nil {
 		hook(t, reload)

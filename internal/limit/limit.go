@@ -21,12 +21,16 @@ const (
 	TraceLineBytes = 1 << 20
 	// FrameNumber is the last frame of a trace: over 500 years at 60 frames a second.
 	FrameNumber = 1_000_000_000_000
+	// FramesPerSecond is the highest frame rate of a trace.
+	FramesPerSecond = 10_000
+	// TraceNodes is the most nodes of a trace that are alive at once.
+	TraceNodes = 250_000
 
 	// DocumentBytes is the largest scene, config, manifest or baseline file.
 	DocumentBytes = 64 << 20
 	// SceneNodes is the most nodes in a scene, with its repeats expanded.
 	SceneNodes = 500_000
-	// SceneDepth is how deep nodes may nest, in a scene or a trace.
+	// SceneDepth is how deep nodes may nest, in a scene or a trace, and pushed scenes and pools.
 	SceneDepth = 1000
 	// SceneAnimationFrames is the most frames that a scene's animations hold, summed over its nodes.
 	SceneAnimationFrames = 5_000_000

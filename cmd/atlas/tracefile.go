@@ -1,0 +1,95 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+	"github.com/atlas/atlas/texture"
+)
+
+// traceFlags say where the files that a trace names are.
+type traceFlags struct {
+	root     string
+	prefixes []string
+}
+
+func (f *traceFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.root, "root", "", "the `folder` that the trace's paths start from (default: its header's root, else its own folder)")
+	cmd.Flags().StringArrayVar(&f.prefixes, "map-path", nil, "drop a device's `PREFIX` from the trace's paths, or replace it with PREFIX=FOLDER (repeatable)")
+	must(cmd.MarkFlagDirname("root"))
+}
+
+// traceFile is an open trace, with the game's files.
+type traceFile struct {
+	*trace.Reader
+	io.Closer
+	assets *runtime.Assets
+	paths  trace.Paths
+}
+
+// open starts reading the trace at path, or standard input for "-".
+func (f *traceFlags) open(a *app, path string, uploads texture.Engine) (*traceFile, error) {
+	source, name := io.NopCloser(a.stdin), "stdin"
+	if path != "-" {
+		file, _, err := files.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		source, name = file, files.Slash(path)
+	}
+	t := &traceFile{Closer: source}
+	var err error
+	if t.Reader, err = trace.NewReader(name, source); err == nil {
+		t.paths, err = f.paths(path, t.Header)
+	}
+	if err != nil {
+		source.Close()
+		return nil, err
+	}
+	t.assets = &runtime.Assets{Loader: a.loader, Locate: t.paths.Locate, Uploads: uploads}
+	return t, nil
+}
+
+func (f *traceFlags) paths(tracePath string, header trace.Header) (trace.Paths, error) {
+	beside := trace.Paths{Root: filepath.Dir(tracePath)}
+	paths := trace.Paths{Root: cmp.Or(f.root, beside.Locate(header.Root)), Prefixes: map[string]string{}}
+	if info, err := os.Stat(paths.Root); err != nil || !info.IsDir() {
+		return paths, fmt.Errorf("the root %s is not a folder; give the folder of the game's files with --root", files.Slash(paths.Root))
+	}
+	for _, mapping := range f.prefixes {
+		// The name of an Android install folder ends in ==, which is no separator.
+		prefix, folder := mapping, ""
+		if i := strings.LastIndex(mapping, "="); i >= 0 && !strings.HasSuffix(mapping[:i], "=") {
+			prefix, folder = mapping[:i], mapping[i+1:]
+		}
+		if prefix == "" {
+			return paths, fmt.Errorf("--map-path %q has no prefix; write it like assets/ or /data/game/update=patch", mapping)
+		}
+		paths.Prefixes[prefix] = folder
+	}
+	return paths, nil
+}
+
+// explain adds the way out to the error of a replay that did not find a file.
+func (t *traceFile) explain(err error) error {
+	missing, ok := errors.AsType[*runtime.LoadError](err)
+	if _, ofPlist := errors.AsType[*atlas.MissingTextureError](err); !ok || ofPlist || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if prefix, ok := t.paths.Guess(missing.Path); ok {
+		return fmt.Errorf("%w; it is found with --map-path %q", err, prefix)
+	}
+	return fmt.Errorf("%w; give the folder of the game's files with --root, and a device's prefix with --map-path", err)
+}

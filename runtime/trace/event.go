@@ -1,0 +1,160 @@
+// Package trace reads the record of a play-through and plays it on a
+// [runtime.Engine]. A trace is JSON Lines, one event a line; docs/trace.md
+// describes it.
+package trace
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/runtime"
+)
+
+// Event is one line of a trace, as a Reader has checked it. Playing it does not
+// change it, so many players may share one.
+type Event struct {
+	Line  int // from 1
+	Frame int64
+	Op    string
+	Node  string // if the op has one
+	Label string // of a mark
+
+	op   *op
+	args args
+}
+
+// args are the keys of a line.
+type args struct {
+	Frame   float64  `json:"frame"` // scripts write 60.0 for 60
+	Op      string   `json:"op"`
+	Node    label    `json:"node"`
+	Parent  label    `json:"parent"`
+	Label   label    `json:"label"`
+	Sprite  string   `json:"sprite"`
+	Sprites []string `json:"sprites"`
+	Delay   float64  `json:"delay"`
+	Loops   int      `json:"loops"`
+	Bytes   *float64 `json:"bytes"`
+	Cleanup *bool    `json:"cleanup"`
+	runtime.Asset
+	runtime.Props
+}
+
+// label is a name that only the trace gives meaning to. It may be a number, and
+// its bytes are kept as they are, so names in a legacy encoding stay distinct.
+type label string
+
+func (l *label) UnmarshalJSON(data []byte) error {
+	switch first := data[0]; {
+	case first == '"' && bytes.IndexByte(data, '\\') < 0:
+		*l = label(data[1 : len(data)-1])
+	case first == '-' || '0' <= first && first <= '9':
+		*l = label(data)
+	default:
+		return json.Unmarshal(data, (*string)(l))
+	}
+	return nil
+}
+
+// Error is a fault at a line of a trace.
+type Error struct {
+	Path string
+	Line int // 0 if it is about the whole file
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.Path, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+const exampleLine = `{"frame": 0, "op": "load_plist", "plist": "hero.plist"}`
+
+// parse fills the event from a line, checking all that needs no other line.
+func (ev *Event) parse(line []byte) (err error) {
+	*ev = Event{args: args{Frame: math.NaN()}}
+	a := &ev.args
+	if err := decode(line, a); err != nil {
+		return err
+	}
+	if ev.op, err = findOp(a.Op); err != nil {
+		return err
+	}
+	switch {
+	case math.IsNaN(a.Frame):
+		return fmt.Errorf(`%s has no "frame"; give the number of the frame in which it happens`, a.Op)
+	case !isWhole(a.Frame, limit.FrameNumber):
+		return fmt.Errorf("the frame is %v; it must be a whole number from 0 to the limit of %d", a.Frame, int64(limit.FrameNumber))
+	case !utf8.Valid(line) && a.hasBrokenName():
+		return errors.New("a name or a path is not UTF-8; save the trace as UTF-8")
+	}
+	for _, needed := range ev.op.needs {
+		if !needed.given(a) {
+			return fmt.Errorf("%s needs %s", a.Op, needed.what)
+		}
+	}
+	ev.Frame, ev.Op, ev.Node, ev.Label = int64(a.Frame), a.Op, string(a.Node), string(a.Label)
+	return nil
+}
+
+func isWhole(x, most float64) bool { return x >= 0 && x <= most && x == math.Trunc(x) }
+
+func (a *args) hasBrokenName() bool {
+	return slices.ContainsFunc(append([]string{a.Plist, a.Texture, a.Sprite}, a.Sprites...),
+		func(name string) bool { return strings.ContainsRune(name, utf8.RuneError) })
+}
+
+// decode is json.Unmarshal with errors in the user's terms.
+func decode(line []byte, into any) error {
+	if line[0] != '{' {
+		return fmt.Errorf("%.40q is not an event; a trace has one JSON object a line, like %s", line, exampleLine)
+	}
+	err := json.Unmarshal(line, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
+		return fmt.Errorf("%q has the wrong kind of value (%.40s); it takes %s", key, mismatch.Value, describe(mismatch.Type))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		switch {
+		case isUnfinished(line):
+			return errors.New("the JSON object does not end on this line; write each event on one line")
+		case bytes.HasSuffix(line[:max(syntax.Offset-1, 0)], []byte(`\`)):
+			return fmt.Errorf("not valid JSON at column %d: %w; write a backslash twice, or use forward slashes", syntax.Offset, err)
+		}
+		return fmt.Errorf("not valid JSON at column %d: %w; mend the line or remove it", syntax.Offset, err)
+	}
+	return err
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return describe(t.Elem())
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int:
+		return "a whole number"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct:
+		return "an object"
+	}
+	if t == reflect.TypeFor[uint8]() {
+		return "a whole number from 0 to 255"
+	}
+	return "text, in quotes"
+}

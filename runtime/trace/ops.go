@@ -1,0 +1,163 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/runtime"
+)
+
+// An op is one kind of event. To add one, add a row to ops and to docs/trace.md.
+type op struct {
+	needs []need
+	// One of these is set: the op is a call on the engine, on a node that it
+	// creates, or on a node that exists.
+	onEngine func(*runtime.Engine, *args) error
+	onNew    func(*runtime.Node, *args) error
+	onNode   func(*Player, *runtime.Node, *args) error
+}
+
+var ops = map[string]*op{
+	"load_plist":   engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, plist),
+	"load_texture": engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, textureAlone),
+
+	"remove_plist":           engineOp(func(e *runtime.Engine, a *args) error { return e.RemovePlist(a.Plist) }, plist),
+	"remove_sprite_frame":    callOp(func(e *runtime.Engine, a *args) { e.RemoveFrame(a.Sprite) }, sprite),
+	"remove_texture":         callOp(func(e *runtime.Engine, a *args) { e.RemoveTexture(a.Texture) }, texture),
+	"remove_texture_frames":  callOp(func(e *runtime.Engine, a *args) { e.RemoveTextureFrames(a.Texture) }, texture),
+	"remove_unused_frames":   callOp(func(e *runtime.Engine, _ *args) { e.RemoveUnusedFrames() }),
+	"remove_unused_textures": callOp(func(e *runtime.Engine, _ *args) { e.RemoveUnusedTextures() }),
+	"remove_all_frames":      callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllFrames() }),
+	"remove_all_textures":    callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllTextures() }),
+
+	"create":         {needs: []need{node}, onNew: create},
+	"create_texture": {needs: []need{node, size}, onNew: createTexture},
+	"add_child":      {needs: []need{node}, onNode: (*Player).addChild},
+	"remove":         nodeOp(remove),
+	"retain":         nodeOp(func(n *runtime.Node, _ *args) error { n.Retain(); return nil }),
+	"release":        nodeOp(func(n *runtime.Node, _ *args) error { n.Release(); return nil }),
+	"destroy":        nodeOp(func(n *runtime.Node, _ *args) error { n.Discard(); return nil }),
+	"set":            nodeOp(func(n *runtime.Node, a *args) error { return n.Set(a.Props) }),
+	"set_visible":    nodeOp(func(n *runtime.Node, a *args) error { return n.Set(runtime.Props{Visible: a.Visible}) }, visible),
+	"set_sprite":     nodeOp(func(n *runtime.Node, a *args) error { return n.SetFrame(a.Sprite) }, sprite),
+	"set_texture":    nodeOp(setTexture),
+	"animate":        nodeOp(func(n *runtime.Node, a *args) error { return n.Animate(a.Sprites, a.Delay, a.Loops) }, sprites, delay),
+	"stop":           nodeOp(func(n *runtime.Node, _ *args) error { n.Stop(); return nil }),
+
+	"replace_scene": callOp(func(e *runtime.Engine, _ *args) { e.ReplaceScene() }),
+	"push_scene":    engineOp(func(e *runtime.Engine, _ *args) error { return e.PushScene() }),
+	"pop_scene":     engineOp(func(e *runtime.Engine, _ *args) error { return e.PopScene() }),
+	"pool_push":     engineOp(func(e *runtime.Engine, _ *args) error { return e.PushPool() }),
+	"pool_pop":      engineOp(func(e *runtime.Engine, _ *args) error { return e.PopPool() }),
+
+	"preload":    engineOp(func(e *runtime.Engine, a *args) error { return e.Preload(a.Asset) }, asset),
+	"unload":     callOp(func(e *runtime.Engine, a *args) { e.Unload(a.Asset) }, asset),
+	"protect":    callOp(func(e *runtime.Engine, a *args) { e.Protect(a.Asset) }, asset),
+	"unprotect":  callOp(func(e *runtime.Engine, a *args) { e.Unprotect(a.Asset) }, asset),
+	"set_budget": callOp(func(e *runtime.Engine, a *args) { e.SetBudget(int64(*a.Bytes)) }, budget),
+
+	"mark": callOp(func(*runtime.Engine, *args) {}, markLabel),
+	"end":  callOp(func(*runtime.Engine, *args) {}),
+}
+
+// A need is something that a line must have, worded to follow "OP needs".
+type need struct {
+	what  string
+	given func(*args) bool
+}
+
+var (
+	node         = need{`"node", the node's name`, func(a *args) bool { return a.Node != "" }}
+	plist        = need{`"plist", a path`, func(a *args) bool { return a.Plist != "" }}
+	texture      = need{`"texture", a path`, func(a *args) bool { return a.Texture != "" }}
+	textureAlone = need{`"texture", a path, and no "plist"`, func(a *args) bool { return a.Texture != "" && a.Plist == "" }}
+	asset        = need{`"plist" or "texture", a path`, func(a *args) bool { return a.Plist != "" || a.Texture != "" }}
+	sprite       = need{`"sprite", a frame's name`, func(a *args) bool { return a.Sprite != "" }}
+	sprites      = need{`"sprites", a list of frame names`, func(a *args) bool { return len(a.Sprites) > 0 }}
+	delay        = need{`"delay", the seconds that each frame lasts, above 0`, func(a *args) bool { return a.Delay > 0 }}
+	size         = need{`"width" and "height", in pixels`, func(a *args) bool { return a.Width != 0 && a.Height != 0 }}
+	visible      = need{`"visible", true or false`, func(a *args) bool { return a.Visible != nil }}
+	markLabel    = need{`"label", the moment's name`, func(a *args) bool { return a.Label != "" }}
+	budget       = need{`"bytes", a whole number; 0 is no budget`, func(a *args) bool { return a.Bytes != nil && isWhole(*a.Bytes, 1<<53) }}
+)
+
+func engineOp(call func(*runtime.Engine, *args) error, needs ...need) *op {
+	return &op{needs: needs, onEngine: call}
+}
+
+// callOp is engineOp for a call that cannot fail.
+func callOp(call func(*runtime.Engine, *args), needs ...need) *op {
+	return engineOp(func(e *runtime.Engine, a *args) error { call(e, a); return nil }, needs...)
+}
+
+func nodeOp(call func(*runtime.Node, *args) error, needs ...need) *op {
+	return &op{needs: append([]need{node}, needs...), onNode: func(_ *Player, n *runtime.Node, a *args) error { return call(n, a) }}
+}
+
+func findOp(name string) (*op, error) {
+	if found := ops[name]; found != nil {
+		return found, nil
+	}
+	if name == "" {
+		return nil, errors.New(`the line has no "op"; an event looks like ` + exampleLine + `, and a header belongs on the first line`)
+	}
+	hint := suggest.Hint(name, maps.Keys(ops))
+	if hint == "" {
+		hint = "; docs/trace.md lists them"
+	}
+	return nil, fmt.Errorf("there is no op %.40q%s", name, hint)
+}
+
+func create(n *runtime.Node, a *args) (err error) {
+	switch {
+	case a.Sprite != "" && a.Texture != "":
+		return errors.New(`create has both "sprite" and "texture"; give one of them`)
+	case a.Sprite != "":
+		err = n.SetFrame(a.Sprite)
+	case a.Texture != "":
+		err = n.SetImage(a.Texture)
+	}
+	if isFault(err) {
+		return err
+	}
+	return n.Set(a.Props)
+}
+
+func createTexture(n *runtime.Node, a *args) error {
+	if err := n.SetBlank(a.Width, a.Height, a.PixelFormat); err != nil {
+		return err
+	}
+	return n.Set(a.Props)
+}
+
+func (p *Player) addChild(n *runtime.Node, a *args) error {
+	parent := p.engine.Scene()
+	if a.Parent != "" {
+		if parent = p.node(a.Parent); parent == nil {
+			return nil
+		}
+	}
+	if err := n.Set(a.Props); err != nil {
+		return err
+	}
+	return parent.AddChild(n)
+}
+
+func remove(n *runtime.Node, a *args) error {
+	if a.Cleanup == nil || *a.Cleanup {
+		n.Remove()
+	} else {
+		n.Detach()
+	}
+	return nil
+}
+
+func setTexture(n *runtime.Node, a *args) error {
+	if a.Texture == "" {
+		n.ClearPicture()
+		return nil
+	}
+	return n.SetImage(a.Texture)
+}
