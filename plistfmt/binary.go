@@ -84,7 +84,8 @@ func (r *binaryReader) object(ref uint64) (marker byte, body string, err *Syntax
 		return 0, "", damaged("places an object past its end")
 	}
 	marker, body = r.objects[offset], r.objects[offset+1:]
-	count, unit := uint64(marker&0xF), 0
+	count := uint64(marker & 0xF)
+	var unit int
 	switch marker >> 4 {
 	case markerInteger, markerReal:
 		count, unit = 1<<count, 1

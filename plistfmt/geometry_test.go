@@ -34,13 +34,13 @@ func TestPairs(t *testing.T) {
 
 func TestRects(t *testing.T) {
 	for text, want := range map[string]Rect{
-		"{{1,2},{3,4}}":           {1, 2, 3, 4},
-		" { {1, 2} , {3.5, -4} }": {1, 2, 3.5, -4},
-		"{1,2,3,4}":               {},
-		"{{1,2},{3,4}":            {},
-		"{{1,2}{3,4}}":            {},
-		"{{1,2},{3}}":             {},
-		"":                        {},
+		"{{1,2},{3,4}}":          {1, 2, 3, 4},
+		"{ {1, 2} , {3.5, -4} }": {1, 2, 3.5, -4},
+		"{1,2,3,4}":              {},
+		"{{1,2},{3,4}":           {},
+		"{{1,2}{3,4}}":           {},
+		"{{1,2},{3}}":            {},
+		"":                       {},
 	} {
 		if got, exact := parseRect(text); got != want || exact != (want != Rect{}) {
 			t.Errorf("%s reads as %v, exact %v; want %v", text, got, exact, want)

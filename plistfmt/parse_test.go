@@ -96,7 +96,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"byte order mark":   "\uFEFF" + clean,
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
-		"blank lines":       "\n\n" + xmlHeader[:strings.Index(xmlHeader, "<plist")] + clean + "\n\n",
+		"blank lines":       "\n\n" + strings.Replace(clean, "<plist>", strings.TrimSpace(xmlHeader), 1) + "\n\n",
 		"declared GBK":      `<?xml version="1.0" encoding="GBK"?>` + clean,
 		"no wrapper":        strings.NewReplacer("<plist>", "", "</plist>", "").Replace(clean),
 		"CDATA":             strings.Replace(clean, "{8,10}", "<![CDATA[{8,10}]]>", 1),
@@ -159,10 +159,10 @@ func TestTheLastDuplicateReplacesTheFirst(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	sound := sheetText(2, format2("a"))
 	for text, want := range map[string]string{
-		"":                                   "a.plist: the file is empty",
-		" \r\n":                              "a.plist: the file is empty",
-		"404":                                "a.plist: the file holds no plist <dict>",
-		sound[:strings.Index(sound, "{0.5")]: "a.plist:2: the file is cut off inside the <string> of line 2",
+		"":                              "a.plist: the file is empty",
+		" \r\n":                         "a.plist: the file is empty",
+		"404":                           "a.plist: the file holds no plist <dict>",
+		strings.Split(sound, "{0.5")[0]: "a.plist:2: the file is cut off inside the <string> of line 2",
 		strings.Replace(sound, "</string>", "</key>", 1):       "a.plist:2: </key> does not match the <string> of line 2",
 		sheetText(2, format2("a < b")):                         "a.plist:2: a < starts no tag",
 		sheetText(2, "<<<<<<< HEAD\n=======\n>>>>>>> theirs"):  "a.plist:2: the file has an unresolved merge conflict",

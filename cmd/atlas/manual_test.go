@@ -54,7 +54,8 @@ func TestManual(t *testing.T) {
 					cmd := exec.Command("sh", "-c", typed[1])
 					cmd.Dir = dir
 					printed, err := cmd.CombinedOutput()
-					if !looksLike(string(printed), shown[i]) {
+					couldNotRun := cmd.ProcessState.ExitCode() >= exitCouldNotRun && !strings.Contains(shown[i], "error")
+					if couldNotRun || !looksLike(string(printed), shown[i]) {
 						t.Errorf("$ %s\nprints (%v)\n%sbut the page shows\n%s", typed[1], err, printed, shown[i])
 					}
 				}

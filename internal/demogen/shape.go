@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 )
 
 // shape gives the distance from a point to its outline, negative inside.
@@ -46,7 +47,7 @@ func stroke(r float64, path ...float64) shape {
 
 // polygon fills x, y pairs.
 func polygon(corners ...float64) shape {
-	path := append(corners, corners[0], corners[1])
+	path := slices.Concat(corners, corners[:2])
 	edge := stroke(0, path...)
 	return func(x, y float64) float64 {
 		distance := edge(x, y)

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/sharedtest"
+)
+
+const generatedMark = "<!-- make docs writes the rest of this page -->\n"
+
+// checkGenerated compares what follows a page's mark with want, or rewrites it under -update.
+func checkGenerated(t *testing.T, page, want string) {
+	t.Helper()
+	path := sharedtest.Root(t, "docs", page)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	written, generated, _ := strings.Cut(string(text), generatedMark)
+	if *update {
+		if err := os.WriteFile(path, []byte(written+generatedMark+want), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(generated, want); diff != "" {
+		t.Errorf("docs/%s is stale; run make docs\n%s", page, diff)
+	}
+}
+
+func TestGeneratedCommandReference(t *testing.T) {
+	const width = 116
+	var page strings.Builder
+	root := newRootCommand(&app{stdout: report.NewOutput(io.Discard), loader: &atlas.Loader{}})
+	fmt.Fprintf(&page, "\n## Flags of every command\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(width))
+	for _, cmd := range root.Commands() {
+		if cmd.Long == "" || cmd.Example == "" {
+			t.Errorf("the help of %s lacks a description or examples", cmd.Name())
+		}
+		fmt.Fprintf(&page, "\n## %s\n\n```text\natlas %s\n\n%s\n\n%s\nExamples:\n%s\n```\n",
+			cmd.Name(), cmd.Use, cmd.Long, cmd.LocalFlags().FlagUsagesWrapped(width), cmd.Example)
+	}
+	checkGenerated(t, "commands.md", page.String())
+}
+
+func TestGeneratedLimits(t *testing.T) {
+	positions := token.NewFileSet()
+	source, err := parser.ParseFile(positions, sharedtest.Root(t, "internal", "limit", "limit.go"), nil, parser.ParseComments)
+	if err != nil {
+		t.Fatal(err)
+	}
+	limits, err := new(types.Config).Check("limit", positions, []*ast.File{source}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := report.NewTable(report.Right("limit"), report.Left("on"))
+	for node := range ast.Preorder(source) {
+		if spec, ok := node.(*ast.ValueSpec); ok {
+			name := spec.Names[0].Name
+			value, _ := constant.Int64Val(limits.Scope().Lookup(name).(*types.Const).Val())
+			amount := plain.Number(value)
+			if strings.HasSuffix(name, "Bytes") {
+				amount = strings.Replace(bytesize.Size(value).String(), ".0", "", 1)
+			}
+			meaning := strings.Join(strings.Fields(spec.Doc.Text()), " ")
+			table.Row(amount, strings.TrimSuffix(strings.TrimPrefix(meaning, name+" is "), "."))
+		}
+	}
+	page := &strings.Builder{}
+	page.WriteString("\n")
+	table.Markdown(page)
+	checkGenerated(t, "limits.md", page.String())
+}
