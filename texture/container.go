@@ -5,10 +5,13 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/jpeg"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/image/bmp"
 )
 
 // Container is a kind of image file. The zero value is none.
@@ -52,7 +55,15 @@ var containers = [...]containerRow{
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
-		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG, encode: encodeJPEG,
+		loads: plainFamily, probe: probeJPEG, decode: decodeWith(jpeg.Decode), encode: encodeJPEG,
+	},
+	TIFF: {
+		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
+		loads: plainFamily, probe: probeTIFF, decode: decodeTIFF, premultiply: premultiplyRounding,
+	},
+	WebP: {
+		name: "WebP", extensions: []string{".webp"}, signatures: []signature{{8, "WEBPVP8"}},
+		loads: plainFamily, probe: probeWebP, decode: decodeWebP, premultiply: premultiplyWebP,
 	},
 	PVR2: {
 		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},
@@ -61,6 +72,26 @@ var containers = [...]containerRow{
 	PVR3: {
 		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
 		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3, encode: encodePVR3,
+	},
+	PKM: {
+		name: "PKM", extensions: []string{".pkm"}, signatures: []signature{{0, "PKM 10"}, {0, "PKM 20"}},
+		loads: etc1Family | etc2Family, probe: probePKM,
+	},
+	DDS: {
+		name: "DDS", extensions: []string{".dds"}, signatures: []signature{{0, "DDS "}},
+		loads: s3tcFamily, probe: probeDDS,
+	},
+	KTX: {
+		name: "KTX", extensions: []string{".ktx"}, signatures: []signature{{0, ktxMagic}},
+		loads: atcFamily | etc1Family | etc2Family, probe: probeKTX,
+	},
+	ASTC: {
+		name: "ASTC", extensions: []string{".astc"}, signatures: []signature{{0, "\x13\xab\xa1\x5c"}},
+		loads: astcFamily, probe: probeASTC,
+	},
+	BMP: {
+		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
+		loads: plainFamily, probe: probeBMP, decode: decodeWith(bmp.Decode),
 	},
 }
 
@@ -96,6 +127,10 @@ var strangers = []struct {
 	{"AVIF", signature{4, "ftypavif"}},
 	{"HEIC", signature{4, "ftypheic"}},
 	{"big-endian PVR", signature{0, "\x03RVP"}},
+	{"BigTIFF", signature{0, "II+\x00"}},
+	// TGA has no signature: these are its true-colour types, without a palette.
+	{"TGA", signature{1, "\x00\x02\x00\x00\x00\x00"}},
+	{"TGA", signature{1, "\x00\x0a\x00\x00\x00\x00"}},
 }
 
 // signatureBytes is enough of a file to tell what it is.
@@ -137,7 +172,17 @@ type source struct {
 	*bufio.Reader
 	size int64
 	// whole reads anywhere. It is nil while the container is compressed.
-	whole io.ReaderAt
+	whole   io.ReaderAt
+	wrapper *wrapped
+}
+
+// anywhere is the whole container, inflated if it must be.
+func (s *source) anywhere() (*io.SectionReader, error) {
+	if s.whole != nil {
+		return io.NewSectionReader(s.whole, 0, s.size), nil
+	}
+	data, err := s.wrapper.inflate()
+	return section(data), err
 }
 
 // endsWith reports whether the container's last bytes are mark.
@@ -153,6 +198,8 @@ type header struct {
 	offset int64 // of the base level's texels
 	// rowAlign is the multiple that rows are padded to, if any.
 	rowAlign int
+	// opaque says that the alpha channel is mere padding.
+	opaque bool
 	// leastSize is the smallest that a whole file with this header can be,
 	// where that does not follow from offset.
 	leastSize int64

@@ -2,10 +2,16 @@ package texture
 
 import (
 	"bytes"
+	"errors"
 	"image"
+	"image/color"
 	"io"
 
 	"github.com/disintegration/imaging"
+
+	"github.com/atlas/atlas/texture/internal/astc"
+	"github.com/atlas/atlas/texture/internal/blocks"
+	"github.com/atlas/atlas/texture/internal/ycc"
 )
 
 // Image is a decoded texture.
@@ -66,8 +72,13 @@ func decode(file *io.SectionReader, key Key) (*Image, error) {
 	} else {
 		pixels, err = decodeTexels(data[h.offset:], h)
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, astc.ErrHDR):
+		return nil, unsupported("%v", err)
+	case err != nil:
 		return nil, malformed(h.Container, err)
+	case pixels.Rect.Size() != image.Pt(h.Width, h.Height):
+		return nil, malformed(h.Container, errors.New("its headers disagree about its size"))
 	}
 	return &Image{Info: h.Info, Pixels: pixels}, nil
 }
@@ -88,17 +99,36 @@ func readContainer(file *io.SectionReader, w *wrapped) ([]byte, error) {
 func decodeTexels(data []byte, h header) (*image.NRGBA, error) {
 	dst := image.NewNRGBA(image.Rect(0, 0, h.Width, h.Height))
 	row := h.Format.row()
-	if row.layout == nil {
-		return dst, row.decode(dst, data)
-	}
-	if stride := h.stride(); stride != h.Width*row.block.bytes {
-		for y := range h.Height {
-			row.layout.Unpack(dst.Pix[y*dst.Stride:][:dst.Stride], data[y*stride:])
-		}
-	} else {
+	var err error
+	switch stride := h.stride(); {
+	case row.layout == nil:
+		err = row.decode(dst, data, blocks.Shape{Width: row.block.width, Height: row.block.height, Bytes: row.block.bytes})
+	case stride == h.Width*row.block.bytes:
 		row.layout.Unpack(dst.Pix, data)
+	default:
+		eachRow(dst, func(y int, pixels []byte) { row.layout.Unpack(pixels, data[y*stride:]) })
 	}
-	return dst, nil
+	if h.opaque || !row.alpha {
+		eachRow(dst, makeOpaque)
+	}
+	return dst, err
+}
+
+func makeOpaque(_ int, row []byte) {
+	for i := 3; i < len(row); i += 4 {
+		row[i] = 255
+	}
+}
+
+// decodeWith adapts a library's decoder to the table of containers.
+func decodeWith(decode func(io.Reader) (image.Image, error)) func([]byte, Info) (*image.NRGBA, error) {
+	return func(data []byte, _ Info) (*image.NRGBA, error) {
+		img, err := decode(bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		return storedPixels(img), nil
+	}
 }
 
 // stride is the distance between the rows of an uncompressed base level.
@@ -114,6 +144,12 @@ func storedPixels(img image.Image) *image.NRGBA {
 		return storedPixels((*image.NRGBA)(img))
 	case *image.RGBA64:
 		return imaging.Clone((*image.NRGBA64)(img))
+	case *image.YCbCr:
+		return ycc.ToNRGBA(img, ycc.Full)
+	case *image.Paletted:
+		for len(img.Palette) < 256 { // imaging panics on an index past the palette
+			img.Palette = append(img.Palette, color.Black)
+		}
 	case *image.NRGBA:
 		if img.Rect.Min == (image.Point{}) && img.Stride == 4*img.Rect.Dx() {
 			return img

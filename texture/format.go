@@ -6,7 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/texture/internal/astc"
+	"github.com/atlas/atlas/texture/internal/blocks"
+	"github.com/atlas/atlas/texture/internal/dxt"
+	"github.com/atlas/atlas/texture/internal/etc"
 	"github.com/atlas/atlas/texture/internal/packed"
+	"github.com/atlas/atlas/texture/internal/pvrtc"
 )
 
 // PixelFormat is a way of storing texels. The zero value is no format.
@@ -101,7 +106,7 @@ type formatRow struct {
 
 	// An uncompressed format has a layout, a compressed one a decoder.
 	layout *packed.Layout
-	decode func(dst *image.NRGBA, src []byte) error
+	decode blocks.Decoder
 }
 
 // block is the unit of storage: one texel in an uncompressed format.
@@ -121,19 +126,19 @@ var formats = [...]formatRow{
 	A8:       plainRow("A8", "a8", "A8", "ALPHA"),
 	I8:       plainRow("I8", "l8", "I8"),
 
-	PVRTC2:               {name: "PVRTC2", family: pvrtcFamily, block: block{8, 4, 8}},
-	PVRTC2A:              {name: "PVRTC2A", family: pvrtcFamily, block: block{8, 4, 8}, alpha: true},
-	PVRTC4:               {name: "PVRTC4", family: pvrtcFamily, block: block{4, 4, 8}},
-	PVRTC4A:              {name: "PVRTC4A", family: pvrtcFamily, block: block{4, 4, 8}, alpha: true},
-	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}},
-	ETC2RGB:              {name: "ETC2_RGB", family: etc2Family, block: block{4, 4, 8}},
-	ETC2RGBA:             {name: "ETC2_RGBA", family: etc2Family, block: block{4, 4, 16}, alpha: true},
-	DXT1:                 {name: "S3TC_DXT1", aliases: []string{"DXT1"}, family: s3tcFamily, block: block{4, 4, 8}, alpha: true},
-	DXT3:                 {name: "S3TC_DXT3", aliases: []string{"DXT3"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true},
-	DXT5:                 {name: "S3TC_DXT5", aliases: []string{"DXT5"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true},
-	ATCRGB:               {name: "ATC_RGB", family: atcFamily, block: block{4, 4, 8}},
-	ATCExplicitAlpha:     {name: "ATC_EXPLICIT_ALPHA", family: atcFamily, block: block{4, 4, 16}, alpha: true},
-	ATCInterpolatedAlpha: {name: "ATC_INTERPOLATED_ALPHA", family: atcFamily, block: block{4, 4, 16}, alpha: true},
+	PVRTC2:               {name: "PVRTC2", family: pvrtcFamily, block: block{8, 4, 8}, decode: pvrtc.Decode},
+	PVRTC2A:              {name: "PVRTC2A", family: pvrtcFamily, block: block{8, 4, 8}, alpha: true, decode: pvrtc.Decode},
+	PVRTC4:               {name: "PVRTC4", family: pvrtcFamily, block: block{4, 4, 8}, decode: pvrtc.Decode},
+	PVRTC4A:              {name: "PVRTC4A", family: pvrtcFamily, block: block{4, 4, 8}, alpha: true, decode: pvrtc.Decode},
+	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB)},
+	ETC2RGB:              {name: "ETC2_RGB", family: etc2Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB)},
+	ETC2RGBA:             {name: "ETC2_RGBA", family: etc2Family, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(etc.RGBA)},
+	DXT1:                 {name: "S3TC_DXT1", aliases: []string{"DXT1"}, family: s3tcFamily, block: block{4, 4, 8}, alpha: true, decode: blocks.Each(dxt.DXT1)},
+	DXT3:                 {name: "S3TC_DXT3", aliases: []string{"DXT3"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.DXT3)},
+	DXT5:                 {name: "S3TC_DXT5", aliases: []string{"DXT5"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.DXT5)},
+	ATCRGB:               {name: "ATC_RGB", family: atcFamily, block: block{4, 4, 8}, decode: blocks.Each(dxt.ATC)},
+	ATCExplicitAlpha:     {name: "ATC_EXPLICIT_ALPHA", family: atcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.ATCExplicit)},
+	ATCInterpolatedAlpha: {name: "ATC_INTERPOLATED_ALPHA", family: atcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.ATCInterpolated)},
 
 	ASTC4x4: astcRow(4, 4), ASTC5x4: astcRow(5, 4), ASTC5x5: astcRow(5, 5),
 	ASTC6x5: astcRow(6, 5), ASTC6x6: astcRow(6, 6),
@@ -173,7 +178,7 @@ func (r formatRow) in(f family) formatRow {
 func astcRow(width, height int) formatRow {
 	return formatRow{
 		name: fmt.Sprintf("ASTC%dx%d", width, height), family: astcFamily,
-		block: block{width, height, 16}, alpha: true,
+		block: block{width, height, 16}, alpha: true, decode: astc.Decode,
 	}
 }
 

@@ -54,14 +54,6 @@ func findJPEGEnd(src *source) error {
 	}
 }
 
-func decodeJPEG(data []byte, _ Info) (*image.NRGBA, error) {
-	img, err := jpeg.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return storedPixels(img), nil
-}
-
 // encodeJPEG drops alpha, and keeps the colours under it.
 func encodeJPEG(img *image.NRGBA, e Encoding) ([]byte, error) {
 	var picture image.Image = (*image.RGBA)(img)

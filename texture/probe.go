@@ -34,6 +34,9 @@ type Info struct {
 	CgBI bool
 	// Flipped marks a PVR stored bottom row first. The engine does not turn it.
 	Flipped bool
+	// Variant names what this file has that the engine's loader does not expect
+	// of its container, such as "a DX10 header". It is usually empty.
+	Variant string
 	// Twin is the path of the PKM whose red channel is this one's alpha.
 	Twin string
 
@@ -137,7 +140,7 @@ func (w *wrapped) source() (*source, error) {
 	if err != nil {
 		return nil, malformed(w.kind, err)
 	}
-	src := &source{Reader: bufio.NewReader(io.LimitReader(r, w.size)), size: w.size}
+	src := &source{Reader: bufio.NewReader(io.LimitReader(r, w.size)), size: w.size, wrapper: w}
 	if _, err := src.Peek(signatureBytes); err != nil && !errors.Is(err, io.EOF) {
 		return nil, malformed(w.kind, err)
 	}
@@ -188,6 +191,9 @@ func (h header) check(size int64) error {
 	need := h.leastSize
 	if h.Container.row().decode == nil {
 		need = max(need, h.offset+h.Format.Bytes(h.Width, h.Height, h.Levels))
+		if !h.Format.Compressed() {
+			need = max(need, h.offset+int64(h.stride())*int64(h.Height))
+		}
 	}
 	if size < need {
 		return fmt.Errorf("%w: %dx%d %s needs at least %d bytes, and there are %d", errTruncated, h.Width, h.Height, h.Format, need, size)

@@ -87,7 +87,9 @@ func (e Engine) decodedFormat(info Info) PixelFormat {
 	return RGBA8888
 }
 
-func (i Info) engineReads() bool { return i.Container.row().loads&i.Format.row().family != 0 }
+func (i Info) engineReads() bool {
+	return i.Variant == "" && i.Container.row().loads&i.Format.row().family != 0
+}
 
 // lacksFallback reports whether the engine gives up on a GPU without the format.
 func (i Info) lacksFallback() bool {
@@ -99,6 +101,8 @@ func (e Engine) refusal(info Info) string {
 	device, side := e.Device, max(info.Width, info.Height)
 	pvrtc := info.Format.row().family == pvrtcFamily
 	switch {
+	case info.Variant != "":
+		return fmt.Sprintf("the engine does not read a %s file with %s", info.Container, info.Variant)
 	case !info.engineReads():
 		return fmt.Sprintf("the engine does not read %s from a %s file", info.Format, info.Container)
 	case side > device.MaxSide():

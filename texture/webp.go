@@ -1,0 +1,58 @@
+package texture
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/color"
+
+	"golang.org/x/image/webp"
+
+	"github.com/atlas/atlas/texture/internal/ycc"
+)
+
+func probeWebP(src *source) (h header, err error) {
+	head, err := src.Peek(25)
+	if err != nil {
+		return h, err
+	}
+	const animated, losslessAlpha = 0x02, 0x10
+	chunk, flags, lossless := string(head[12:16]), head[20], head[24]
+	if chunk == "VP8X" && flags&animated != 0 {
+		return h, unsupported("animated WebP")
+	}
+	h.leastSize = 8 + int64(binary.LittleEndian.Uint32(head[4:]))
+	config, err := webp.DecodeConfig(src)
+	h.Width, h.Height, h.Format = config.Width, config.Height, RGB888
+	if config.ColorModel == color.NYCbCrAModel || chunk == "VP8L" && lossless&losslessAlpha != 0 {
+		h.Format = RGBA8888
+	}
+	if chunk == "VP8 " {
+		h.leastSize = max(h.leastSize, int64(h.Width)*int64(h.Height)/256/8) // a bit for each 16x16 block
+	}
+	return h, err
+}
+
+func decodeWebP(data []byte, _ Info) (*image.NRGBA, error) {
+	img, err := webp.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	// Package image would read a lossy WebP's samples with JPEG's range.
+	switch img := img.(type) {
+	case *image.YCbCr:
+		return ycc.ToNRGBA(img, ycc.Video), nil
+	case *image.NYCbCrA:
+		pixels := ycc.ToNRGBA(&img.YCbCr, ycc.Video)
+		eachRow(pixels, func(y int, row []byte) {
+			for x, alpha := range img.A[y*img.AStride:][:len(row)/4] {
+				row[4*x+3] = alpha
+			}
+		})
+		return pixels, nil
+	}
+	return storedPixels(img), nil
+}
+
+// premultiplyWebP is what libwebp does for MODE_rgbA.
+func premultiplyWebP(c, a uint32) uint32 { return c * a / 255 }
