@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pixeltest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/canvas"
@@ -133,6 +134,20 @@ func TestCleanBlurReadsOnlyTheFrame(t *testing.T) {
 			})
 		}
 	})
+}
+
+// Two loops are too slow at these sizes, so the backends check each other.
+func TestBackendsAgreeOnTheLargestBlurs(t *testing.T) {
+	pixels := pixeltest.Noise(image.Rect(0, 0, 120, 90), 9)
+	for _, largest := range []runtime.Blur{{Radius: limit.BlurRadius}, {Radius: limit.BlurRadius, Samples: limit.BlurSamples}} {
+		on := func(kind canvas.Kind) *image.RGBA {
+			c := open(t, kind)
+			sprite := upload(t, c, pixels, true).sprite(pixels.Rect, 100, -80)
+			sprite.Blur = largest
+			return draw(t, c, runtime.Target{Width: 200, Height: 16}, sprite)
+		}
+		pixeltest.Near(t, on(canvas.Software), on(canvas.GL), 2, 1)
+	}
 }
 
 // Away from the edges of an even sprite, the blur must leave the colour as it is.
