@@ -22,9 +22,10 @@ type xmlReader struct {
 
 	key      string // the engine keeps one key for the whole file, not one for each dictionary
 	keyLine  int
-	keyFresh bool     // no value has taken the key yet
-	pieces   []string // the text of the scalar that is open
-	noted    uint     // a bit for each kind of oddity that note has recorded
+	keyFresh bool            // no value has taken the key yet
+	text     string          // the last piece of the scalar that is open
+	earlier  strings.Builder // its other pieces, where a comment divides it
+	noted    uint            // a bit for each kind of oddity that note has recorded
 }
 
 type element struct {
@@ -212,15 +213,17 @@ func (r *xmlReader) onText(text string) {
 	case "key": // where a comment divides a key, only the last piece is kept
 		r.key, r.keyLine, r.keyFresh = text, in.line, true
 	case "string", "integer", "real":
-		r.pieces = append(r.pieces, text)
+		r.earlier.WriteString(r.text)
+		r.text = text
 	case "", "plist", "dict", "array":
 		r.note(StrayText, text)
 	}
 }
 
 func (r *xmlReader) takeText() string {
-	text := strings.Join(r.pieces, "")
-	r.pieces = r.pieces[:0]
+	text := r.earlier.String() + r.text
+	r.earlier.Reset()
+	r.text = ""
 	return text
 }
 

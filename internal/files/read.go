@@ -2,7 +2,6 @@
 package files
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -96,7 +95,7 @@ func TextReader(r io.Reader) io.Reader {
 
 // Text is TextReader for text that is in memory.
 func Text(data []byte) []byte {
-	text, _ := io.ReadAll(TextReader(bytes.NewReader(data))) // bad UTF-16 becomes U+FFFD, never an error
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad UTF-16 becomes U+FFFD, never an error
 	return text
 }
 

@@ -8,7 +8,7 @@ const (
 	// PlistDepth is how deep dictionaries and arrays may nest.
 	PlistDepth = 64
 	// PlistValues is the most values in a plist, counting a shared one each time.
-	PlistValues = 2_500_000
+	PlistValues = 2_000_000
 	// Frames is the most frames in one atlas.
 	Frames = 200_000
 
