@@ -31,7 +31,7 @@ func TestDamagedBinaryPlists(t *testing.T) {
 		want string
 	}{
 		"cycle":         {binaryPlist("\xA1\x00"), "levels deep"},
-		"doubling":      {binaryPlist(append(doubling, "\x09")...), "expand past the limit"},
+		"doubling":      {binaryPlist(append(doubling, "\x09")...), fixLimit},
 		"array length":  {binaryPlist("\xAF" + huge), "runs past its end"},
 		"string length": {binaryPlist("\xA1\x01", "\x5F"+huge+"abc"), "runs past its end"},
 		"length's type": {binaryPlist("\x5F\x09abc"), "damaged length"},

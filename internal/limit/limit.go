@@ -4,7 +4,7 @@ package limit
 
 const (
 	// PlistBytes is the largest plist file.
-	PlistBytes = 64 << 20
+	PlistBytes = 48 << 20
 	// PlistDepth is how deep dictionaries and arrays may nest.
 	PlistDepth = 64
 	// PlistValues is the most values in a plist, counting a shared one each time.
