@@ -85,9 +85,12 @@ func (a axis) cell(n, padding int) int32 {
 
 func (f format) largestPage() image.Point { return image.Pt(f.x.longest(), f.y.longest()) }
 
-func (f format) room(page image.Point) image.Point {
-	return image.Pt(f.x.room(page.X), f.y.room(page.Y))
+// room returns the box that cells may take up on a page.
+func (f format) room(page image.Point) shape {
+	return shape{int32(f.x.room(page.X)), int32(f.y.room(page.Y))}
 }
+
+func (f format) largestRoom() shape { return f.room(f.largestPage()) }
 
 // page returns the smallest page with room for cells that reach to extent.
 func (f format) page(extent image.Point) image.Point {

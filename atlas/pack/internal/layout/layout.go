@@ -1,11 +1,13 @@
 // Package layout places rectangles on as few and as small pages as it can find.
 //
-// A beam search fills one box of a given size (beam.go). Around it, a
-// tournament of page widths looks for the smallest box that holds everything
-// (shrink.go), and what one page cannot hold is dealt onto several (pages.go).
+// A beam search fills one box of a given size (beam.go), by putting pieces into
+// the valleys of a skyline (moves.go) and scoring the result (tariff.go). It
+// first deals the pieces onto pages of the largest size (pages.go, groups.go).
+// Then, for each page, a tournament of widths looks for the smallest box that
+// still holds its pieces (shrink.go, view.go).
 //
-// Effort is counted in steps and all scores are integers, so a result depends
-// on neither the machine nor its number of cores.
+// Effort is counted in steps and chance is seeded, so a result depends on
+// neither the machine nor its number of cores.
 package layout
 
 import (
@@ -26,7 +28,7 @@ type Item struct {
 // Effort says how long to search.
 type Effort int
 
-// The efforts. Each takes about twenty times the steps of the one below it.
+// The efforts. Normal takes about ten times the steps of Fast, and Best fifty times those of Normal.
 const (
 	Fast Effort = iota - 1
 	Normal
@@ -88,6 +90,9 @@ func Pack(ctx context.Context, items []Item, opts Options) ([]Page, error) {
 		x, y := items[a.item], items[b.item]
 		return cmp.Or(a.compare(b), x.Size.X-y.Size.X, x.Size.Y-y.Size.Y, cmp.Compare(x.Group, y.Group), compareBool(x.Upright, y.Upright))
 	})
+	for i := range pieces {
+		pieces[i].rank = i
+	}
 
 	plans := paginate(ctx, pieces, format, opts.Effort)
 	if err := ctx.Err(); err != nil {
@@ -103,11 +108,11 @@ func Pack(ctx context.Context, items []Item, opts Options) ([]Page, error) {
 func newPage(p plan, items []Item, f format) Page {
 	page := Page{Size: f.page(p.extent())}
 	for _, s := range p {
-		size, rotated := items[s.item].Size, s.turned
+		size, rotated := items[s.piece.item].Size, s.turned
 		if rotated {
 			size = transpose(size)
 		}
-		page.Places = append(page.Places, Place{Item: s.item, Rect: image.Rectangle{s.cell.Min, s.cell.Min.Add(size)}, Rotated: rotated})
+		page.Places = append(page.Places, Place{Item: s.piece.item, Rect: image.Rectangle{s.cell.Min, s.cell.Min.Add(size)}, Rotated: rotated})
 	}
 	slices.SortFunc(page.Places, func(a, b Place) int { return a.Item - b.Item })
 	return page

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 	"math/bits"
+	"runtime"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -117,4 +119,169 @@ func TestLayoutsKeepEveryConstraint(t *testing.T) {
 		items, o := drawProblem(t)
 		mustPack(t, items, o)
 	})
+}
+
+func TestResultIgnoresOrderAndCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	// Equal items may swap places, so compare what lies where.
+	describe := func(items []Item, pages []Page) (lines []string) {
+		for n, page := range pages {
+			for _, p := range page.Places {
+				lines = append(lines, fmt.Sprint(n, page.Size, p.Rect, p.Rotated, items[p.Item]))
+			}
+		}
+		slices.Sort(lines)
+		return lines
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		items, o := drawProblem(t)
+		shuffled := rapid.Permutation(items).Draw(t, "shuffled")
+		runtime.GOMAXPROCS(1)
+		want := describe(items, mustPack(t, items, o))
+		runtime.GOMAXPROCS(rapid.IntRange(2, 9).Draw(t, "cores"))
+		if got := describe(shuffled, mustPack(t, shuffled, o)); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestGroupsCostNoPage(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		items, o := drawProblem(t)
+		grouped := len(mustPack(t, items, o))
+		for i := range items {
+			items[i].Group = ""
+		}
+		if loose := len(mustPack(t, items, o)); grouped > loose {
+			t.Fatalf("%d pages with groups, %d without", grouped, loose)
+		}
+	})
+}
+
+func itemArea(items []Item) (sum int64) {
+	for _, item := range items {
+		sum += area(item.Size)
+	}
+	return sum
+}
+
+func pageArea(pages []Page) (sum int64) {
+	for _, page := range pages {
+		sum += area(page.Size)
+	}
+	return sum
+}
+
+func splitGroups(items []Item, pages []Page) int {
+	home, split := map[string]int{}, map[string]bool{}
+	for n, page := range pages {
+		for _, p := range page.Places {
+			group := items[p.Item].Group
+			if first, seen := home[group]; seen && first != n && group != "" {
+				split[group] = true
+			}
+			home[group] = n
+		}
+	}
+	return len(split)
+}
+
+func copies(n, w, h int, group string) []Item {
+	return slices.Repeat([]Item{{Size: image.Pt(w, h), Group: group}}, n)
+}
+
+func TestPagesAndGroups(t *testing.T) {
+	for _, test := range []struct {
+		name         string
+		items        [][]Item
+		pages, split int
+	}{
+		{"nothing", nil, 0, 0},
+		{"pages filled exactly", [][]Item{copies(8, 64, 64, "a"), copies(32, 32, 32, "b"), copies(16, 64, 32, "c"), copies(4, 128, 64, "d")}, 2, 0},
+		{"one split saves a page", [][]Item{copies(10, 64, 64, "a"), copies(10, 64, 64, "b"), copies(10, 64, 64, "c")}, 2, 1},
+		{"a group larger than a page", [][]Item{copies(20, 64, 64, "a"), copies(9, 60, 60, "b"), copies(9, 62, 62, "c")}, 3, 1},
+		{"groups beside backdrops", [][]Item{copies(3, 256, 140, ""), copies(8, 56, 56, "a"), copies(8, 55, 55, "b"), copies(8, 54, 54, "c")}, 3, 0},
+		{"loose pieces fill the gaps", [][]Item{copies(11, 64, 64, "a"), copies(11, 64, 64, "b"), copies(40, 32, 32, "")}, 2, 0},
+		{"a pinwheel", [][]Item{copies(4, 156, 100, ""), copies(1, 56, 56, "")}, 1, 0},
+	} {
+		items := slices.Concat(test.items...)
+		pages := mustPack(t, items, Options{MaxSize: image.Pt(256, 256)})
+		if split := splitGroups(items, pages); len(pages) != test.pages || split != test.split {
+			t.Errorf("%s: %d pages with %d groups split, want %d and %d", test.name, len(pages), split, test.pages, test.split)
+		}
+	}
+}
+
+func TestAnimationsStayWholeWhereThereIsRoom(t *testing.T) {
+	for seed := range dice(10) {
+		items := randomAnimations(seed, 300, 96)
+		pages := mustPack(t, items, Options{MaxSize: image.Pt(512, 512), Effort: Fast})
+		filled := float64(itemArea(items)) / float64(len(pages)*512*512)
+		if split := splitGroups(items, pages); filled < 0.9 && split > 0 {
+			t.Errorf("seed %d: %d groups are split, though the art fills only %.2f of %d pages", seed, split, filled, len(pages))
+		}
+	}
+}
+
+func TestPageSizes(t *testing.T) {
+	upright := []Item{{Size: image.Pt(100, 10), Upright: true}, {Size: image.Pt(100, 20), Upright: true}}
+	for _, test := range []struct {
+		name  string
+		items []Item
+		opts  Options
+		want  image.Point // or its transpose
+	}{
+		{"of equal areas the squarer", copies(36, 10, 10, ""), Options{}, image.Pt(60, 60)},
+		{"the squarer, of cards", copies(56, 73, 98, ""), Options{}, image.Pt(584, 686)},
+		{"a prime number of tiles", copies(7, 10, 10, ""), Options{}, image.Pt(10, 70)},
+		{"no padding at the edge", copies(1, 30, 20, ""), Options{Padding: 4}, image.Pt(30, 20)},
+		{"a power of two", copies(5, 32, 32, ""), Options{PowerOfTwo: true}, image.Pt(64, 128)},
+		{"a square", copies(5, 32, 32, ""), Options{Square: true}, image.Pt(96, 96)},
+		{"blocks", copies(4, 5, 5, ""), Options{Block: image.Pt(4, 4)}, image.Pt(16, 16)},
+		{"upright strips", upright, Options{}, image.Pt(100, 30)},
+	} {
+		test.opts.MaxSize = image.Pt(2048, 2048)
+		if got := mustPack(t, test.items, test.opts)[0].Size; got != test.want && got != transpose(test.want) {
+			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
+		}
+	}
+}
+
+// A page that is cut to pieces gives a problem whose best answer is known.
+func TestPagesCutToPiecesComeTogetherAgain(t *testing.T) {
+	for seed := range dice(12) {
+		d, items := seed, copies(1+int(seed%2), 300, 200, "")
+		whole := len(items)
+		for range 8 {
+			largest := slices.Index(items, slices.MaxFunc(items, func(a, b Item) int { return int(area(a.Size) - area(b.Size)) }))
+			size := items[largest].Size
+			long, short := max(size.X, size.Y), min(size.X, size.Y)
+			cut := long/4 + int(d.below(int64(long/2)))
+			items[largest].Size = image.Pt(cut, short)
+			items = append(items, Item{Size: image.Pt(short, long-cut)})
+		}
+		if pages := mustPack(t, items, Options{MaxSize: image.Pt(300, 200)}); len(pages) != whole {
+			t.Errorf("seed %d: the pieces of %d pages take %d", seed, whole, len(pages))
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	limits := Options{MaxSize: image.Pt(100, 50)}
+	items := []Item{{Size: image.Pt(40, 90)}, {Size: image.Pt(40, 90), Upright: true}}
+	_, err := Pack(t.Context(), items, limits)
+	if large, ok := errors.AsType[*TooLargeError](err); !ok || large.Item != 1 {
+		t.Errorf("got %v, want the upright item to be too large", err)
+	}
+	if _, err := Pack(t.Context(), copies(1, 0, 5, ""), limits); err == nil {
+		t.Error("an empty rectangle was placed")
+	}
+	if _, err := Pack(t.Context(), nil, Options{MaxSize: image.Pt(3, 3), Multiple: 4}); err == nil {
+		t.Error("options that allow no page were accepted")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Pack(ctx, items[:1], limits); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v after cancelling", err)
+	}
 }

@@ -10,12 +10,18 @@ type shape struct{ w, h int32 }
 
 func (s shape) area() int64 { return int64(s.w) * int64(s.h) }
 
+func (s shape) fits(box shape) bool { return s.w > 0 && s.w <= box.w && s.h <= box.h }
+
 // A piece is an item as the search sees it.
 type piece struct {
-	item   int
+	item   int // index into the items
+	rank   int // place among all pieces, largest first; the items' order does not matter to it
 	group  string
 	shapes [2]shape // upright and turned
+	urgent bool     // it goes on the page before the others do
 }
+
+func byRank(a, b piece) int { return a.rank - b.rank }
 
 // area returns the least area that the piece takes. Its shapes differ in area
 // only where blocks are not square.
@@ -59,7 +65,7 @@ func totalArea(pieces []piece) (sum int64) {
 
 // A spot is where one piece lies.
 type spot struct {
-	item   int
+	piece  piece
 	cell   image.Rectangle
 	turned bool
 }

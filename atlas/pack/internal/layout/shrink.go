@@ -4,170 +4,140 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"math"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 )
 
-func (e Effort) steps() int64 {
-	switch e {
-	case Fast:
-		return 1_000_000
-	case Best:
-		return 600_000_000
-	default:
-		return 25_000_000
-	}
+// A tournament looks for a smaller page for pieces that already have one.
+//
+// Each round draws many widths and tries each cheaply, on a page that would
+// beat the record. Those that came furthest are tried again with a broader
+// beam, and so on until only a few are left.
+type tournament struct {
+	search
+	views []*view
+
+	record plan
+	size   image.Point
+	holder entrant // that set the record
+	// ambition is the share of the record's waste that the next trials try to
+	// save. It falls with each failure, and returns with a success.
+	ambition float64
 }
 
-// A view is the problem as given, or mirrored in the page's diagonal.
-type view struct {
-	format   format
-	stock    *stock
-	mirrored bool
-}
-
+// An entrant is a width of page.
 type entrant struct {
 	view   *view
 	width  int
-	placed int64
+	placed int64 // area, in its last trial
 }
 
-type shrinker struct {
-	best   plan
-	size   image.Point
-	beams  []beam
-	spent  int64
-	trials uint64
-}
+const (
+	fullAmbition = 0.2
+	survivors    = 4 // one entrant in so many reaches the next stage
+)
 
-func toShape(p image.Point) shape { return shape{int32(p.X), int32(p.Y)} }
-
-func (s *shrinker) box(e entrant) (shape, bool) {
-	f, st := e.view.format, e.view.stock
-	h := f.y.sideUpTo(int(area(s.size) / int64(e.width)))
-	if f.square {
-		h = e.width
-	} else if !smaller(image.Pt(e.width, h), s.size) {
-		h = f.y.sideUpTo(h - 1)
+// shrink returns the best plan for a hand that it finds in about so many steps.
+func shrink(ctx context.Context, h hand, f format, steps int64) plan {
+	t := &tournament{
+		search: search{ctx: ctx, steps: steps},
+		views:  newViews(h.pieces, f),
+		record: h.plan, size: f.page(h.plan.extent()),
 	}
-	if h == 0 || !smaller(image.Pt(e.width, h), s.size) {
-		return shape{}, false
-	}
-	room := toShape(f.room(image.Pt(e.width, h)))
-	box := shape{st.across.floor(room.w), st.up.floor(room.h)}
-	if box.area() < st.area {
-		return box, false
-	}
-	for _, p := range st.pieces[:min(len(st.pieces), 64)] {
-		if !p.shapes[0].fits(box) && !p.shapes[1].fits(box) {
-			return box, false
-		}
-	}
-	return box, true
-}
-
-func (s shape) fits(box shape) bool { return s.w > 0 && s.w <= box.w && s.h <= box.h }
-
-func (s *shrinker) play(field []entrant, breadth int) {
-	for batch := range slices.Chunk(field, 8) {
-		trials := make([]trial, len(batch))
-		for i, e := range batch {
-			batch[i].placed = -1
-			if box, ok := s.box(e); ok {
-				s.trials++
-				trials[i] = trial{stock: e.view.stock, box: box, breadth: breadth, seed: s.trials}
-			}
-		}
-		outs := make([]outcome, len(batch))
-		var next atomic.Int32
-		var wg sync.WaitGroup
-		work := func(b *beam) {
-			for i := int(next.Add(1)) - 1; i < len(batch); i = int(next.Add(1)) - 1 {
-				if trials[i].stock != nil {
-					outs[i] = b.run(trials[i])
-				}
-			}
-		}
-		for w := 1; w < len(s.beams); w++ {
-			wg.Go(func() { work(&s.beams[w]) })
-		}
-		work(&s.beams[0])
-		wg.Wait()
-		for i, o := range outs {
-			s.spent += o.steps + 10
-			if trials[i].stock == nil {
-				continue
-			}
-			batch[i].placed = o.placed
-			if o.plan == nil {
-				continue
-			}
-			if size := batch[i].view.format.page(o.plan.extent()); smaller(size, s.size) {
-				if batch[i].view.mirrored {
-					o.plan.transpose()
-				}
-				s.best, s.size = o.plan, size
-			}
-		}
-	}
-}
-
-func shrink(ctx context.Context, pieces []piece, f format, start plan, steps int64) plan {
-	s := &shrinker{best: start, size: f.page(start.extent()), beams: make([]beam, min(runtime.GOMAXPROCS(0), 8))}
-	views := []*view{{format: f, stock: newStock(pieces, toShape(f.room(f.largestPage())))}}
-	mirror := make([]piece, len(pieces))
-	symmetric := f.x.longest() == f.y.longest()
-	for i, p := range pieces {
-		mirror[i] = p.transposed()
-		symmetric = symmetric && mirror[i].outline() == p.outline()
-	}
-	if !symmetric {
-		g := f.transposed()
-		views = append(views, &view{format: g, stock: newStock(mirror, toShape(g.room(g.largestPage()))), mirrored: true})
-	}
-	unit := int64(len(pieces)) * int64(60+min(2*len(pieces), 96)/2)
-	for round := uint64(0); s.spent < steps && ctx.Err() == nil; round++ {
-		var field []entrant
-		for _, v := range views {
-			last := int32(0)
-			for _, w := range v.format.x.sides {
-				reach := v.stock.across.floor(int32(v.format.x.room(w)))
-				if reach == last && !f.square {
-					continue
-				}
-				last = reach
-				if float64(w) > math.Sqrt(float64(area(s.size)))*P[11] {
-					break
-				}
-				e := entrant{view: v, width: w}
-				if _, ok := s.box(e); ok {
-					field = append(field, e)
-				}
-			}
-		}
+	// Any width beats a poor record, which tells nothing, so first improve it cheaply.
+	t.play(t.drawField(2*lanes), 1)
+	for !t.over() {
+		// A stage gets a tenth of the steps, and less when they run out.
+		stageSteps := max(min(steps/10, t.steps/3), steps/30)
+		breadth := int(min(max(stageSteps/trialSteps(len(h.pieces)), lanes), lanes*maxBreadth))
+		field := t.drawField(breadth)
 		if len(field) == 0 {
-			break
+			break // no page can beat the record
 		}
-		slices.SortStableFunc(field, func(a, b entrant) int {
-			return cmp.Compare(mix(uint64(a.width)+round<<32)>>32*uint64(a.width), mix(uint64(b.width)+round<<32)>>32*uint64(b.width))
-		})
-		share := max(min(steps/10, (steps-s.spent)/3), steps/30)
-		if round == 0 {
-			share = min(share, 64*unit)
+		t.playRound(field, breadth)
+	}
+	return t.record
+}
+
+// playRound shares out the same breadth at each stage, among ever fewer entrants.
+func (t *tournament) playRound(field []entrant, breadth int) {
+	for {
+		t.play(field, min(breadth/len(field), maxBreadth))
+		if len(field) <= lanes || t.over() {
+			return
 		}
-		field = field[:min(int64(len(field)), max(share/unit, 2))]
-		for len(field) > 0 && s.spent < steps {
-			breadth := int(min(max(share/unit/int64(len(field)), 1), 4096))
-			s.play(field, breadth)
-			if len(field) <= 4 || round == 0 {
-				break
+		slices.SortStableFunc(field, func(a, b entrant) int { return cmp.Compare(b.placed, a.placed) })
+		field = field[:max(len(field)/survivors, lanes)]
+	}
+}
+
+// drawField returns up to n different entrants that could beat the record.
+func (t *tournament) drawField(n int) (field []entrant) {
+	seen := map[entrant]bool{}
+	enter := func(v *view, width int) {
+		t.steps -= 10
+		if e := (entrant{view: v, width: width}); !seen[e] && len(field) < n {
+			seen[e] = true
+			if _, ok := v.box(width, t.size, 0); ok {
+				field = append(field, e)
 			}
-			slices.SortStableFunc(field, func(a, b entrant) int { return cmp.Compare(b.placed, a.placed) })
-			field = field[:(len(field)+2)/3]
 		}
 	}
-	return s.best
+	if t.holder.view != nil {
+		enter(t.holder.view, t.holder.width)
+	}
+	for i := 0; i < 4*n+100 && len(field) < n; i++ {
+		v := t.views[i%len(t.views)]
+		enter(v, v.drawWidth(&t.dice, t.size))
+	}
+	// Where few widths are left, chance may miss them.
+	for _, v := range t.views {
+		for width := range v.widths(t.size) {
+			if len(field) == n {
+				return field
+			}
+			enter(v, width)
+		}
+	}
+	return field
+}
+
+// play gives each entrant one trial, unless a new record has put it out of the running.
+func (t *tournament) play(field []entrant, breadth int) {
+	for heat := range slices.Chunk(field, lanes) {
+		var (
+			running []*entrant
+			trials  []trial
+		)
+		for i := range heat {
+			e := &heat[i]
+			e.placed = 0
+			box, ok := e.view.box(e.width, t.size, t.ambition)
+			if !ok {
+				box, ok = e.view.box(e.width, t.size, 0)
+			}
+			if ok && t.ctx.Err() == nil {
+				running = append(running, e)
+				trials = append(trials, trial{stock: e.view.stock, box: box, breadth: breadth})
+			}
+		}
+		t.ambition /= 2
+		for i, o := range t.run(trials) {
+			t.judge(running[i], o)
+		}
+	}
+}
+
+func (t *tournament) judge(e *entrant, o outcome) {
+	if e.placed = o.placed; o.plan == nil {
+		return
+	}
+	t.ambition = fullAmbition
+	size := e.view.format.page(o.plan.extent())
+	if e.view.mirrored {
+		size = transpose(size)
+		o.plan.transpose()
+	}
+	if smaller(size, t.size) {
+		t.record, t.size, t.holder = o.plan, size, *e
+	}
 }

@@ -20,12 +20,13 @@ func (s skyline) walls(i int, top int32) (left, right int32) {
 	return left, right
 }
 
-// valley returns the narrowest ledge that lies below both its walls, or -1 if
-// the box is full. It has the fewest ways to be filled, so a bad skyline shows soonest there.
+// valley returns a ledge that lies below both its walls, or -1 if the box is
+// full. It prefers a low one, and a narrow one: that has the fewest ways to be
+// filled, so a bad skyline shows soonest there.
 func (s skyline) valley(top int32) int {
 	best := -1
 	for i, l := range s {
-		if best >= 0 && (P[2] == 0 && l.w >= s[best].w || P[2] == 1 && l.y >= s[best].y) {
+		if best >= 0 && l.w+l.y >= s[best].w+s[best].y {
 			continue
 		}
 		if left, right := s.walls(i, top); l.y < left && l.y < right {
@@ -34,6 +35,18 @@ func (s skyline) valley(top int32) int {
 	}
 	return best
 }
+
+// filler returns the shape that fills valley i up to its lower wall.
+func (s skyline) filler(i int, top int32) shape {
+	left, right := s.walls(i, top)
+	return shape{s[i].w, min(left, right) - s[i].y}
+}
+
+func (s skyline) floor() int32 { return slices.MinFunc(s, byHeight).y }
+
+func (s skyline) peak() int32 { return slices.MaxFunc(s, byHeight).y }
+
+func byHeight(a, b ledge) int { return int(a.y - b.y) }
 
 // x returns where ledge i starts.
 func (s skyline) x(i int) (x int32) {

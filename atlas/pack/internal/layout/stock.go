@@ -1,65 +1,46 @@
 package layout
 
 import (
-	"math"
+	"iter"
 	"math/bits"
+	"slices"
 )
 
-// A stock is a list of pieces, largest first, indexed for the beam search.
+// A stock is a list of pieces, urgent and large ones first, indexed for the beam search.
 // Piece i has the shapes 2i and 2i+1. Searches share it and do not change it.
 type stock struct {
 	pieces []piece
 	area   int64
 	shapes []shape
-	facts  []facts // by piece
+	twin   []bool // by piece: the next one is interchangeable with it
 
 	// Of interchangeable pieces only the first that is left is on offer, so
 	// that the search does not try them in each other's places.
 	offered bitset
 	// narrow[w] holds the shapes that are no wider than w.
-	narrow []bitset
-	// across and up hold the lengths that pieces in a row or a column add up to.
-	across, up bitset
+	narrow     []bitset
+	across, up sums
 }
-
-type facts struct {
-	area   int64
-	weight int64  // how much the piece is in the way when left until late; all add up to weightScale
-	key    uint64 // the keys of a set of pieces add up to its hash
-	twin   bool   // the next piece is interchangeable with this one
-}
-
-const weightScale = 1 << 24
 
 func newStock(pieces []piece, room shape) *stock {
 	n := len(pieces)
 	s := &stock{
 		pieces: pieces, area: totalArea(pieces),
-		shapes: make([]shape, 2*n), facts: make([]facts, n), offered: newBitset(2 * n),
-		across: newSums(room.w), up: newSums(room.h),
+		shapes: make([]shape, 2*n), twin: make([]bool, n), offered: newBitset(2 * n),
+		across: sums{}.reset(room.w), up: sums{}.reset(room.h),
 	}
-	var weights float64
 	for i, p := range pieces {
 		outline := p.outline()
 		copy(s.shapes[2*i:], outline[:])
-		s.facts[i] = facts{area: p.area(), key: mix(uint64(i)), twin: i+1 < n && pieces[i+1].outline() == outline}
-		if i == 0 || !s.facts[i-1].twin {
+		s.twin[i] = i+1 < n && pieces[i+1].outline() == outline && pieces[i+1].urgent == p.urgent
+		if i == 0 || !s.twin[i-1] {
 			s.offer(s.offered, i)
 		}
-		s.across.addEither(outline[0].w, outline[1].w)
-		s.up.addEither(outline[0].h, outline[1].h)
-		weights += weight(p)
-	}
-	for i, p := range pieces {
-		s.facts[i].weight = int64(weight(p) / weights * weightScale)
+		s.across.add(outline[0].w, outline[1].w)
+		s.up.add(outline[0].h, outline[1].h)
 	}
 	s.indexWidths()
 	return s
-}
-
-func weight(p piece) float64 {
-	o := p.outline()[0]
-	return math.Pow(float64(p.area()), P[0]) * math.Pow(float64(max(o.w, o.h))/float64(min(o.w, o.h)), P[1])
 }
 
 func (s *stock) indexWidths() {
@@ -76,7 +57,7 @@ func (s *stock) indexWidths() {
 	for w := 1; w < len(s.narrow); w++ {
 		s.narrow[w] = s.narrow[w-1]
 		if len(byWidth[w]) > 0 {
-			s.narrow[w] = append(bitset(nil), s.narrow[w]...)
+			s.narrow[w] = slices.Clone(s.narrow[w])
 		}
 		for _, i := range byWidth[w] {
 			s.narrow[w].set(i)
@@ -85,7 +66,7 @@ func (s *stock) indexWidths() {
 }
 
 // within returns the shapes that are no wider than w.
-func (s *stock) within(w int32) bitset { return s.narrow[min(int(w), len(s.narrow)-1)] }
+func (s *stock) within(w int32) bitset { return s.narrow[min(int(max(w, 0)), len(s.narrow)-1)] }
 
 func (s *stock) offer(offered bitset, piece int) {
 	offered.set(2 * piece)
@@ -97,67 +78,31 @@ func (s *stock) offer(offered bitset, piece int) {
 // take removes a piece from those on offer, and offers its twin.
 func (s *stock) take(offered bitset, piece int) {
 	offered[piece/32] &^= 3 << (2 * piece % 64)
-	if s.facts[piece].twin {
+	if s.twin[piece] {
 		s.offer(offered, piece+1)
 	}
 }
 
-// mix is the output function of SplitMix64: a fixed, well-spread hash.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-type bitset []uint64
-
-func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
-
-func (b bitset) set(i int) { b[i/64] |= 1 << (i % 64) }
-
-// first returns the least member, or -1.
-func (b bitset) first() int {
-	for i, word := range b {
-		if word != 0 {
-			return i*64 + bits.TrailingZeros64(word)
+// left yields the shapes of each piece on offer, and of the twins that wait behind it.
+func (s *stock) left(offered bitset) iter.Seq2[shape, shape] {
+	const firstShapes = 0x5555555555555555
+	return func(yield func(shape, shape) bool) {
+		for i, word := range offered {
+			for word &= firstShapes; word != 0; word &= word - 1 {
+				for p, more := (i*64+bits.TrailingZeros64(word))/2, true; more; p, more = p+1, s.twin[p] {
+					if !yield(s.shapes[2*p], s.shapes[2*p+1]) {
+						return
+					}
+				}
+			}
 		}
 	}
-	return -1
 }
 
-// newSums returns the set {0}, with room for sums up to limit.
-func newSums(limit int32) bitset {
-	b := newBitset(int(limit) + 1)
-	b.set(0)
-	return b
-}
-
-// addEither adds to a set of sums each of its members plus x, and plus y.
-func (b bitset) addEither(x, y int32) {
-	for i := len(b) - 1; i >= 0; i-- {
-		b[i] |= b.shifted(i, x) | b.shifted(i, y)
-	}
-}
-
-// shifted returns word i of the set moved up by n.
-func (b bitset) shifted(i int, n int32) (word uint64) {
-	i -= int(n >> 6)
-	if i >= 0 {
-		word = b[i] << (n & 63)
-	}
-	if i > 0 {
-		word |= b[i-1] >> 1 >> (63 - n&63)
-	}
-	return word
-}
-
-// floor returns the greatest member of a set of sums that is at most n.
-func (b bitset) floor(n int32) int32 {
-	for {
-		if word := b[n>>6] << (63 - n&63); word != 0 {
-			return n - int32(bits.LeadingZeros64(word))
-		}
-		n = n&^63 - 1
-	}
+// mayFit reports whether a box has the area for all pieces, and the sides for the largest.
+func (s *stock) mayFit(box shape) bool {
+	const largest = 64
+	return box.area() >= s.area && !slices.ContainsFunc(s.pieces[:min(len(s.pieces), largest)], func(p piece) bool {
+		return !p.shapes[0].fits(box) && !p.shapes[1].fits(box)
+	})
 }

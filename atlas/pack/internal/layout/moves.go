@@ -1,0 +1,169 @@
+package layout
+
+import "math/bits"
+
+const (
+	largestTried = 24 // shapes at one site
+	snugTried    = 8  // further ones, that nearly fill its width
+	lastPieces   = 7  // from here on, each node works out its own sums
+)
+
+// A site is where a node can take its next piece: a valley of its skyline,
+// after giving up none or some of the valleys that would come first.
+type site struct {
+	node   *node
+	sky    skyline
+	valley int
+	waste  int64
+}
+
+// A move puts a shape at one end of a site's valley.
+type move struct {
+	score   int64
+	site    int32
+	shape   int32
+	atRight bool
+}
+
+// expand shows the shortlist the moves of one node.
+func (b *beam) expand(n *node) {
+	b.takeStock(n)
+	bestPrice := b.tariff.prices[n.offered.first()]
+	at := site{node: n, sky: n.sky, waste: n.waste}
+	for {
+		if at.valley = at.sky.valley(b.box.h); at.valley < 0 {
+			return
+		}
+		b.steps += int64(10 + 2*len(at.sky))
+		if at.sky[at.valley].w >= n.narrowest {
+			doomed, roughness := b.survey(at.sky)
+			if at.waste+doomed > b.spare {
+				return
+			}
+			b.sites = append(b.sites, at)
+			b.propose(&at, wasteCost*(at.waste+doomed)+roughness-n.earned)
+		}
+
+		filler := at.sky.filler(at.valley, b.box.h)
+		at.waste += filler.area()
+		if at.waste > b.spare || wasteCost*at.waste-n.earned-bestPrice > b.shortlist.cutoff {
+			return
+		}
+		start := len(b.siteLedges)
+		b.siteLedges = at.sky.appendRaised(b.siteLedges, at.valley, filler, false)
+		at.sky = b.siteLedges[start:]
+	}
+}
+
+// takeStock notes what lengths a node can still fill. Until the last few
+// pieces, the sums of the whole stock are nearly as tight a bound, and free.
+func (b *beam) takeStock(n *node) {
+	for !n.offered.meets(b.stock.within(n.narrowest)) {
+		n.narrowest++
+	}
+	if b.left > lastPieces {
+		b.across, b.up = b.stock.across, b.stock.up
+		return
+	}
+	b.across, b.up = b.lastSums[0].reset(b.box.w), b.lastSums[1].reset(b.box.h-n.sky.floor())
+	b.lastSums = [2]sums{b.across, b.up}
+	for one, other := range b.stock.left(n.offered) {
+		b.across.add(one.w, other.w)
+		b.up.add(one.h, other.h)
+	}
+	b.steps += int64(b.left * (len(b.across) + len(b.up) + 2) / 2)
+}
+
+// survey returns the area above a skyline that no column of pieces can reach, and the cost of its steps.
+func (b *beam) survey(sky skyline) (doomed, roughness int64) {
+	previous := sky[0].y
+	for _, l := range sky {
+		doomed += int64(b.up.slack(b.box.h-l.y)) * int64(l.w)
+		roughness += b.tariff.step(l.y - previous)
+		previous = l.y
+	}
+	return doomed, roughness
+}
+
+// propose scores the largest shapes that fit the newest site, and then a few
+// more that nearly fill its width.
+func (b *beam) propose(at *site, base int64) {
+	g := b.newGap(at)
+	fitting, loose := b.stock.within(g.w), b.stock.within(g.w-b.tariff.snug)
+	tried := 0
+	for w, word := range at.node.offered {
+		for word &= fitting[w]; word != 0; word &= word - 1 {
+			if tried >= largestTried {
+				if word &^= loose[w]; word == 0 || tried == largestTried+snugTried {
+					break
+				}
+			}
+			i := w*64 + bits.TrailingZeros64(word)
+			b.steps++
+			if sh := b.stock.shapes[i]; sh.h <= g.h {
+				tried++
+				cost, atRight := b.appraise(&g, sh)
+				if score := base + cost - b.tariff.prices[i]; score < b.shortlist.cutoff {
+					b.steps += 3
+					b.shortlist.add(move{score, int32(len(b.sites) - 1), int32(i), atRight})
+				}
+			}
+		}
+	}
+	b.steps += int64(len(fitting) / 4)
+}
+
+// A gap is the room above a valley.
+type gap struct {
+	shape
+	left, right wall
+	slack       int32 // of its height
+	narrowest   int32
+}
+
+// A wall is one side of a valley.
+type wall struct {
+	height int32
+	cost   int64 // of the step up to it, or 0 at the side of the box
+}
+
+func (b *beam) newGap(at *site) gap {
+	floor := at.sky[at.valley]
+	left, right := at.sky.walls(at.valley, b.box.h)
+	g := gap{shape: shape{floor.w, b.box.h - floor.y}, narrowest: at.node.narrowest}
+	g.left.height, g.right.height, g.slack = left-floor.y, right-floor.y, b.up.slack(g.h)
+	if at.valley > 0 {
+		g.left.cost = b.tariff.step(g.left.height)
+	}
+	if at.valley+1 < len(at.sky) {
+		g.right.cost = b.tariff.step(g.right.height)
+	}
+	return g
+}
+
+// lean returns how the cost of the step up to a wall changes with a shape against it.
+func (t *tariff) lean(w wall, height int32) int64 {
+	if w.cost == 0 {
+		return 0
+	}
+	return t.step(w.height-height) - w.cost
+}
+
+// appraise returns what a shape adds to the score, at the better end of a gap.
+func (b *beam) appraise(g *gap, sh shape) (cost int64, atRight bool) {
+	t := &b.tariff
+	cost = wasteCost * int64(b.up.slack(g.h-sh.h)-g.slack) * int64(sh.w)
+	left, right := t.lean(g.left, sh.h), t.lean(g.right, sh.h)
+	rest := g.w - sh.w
+	if rest == 0 {
+		return cost + left + right, false
+	}
+	empty := rest
+	if rest >= g.narrowest {
+		empty = b.across.slack(rest)
+		cost += t.gap(rest)
+	}
+	left += wasteCost * int64(empty) * int64(min(sh.h, g.right.height))
+	right += wasteCost * int64(empty) * int64(min(sh.h, g.left.height))
+	return cost + t.step(sh.h) + min(left, right), right < left || right == left && g.right.height > g.left.height
+}

@@ -1,0 +1,50 @@
+package layout
+
+import (
+	"context"
+	"math"
+
+	"github.com/atlas/atlas/internal/parallel"
+)
+
+const (
+	// lanes is how many trials run at once. None of them learns from another,
+	// so the number shapes the result, and cannot follow the number of cores.
+	lanes = 4
+	// maxBreadth is where a broader beam starts to gain less than another trial would.
+	maxBreadth = 1024
+)
+
+// steps is the budget for so many pieces. A step takes about ten nanoseconds.
+// Many pieces fill each other's gaps, so they need less search for each.
+func (e Effort) steps(pieces int) int64 {
+	scale := 800_000.0
+	switch {
+	case e <= Fast:
+		scale = 85_000
+	case e >= Best:
+		scale, pieces = 25_000_000, pieces+200
+	}
+	return int64(scale * math.Sqrt(float64(pieces)))
+}
+
+// A search runs trials until its steps are spent.
+type search struct {
+	ctx   context.Context
+	steps int64 // that are left
+	dice  dice
+	beams [lanes]beam
+}
+
+func (s *search) over() bool { return s.steps <= 0 || s.ctx.Err() != nil }
+
+// run makes up to lanes trials, each with a tariff of its own.
+func (s *search) run(trials []trial) []outcome {
+	outcomes := make([]outcome, len(trials))
+	seed := dice(s.dice.roll())
+	parallel.Each(len(trials), func(i int) { outcomes[i] = s.beams[i].run(trials[i], seed+dice(i)) })
+	for _, o := range outcomes {
+		s.steps -= o.steps
+	}
+	return outcomes
+}
