@@ -16,6 +16,12 @@ const (
 	TextureBytes = 1<<30 + 1<<29
 	// ImageSide is the longest side of an image that is decoded or made.
 	ImageSide = 16384
+	// CutPixels is the most pixels in all the frames of an atlas that is repacked or unpacked.
+	CutPixels = 1_000_000_000
+	// Border is the widest extrusion or padding around a packed sprite.
+	Border = 256
+	// Scale is the largest factor by which a variant is enlarged.
+	Scale = 16
 
 	// TraceLineBytes is the longest line of a trace.
 	TraceLineBytes = 1 << 20

@@ -1,12 +1,9 @@
-// Package raster does the pixel work of packing: trimming, turning, borders,
+// Package raster does the pixel work of packing: cropping, turning, borders,
 // colour bleeding and scaling. It moves bytes and never converts them, so an
 // image may hold straight or premultiplied colour unless a function says otherwise.
 package raster
 
-import (
-	"encoding/binary"
-	"image"
-)
+import "image"
 
 // row returns the bytes of row y between the sides of r.
 func row(img *image.NRGBA, r image.Rectangle, y int) []byte {
@@ -55,27 +52,23 @@ func ClearHidden(img *image.NRGBA) {
 	}
 }
 
-// Visible returns the smallest box around the pixels that show when img is drawn.
-// Premultiplied colour shows even under zero alpha: it adds light.
-func Visible(img *image.NRGBA, premultiplied bool) image.Rectangle {
-	mask := uint32(0xff000000)
-	if premultiplied {
-		mask = 0xffffffff
+// AlphaAsGrey returns an opaque picture of the alpha of img.
+func AlphaAsGrey(img *image.NRGBA) *image.NRGBA {
+	out := Crop(img, img.Rect)
+	for p := out.Pix; len(p) >= 4; p = p[4:] {
+		p[0], p[1], p[2], p[3] = p[3], p[3], p[3], 255
 	}
-	var box image.Rectangle
+	return out
+}
+
+// LooksPremultiplied reports whether no colour of img is brighter than its alpha.
+func LooksPremultiplied(img *image.NRGBA) bool {
 	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
-		p := row(img, img.Rect, y)
-		left, right := 0, len(p)
-		for left < right && binary.LittleEndian.Uint32(p[left:])&mask == 0 {
-			left += 4
+		for p := row(img, img.Rect, y); len(p) >= 4; p = p[4:] {
+			if max(p[0], p[1], p[2]) > p[3] {
+				return false
+			}
 		}
-		for left < right && binary.LittleEndian.Uint32(p[right-4:])&mask == 0 {
-			right -= 4
-		}
-		box = box.Union(image.Rect(img.Rect.Min.X+left/4, y, img.Rect.Min.X+right/4, y+1))
 	}
-	if box.Empty() {
-		return image.Rectangle{}
-	}
-	return box
+	return true
 }

@@ -45,16 +45,16 @@ func TestTurnIsClockwise(t *testing.T) {
 	}
 }
 
-func TestVisible(t *testing.T) {
-	img := drawing("r... ..G. .f.. ....")
-	if got := Visible(img, false); got != image.Rect(1, 1, 3, 3) {
-		t.Errorf("straight: %v", got)
-	}
-	if got := Visible(img, true); got != image.Rect(0, 0, 3, 3) {
-		t.Errorf("premultiplied: %v", got)
-	}
-	if got := Visible(drawing("r. .."), false); got != (image.Rectangle{}) {
-		t.Errorf("blank: %v", got)
+func TestHasMarkers(t *testing.T) {
+	for rows, want := range map[string]bool{
+		".K.. KRG. .RG. ....": true,
+		"KK.. KRG. .RG. ....": false, // a corner
+		".K.. KRG. .RGR ....": false, // art on the border
+		".K. ...":             false, // no inside
+	} {
+		if got := HasMarkers(drawing(rows)); got != want {
+			t.Errorf("%s: got %v", rows, got)
+		}
 	}
 }
 
@@ -95,7 +95,7 @@ func TestScaleWeightsByAlpha(t *testing.T) {
 
 func TestScaleOfTrimmedEqualsScaleOfWhole(t *testing.T) {
 	whole := drawing("....... ...RG.. ..BfK.. ...R... .......")
-	part := whole.SubImage(Visible(whole, false)).(*image.NRGBA)
+	part := whole.SubImage(image.Rect(2, 1, 5, 4)).(*image.NRGBA)
 	for _, to := range []image.Point{{3, 2}, {4, 3}, {7, 5}, {11, 9}} {
 		want := Scale(whole, whole.Rect.Max, to, false)
 		got := Crop(Scale(part, whole.Rect.Max, to, false), want.Rect)

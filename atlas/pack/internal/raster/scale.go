@@ -69,6 +69,28 @@ func coverage(lo, hi, from, to int) (first int, taps [][]tap) {
 	return first, taps
 }
 
+// HasMarkers reports whether the outermost pixels of img are those of a nine-patch:
+// transparent at the corners, and elsewhere transparent or black.
+func HasMarkers(img *image.NRGBA) bool {
+	r := img.Rect
+	if r.Dx() < 3 || r.Dy() < 3 {
+		return false
+	}
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		endRow, step := y == r.Min.Y || y == r.Max.Y-1, r.Dx()-1
+		if endRow {
+			step = 1
+		}
+		for x := r.Min.X; x < r.Max.X; x += step {
+			corner := endRow && (x == r.Min.X || x == r.Max.X-1)
+			if c := img.NRGBAAt(x, y); c.A != 0 && (corner || c.R|c.G|c.B != 0) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // ScaleNinePatch resamples the inside of a nine-patch to the given size and draws its
 // one-pixel border of markers anew, so that they stay sharp and none is lost.
 func ScaleNinePatch(img *image.NRGBA, inside image.Point, premultiplied bool) *image.NRGBA {

@@ -1,0 +1,114 @@
+package pack
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// An input is an atlas to take sprites from.
+type input struct{ *atlas.Atlas }
+
+func (in input) size() image.Point { return image.Pt(in.Texture.Width, in.Texture.Height) }
+
+func (in input) files() []string {
+	if in.Texture.Twin == "" {
+		return []string{in.Path, in.TexturePath}
+	}
+	return []string{in.Path, in.TexturePath, in.Texture.Twin}
+}
+
+// target describes the texture as it is, whether or not such a file can be written.
+func (in input) target() target {
+	info, metadata := in.Texture, in.Sheet.Metadata
+	return target{
+		Encoding: texture.Encoding{Container: info.Container, Wrapper: info.Wrapper, Format: info.Format, Premultiplied: info.Premultiplied},
+		uploadAs: metadata.PixelFormat,
+		hinted:   metadata.PremultiplyAlpha && !info.Premultiplied,
+	}
+}
+
+func (in input) checkKeepable(o Options) error {
+	_, writable := containers[in.Texture.Container]
+	switch {
+	case o.TextureFormat != "" || o.PixelFormat != 0:
+		return nil
+	case in.Texture.Format.Compressed():
+		return fmt.Errorf("%s: its texture is block-compressed (%s), which cannot be kept without loss; "+
+			"choose a format, such as --texture-format png or --pixel-format RGBA4444", in.Path, in.Texture.Format)
+	case !writable:
+		return fmt.Errorf("%s: its texture is a %s file, which atlas does not write; choose a format, such as --texture-format png",
+			in.Path, in.Texture.Container)
+	}
+	return nil
+}
+
+// A cutter takes the sprites out of a decoded atlas.
+type cutter struct {
+	input
+	page    *texture.Image
+	frames  []plistfmt.Frame // in whole pixels, with only the aliases that lead to them
+	pattern sprite           // what all the sprites have in common
+}
+
+func (in input) open(n *notes) (*cutter, error) {
+	page, err := in.Decode()
+	if err != nil {
+		return nil, err
+	}
+	c := &cutter{input: in, page: page, pattern: sprite{source: in.Path}}
+	t := in.target()
+	c.pattern.Premultiplied = t.Premultiplied
+	c.pattern.opaque = t.opaque() && in.Texture.HasAlpha()
+	// A PVR v2 has no flag: the game says once, for all of them, that they are premultiplied.
+	c.pattern.verbatim = c.pattern.opaque || t.hinted || t.Container == texture.PVR2 && raster.LooksPremultiplied(page.Pixels)
+
+	names := in.Sheet.Names()
+	for i, frame := range in.Sheet.Frames {
+		corner, size := frame.Footprint().Min, toSize(frame.Size().Pixels())
+		whole := plistfmt.Rect{X: float32(corner.X), Y: float32(corner.Y), W: size.W, H: size.H}
+		if whole != frame.Rect {
+			n.add("the rectangle is not whole pixels, so it is rounded", frame.Name)
+		}
+		aliases := frame.Aliases
+		frame.Rect, frame.Aliases = whole, nil
+		delete(names, frame.Name)
+		for _, alias := range aliases {
+			if owner, unclaimed := names[alias]; unclaimed && owner == i {
+				frame.Aliases = append(frame.Aliases, alias)
+				delete(names, alias)
+			}
+		}
+		c.frames = append(c.frames, aroundMesh(frame))
+	}
+	return c, c.checkArea()
+}
+
+// checkArea refuses a plist whose frames would take far more memory than any texture has pixels.
+func (c *cutter) checkArea() error {
+	var total int64
+	for _, frame := range c.frames {
+		if total += area(frame.Size().Pixels()); total > limit.CutPixels {
+			return fmt.Errorf("%s:%d: with frame %q, the frames hold more than the limit of %d million pixels; check their sizes",
+				c.Path, frame.Line, frame.Name, limit.CutPixels/1_000_000)
+		}
+	}
+	return nil
+}
+
+// cut returns the sprite of a frame, without its aliases.
+func (c *cutter) cut(frame plistfmt.Frame) (sprite, error) {
+	s := c.pattern
+	pixels, err := atlas.Cut(c.page.Pixels, frame)
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", c.Path, err)
+	}
+	s.Pixels, s.Frame = pixels, lifted(frame)
+	s.Frame.Aliases = nil
+	return s, nil
+}

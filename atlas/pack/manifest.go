@@ -1,0 +1,213 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/plistfmt"
+)
+
+const (
+	manifestName    = "atlas-manifest.json"
+	manifestVersion = 1
+)
+
+// A manifest keeps what a folder of PNGs cannot say about its frames.
+type manifest struct {
+	Version int      `json:"version"`
+	Frames  []record `json:"frames"`
+}
+
+// A record describes one image as a frame. Only File is required.
+type record struct {
+	File    string `json:"file"` // below the manifest's folder
+	Name    name   `json:"name,omitempty"`
+	AliasOf name   `json:"aliasOf,omitempty"`
+	// SourceSize is there if it is not the size of the image.
+	SourceSize *[2]float32 `json:"sourceSize,omitempty"`
+	// Offset runs from the frame's centre to the image's, y up.
+	Offset [2]float32  `json:"offset,omitzero"`
+	Anchor *[2]float32 `json:"anchor,omitempty"`
+	Mesh   *meshRecord `json:"mesh,omitempty"`
+}
+
+type meshRecord struct {
+	Vertices  [][2]int16 `json:"vertices"` // on the untrimmed frame, y down
+	UVs       [][2]int16 `json:"uvs"`      // on the image, y down
+	Triangles []uint16   `json:"triangles"`
+}
+
+// name is a JSON string or, if it is not UTF-8, an object with its bytes in base64.
+type name string
+
+type nameBytes struct {
+	Bytes []byte `json:"base64"`
+}
+
+func (n name) MarshalJSON() ([]byte, error) {
+	if utf8.ValidString(string(n)) {
+		return json.Marshal(string(n))
+	}
+	return json.Marshal(nameBytes{[]byte(n)})
+}
+
+func (n *name) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, (*string)(n))
+	}
+	var raw nameBytes
+	err := json.Unmarshal(data, &raw)
+	*n = name(raw.Bytes)
+	return err
+}
+
+// recordOf describes an untrimmed sprite.
+func recordOf(s *sprite, file string) record {
+	f := s.Frame
+	r := record{File: file, Name: name(f.Name), AliasOf: name(s.aliasOf), Offset: [2]float32{f.Offset.X, f.Offset.Y}}
+	if f.SourceSize != f.Size() {
+		r.SourceSize = &[2]float32{f.SourceSize.W, f.SourceSize.H}
+	}
+	if f.Anchor != nil {
+		r.Anchor = &[2]float32{f.Anchor.X, f.Anchor.Y}
+	}
+	if f.Polygon != nil {
+		r.Mesh = &meshRecord{toPairs(f.Polygon.Vertices), toPairs(f.Polygon.UVs), append([]uint16{}, f.Polygon.Triangles...)}
+	}
+	return r
+}
+
+// apply is the inverse of recordOf, for a sprite that was just read from the file.
+func (r *record) apply(s *sprite) {
+	f := &s.Frame
+	if r.Name != "" {
+		f.Name = string(r.Name)
+	}
+	s.aliasOf, f.Offset = string(r.AliasOf), plistfmt.Point{X: r.Offset[0], Y: r.Offset[1]}
+	if r.SourceSize != nil {
+		f.SourceSize = plistfmt.Size{W: r.SourceSize[0], H: r.SourceSize[1]}
+	}
+	if r.Anchor != nil {
+		f.Anchor = &plistfmt.Point{X: r.Anchor[0], Y: r.Anchor[1]}
+	}
+	f.Polygon = r.Mesh.polygon()
+}
+
+func (m *meshRecord) polygon() *plistfmt.Polygon {
+	if m == nil {
+		return nil
+	}
+	return &plistfmt.Polygon{Vertices: toPoints(m.Vertices), UVs: toPoints(m.UVs), Triangles: m.Triangles}
+}
+
+func toPairs(points []image.Point) [][2]int16 {
+	pairs := make([][2]int16, len(points))
+	for i, p := range points {
+		pairs[i] = [2]int16{int16(p.X), int16(p.Y)}
+	}
+	return pairs
+}
+
+func toPoints(pairs [][2]int16) []image.Point {
+	points := make([]image.Point, len(pairs))
+	for i, pair := range pairs {
+		points[i] = image.Pt(int(pair[0]), int(pair[1]))
+	}
+	return points
+}
+
+// encode puts each frame on a line of its own, which suits editing and diffs.
+func (m manifest) encode() ([]byte, error) {
+	lines := make([]string, len(m.Frames))
+	for i, r := range m.Frames {
+		line, err := json.Marshal(r)
+		if err != nil {
+			return nil, fmt.Errorf("frame %q cannot be described: %w; check its numbers in the plist", r.Name, err)
+		}
+		lines[i] = "\n    " + string(line)
+	}
+	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"frames\": [%s\n  ]\n}\n", manifestVersion, strings.Join(lines, ",")), nil
+}
+
+// readManifest reads the manifest of a folder. Where there is none, it is empty.
+func readManifest(dir string) (manifest, error) {
+	file := path.Join(dir, manifestName)
+	data, err := files.Read(file, limit.DocumentBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return manifest{}, nil
+	}
+	if err != nil {
+		return manifest{}, err
+	}
+	return parseManifest(file, data)
+}
+
+func parseManifest(file string, data []byte) (m manifest, err error) {
+	data = files.Text(data)
+	fail := func(offset int64, cause error) (manifest, error) {
+		line := 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+		return manifest{}, fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
+	}
+	// A later version may have other keys, so the version is read first.
+	var head struct{ Version int }
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &head)); ok {
+		return fail(syntax.Offset, syntax)
+	}
+	if head.Version != manifestVersion {
+		return m, fmt.Errorf(`%s: its "version" is %d, and this atlas reads version %d; update atlas, or mend the file`, file, head.Version, manifestVersion)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&m)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fail(wrong.Offset, fmt.Errorf("%s cannot be this %s", wrong.Field, wrong.Value))
+	}
+	if err != nil {
+		_, key, _ := strings.Cut(err.Error(), "unknown field ")
+		return fail(int64(max(bytes.Index(data, []byte(key)), 0)), err)
+	}
+	for _, r := range m.Frames {
+		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {
+			return manifest{}, fmt.Errorf("%s: the mesh of %q is past the limit of %d pixels a side; mend it", file, r.File, limit.ImageSide)
+		}
+	}
+	return m, nil
+}
+
+// fileKey is the same for a file however a copy between systems respelled it.
+func fileKey(file string) string {
+	return strings.ToLower(norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/"))))
+}
+
+// manifests holds the records that have been read, by folder and by fileKey.
+type manifests map[string]map[string]*record
+
+// recordOf looks in the image's folder and in those above it, up to the one that was given.
+func (known manifests) recordOf(file files.Found) (*record, error) {
+	for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
+		if known[dir] == nil {
+			m, err := readManifest(dir)
+			if err != nil {
+				return nil, err
+			}
+			known[dir] = map[string]*record{}
+			for i, r := range m.Frames {
+				known[dir][fileKey(r.File)] = &m.Frames[i]
+			}
+		}
+		if r := known[dir][fileKey(below(dir, file.Path))]; r != nil || dir == rootOf(file) || dir == path.Dir(dir) {
+			return r, nil
+		}
+	}
+}

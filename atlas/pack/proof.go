@@ -1,0 +1,84 @@
+package pack
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// A proof holds what a page's files must say when they are read as any others are.
+type proof struct {
+	target  target
+	entries []entry
+	painted *image.NRGBA
+	reduced *image.NRGBA // painted, in the target's pixel format
+}
+
+// check has two steps, so that a lossy format cannot hide a misplaced frame.
+// The plist must cut each sprite exactly from the painted page. The texture
+// must then be that page, or have its distance from it measured.
+func (p proof) check(plist []byte, file *encoded) (info texture.Info, largestError int, err error) {
+	sheet, err := plistfmt.Parse("the plist", plist)
+	if err != nil {
+		return info, 0, err
+	}
+	decoded, err := file.decode(p.target.Key)
+	if err != nil {
+		return info, 0, err
+	}
+	switch {
+	case len(sheet.Frames) != len(p.entries):
+		return info, 0, fmt.Errorf("it has %d frames of %d", len(sheet.Frames), len(p.entries))
+	case decoded.Pixels.Rect != p.painted.Rect || decoded.Premultiplied != p.target.Premultiplied:
+		return info, 0, errors.New("the texture has another size or another kind of alpha")
+	case p.target.exact() && !bytes.Equal(decoded.Pixels.Pix, p.reduced.Pix):
+		return info, 0, errors.New("the texture has other pixels")
+	}
+
+	drawn := p.drawn(decoded, sheet)
+	errs := make([]int, len(p.entries)+1)
+	err = parallel.Try(len(p.entries), func(i int) error {
+		want, frame := p.entries[i].sprite, sheet.Frames[i]
+		d, err := compareCut(want, frame, atlas.Drawing{Pixels: p.painted, Premultiplied: decoded.Premultiplied})
+		if err != nil {
+			return err
+		}
+		if d != (atlas.Difference{}) || frame.Name != want.Frame.Name || !slices.Equal(frame.Aliases, want.Frame.Aliases) {
+			return fmt.Errorf("frame %q differs from its source in %s", want.Frame.Name, want.source)
+		}
+		if drawn.Pixels != p.painted {
+			d, err = compareCut(want, frame, drawn)
+			errs[i] = d.Largest
+		}
+		return err
+	})
+	return decoded.Info, slices.Max(errs), err
+}
+
+// drawn is the page as the game gets it. A PNG or a JPEG takes on a smaller
+// pixel format only as the engine loads it.
+func (p proof) drawn(decoded *texture.Image, sheet *plistfmt.Sheet) atlas.Drawing {
+	upload := texture.Engine{}.Upload(decoded.Info, sheet.Metadata.PixelFormat)
+	switch {
+	case upload.Format == p.target.Format && upload.Format != decoded.Format:
+		return atlas.Drawing{Pixels: (*image.NRGBA)(decoded.Sampled(upload)), Premultiplied: upload.Premultiplied}
+	case p.target.exact():
+		return atlas.Drawing{Pixels: p.reduced, Premultiplied: decoded.Premultiplied}
+	}
+	return atlas.Drawing{Pixels: decoded.Pixels, Premultiplied: decoded.Premultiplied}
+}
+
+func compareCut(want *sprite, frame plistfmt.Frame, page atlas.Drawing) (atlas.Difference, error) {
+	cut, err := atlas.Cut(page.Pixels, frame)
+	if err != nil {
+		return atlas.Difference{}, err
+	}
+	return atlas.Compare(want.Drawing, atlas.Drawing{Frame: frame, Pixels: cut, Premultiplied: page.Premultiplied}), nil
+}

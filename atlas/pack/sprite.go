@@ -1,0 +1,184 @@
+package pack
+
+import (
+	"image"
+	"strings"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// A sprite is one name and what a game draws for it. Its frame lies upright at
+// the origin of its own pixels, and so do the UVs of its mesh. Sprites share
+// pixels and meshes, so once loaded, these are replaced and never changed.
+type sprite struct {
+	atlas.Drawing
+	source  string // the file that it came from
+	aliasOf string // the frame that it was another name for, if any
+
+	// verbatim means that colour under zero alpha may show in the game, though
+	// the texture is not marked premultiplied. It is neither cleared nor bled.
+	verbatim bool
+	// opaque means that the game drops alpha, so that trimming would show.
+	opaque bool
+}
+
+func newSprite(name string, pixels *image.NRGBA) sprite {
+	size := toSize(pixels.Rect.Size())
+	frame := plistfmt.Frame{Name: name, Rect: plistfmt.Rect{W: size.W, H: size.H}, SourceSize: size}
+	return sprite{Drawing: atlas.Drawing{Frame: frame, Pixels: pixels}}
+}
+
+func toSize(p image.Point) plistfmt.Size { return plistfmt.Size{W: float32(p.X), H: float32(p.Y)} }
+
+// withAliases returns s and a sprite for each alias. See [foldAliases].
+func (s sprite) withAliases(aliases []string) []sprite {
+	all := []sprite{s}
+	s.aliasOf = s.Frame.Name
+	for _, s.Frame.Name = range aliases {
+		all = append(all, s)
+	}
+	return all
+}
+
+// namedNinePatch is the engine's test (CCNinePatchImageParser.cpp). It then
+// reads markers from the frame's outermost pixels, whatever they hold.
+func (s *sprite) namedNinePatch() bool {
+	const suffix = ".9.png"
+	return len(s.Frame.Name) > len(suffix) && strings.HasSuffix(s.Frame.Name, suffix)
+}
+
+func (s *sprite) hiddenColourShows() bool { return s.Premultiplied || s.verbatim }
+
+// visible is the box around the pixels that show.
+func (s *sprite) visible() image.Rectangle {
+	return atlas.Drawing{Pixels: s.Pixels, Premultiplied: s.hiddenColourShows()}.Trimmed().Pixels.Rect
+}
+
+// crop cuts the pixels down, or pads them, to box. What is drawn stays where it was.
+func (s *sprite) crop(box image.Rectangle) {
+	if box == s.Pixels.Rect {
+		return
+	}
+	s.Pixels = raster.Crop(s.Pixels, box)
+	s.Frame = reframed(s.Frame, box)
+	s.Frame.Polygon = mapUVs(s.Frame.Polygon, func(uv image.Point) image.Point { return uv.Sub(box.Min) })
+}
+
+// reframed gives a frame the size and the offset of box, which counts from its upright corner.
+func reframed(frame plistfmt.Frame, box image.Rectangle) plistfmt.Frame {
+	origin := frame.TrimOrigin()
+	frame.Rect.W, frame.Rect.H = float32(box.Dx()), float32(box.Dy())
+	frame.SetTrimOrigin(plistfmt.Point{X: origin.X + float32(box.Min.X), Y: origin.Y + float32(box.Min.Y)})
+	return frame
+}
+
+// untrim pads the pixels to the source size, or beyond it where they stick out.
+func (s *sprite) untrim() error {
+	box := image.Rectangle{Max: s.Frame.SourceSize.Pixels()}.Sub(s.Frame.Trim().Min).Union(s.visible())
+	if max(box.Dx(), box.Dy()) > limit.ImageSide {
+		return errorIn(s, "is %dx%d untrimmed, past the limit of %d pixels a side; check its offset and source size",
+			box.Dx(), box.Dy(), limit.ImageSide)
+	}
+	s.crop(box)
+	if box.Empty() {
+		s.blank()
+	}
+	return nil
+}
+
+// blank makes the sprite one transparent pixel, since no image can have none.
+func (s *sprite) blank() {
+	s.Pixels = image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	s.Frame.Rect = plistfmt.Rect{W: 1, H: 1}
+	s.Frame.SetTrimOrigin(plistfmt.Point{})
+}
+
+// edges are the sides at which the pixels reach the edge of the untrimmed picture.
+func (s *sprite) edges() (sides raster.Sides) {
+	trim, size := s.Frame.Trim(), s.Frame.SourceSize.Pixels()
+	for i, reaches := range [...]bool{trim.Min.X <= 0, trim.Min.Y <= 0, trim.Max.X >= size.X, trim.Max.Y >= size.Y} {
+		if reaches {
+			sides |= raster.Left << i
+		}
+	}
+	return sides
+}
+
+// tidy trims a sprite that was just loaded, and clears its hidden colour, so
+// that pictures which look the same have the same bytes.
+func (j *job) tidy(s *sprite) {
+	box := s.Pixels.Rect
+	if !s.opaque && !s.namedNinePatch() && !matchesAny(j.NoTrim, s.Frame.Name) {
+		box = s.visible()
+	}
+	s.crop(box.Union(meshBounds(s.Frame.Polygon)))
+	if s.Pixels.Rect.Empty() {
+		s.blank()
+	}
+	if !s.hiddenColourShows() {
+		raster.ClearHidden(s.Pixels)
+	}
+}
+
+// adapt takes from the sprites what the plist format and the texture cannot
+// hold. It returns the largest error that this makes in a pixel.
+func (j *job) adapt(sprites []sprite) (loss int) {
+	losses := make([]int, len(sprites))
+	parallel.Each(len(sprites), func(i int) {
+		s := &sprites[i]
+		name := s.Frame.Name
+		if j.format < plistfmt.MaxFormat && s.Frame.Anchor != nil {
+			j.add("the anchor is dropped, since only plist format 3 holds one", name)
+			s.Frame.Anchor = nil
+		}
+		if j.format < plistfmt.MaxFormat && s.Frame.Polygon != nil {
+			j.add("the mesh becomes a quad with the same pixels, since only plist format 3 holds one", name)
+			s.Frame.Polygon = nil
+		}
+		if plain.Text(name) != name {
+			j.add("the name is kept, but is not plain UTF-8, so iOS and macOS may refuse the plist; rename it", name)
+		}
+		if j.target.losesAlpha() && !s.Pixels.Opaque() {
+			j.add(j.target.Format.String()+" has no alpha, so what is transparent turns black; choose a format with alpha", name)
+		}
+		if s.namedNinePatch() && !j.target.holdsMarkers() {
+			j.add("the engine reads nine-patch markers only from RGBA8888 pixels; keep these frames in a PNG with alpha", name)
+		}
+		losses[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
+	})
+	for _, each := range losses {
+		loss = max(loss, each)
+	}
+	return loss
+}
+
+// convertAlpha returns the largest error that it makes, beyond rounding.
+func (s *sprite) convertAlpha(premultiplied bool, n *notes) int {
+	if s.Premultiplied == premultiplied {
+		return 0
+	}
+	before := s.Drawing
+	s.Pixels, s.Premultiplied = withAlpha(s.Pixels, premultiplied), premultiplied
+	loss := atlas.Compare(before, s.Drawing).Largest
+	if loss > 0 {
+		n.add("some premultiplied colour is brighter than its alpha, which straight alpha cannot hold; a premultiplied PVR can", s.Frame.Name)
+	}
+	return loss
+}
+
+// withAlpha returns a copy of pixels in the other kind of alpha.
+func withAlpha(pixels *image.NRGBA, premultiplied bool) *image.NRGBA {
+	pixels = raster.Crop(pixels, pixels.Rect)
+	if premultiplied {
+		texture.Premultiply(pixels)
+	} else {
+		texture.Unpremultiply(pixels)
+	}
+	return pixels
+}

@@ -1,0 +1,206 @@
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/atlas/atlas/texture"
+)
+
+// TextureFormat is a kind of texture file.
+type TextureFormat string
+
+// The texture formats.
+const (
+	PNG  TextureFormat = "png"
+	JPEG TextureFormat = "jpeg"
+	PVR  TextureFormat = "pvr"
+	CCZ  TextureFormat = "pvr.ccz" // encrypted if there is a key
+	Gzip TextureFormat = "pvr.gz"
+	ETC1 TextureFormat = "etc1" // a PKM, with an alpha twin if need be; needs etc1tool
+	ASTC TextureFormat = "astc" // needs astcenc
+)
+
+var textureFormats = map[TextureFormat]texture.Encoding{
+	PNG:  {Container: texture.PNG},
+	JPEG: {Container: texture.JPEG},
+	PVR:  {Container: texture.PVR3},
+	CCZ:  {Container: texture.PVR3, Wrapper: texture.CCZ},
+	Gzip: {Container: texture.PVR3, Wrapper: texture.Gzip},
+	ETC1: {Container: texture.PKM},
+	ASTC: {Container: texture.ASTC},
+}
+
+// containers describes those that can be written.
+var containers = map[texture.Container]struct {
+	extension string
+	formats   []texture.PixelFormat // the default first
+	lossy     bool
+}{
+	texture.PNG:  {".png", texture.UploadFormats(), false},
+	texture.JPEG: {".jpg", []texture.PixelFormat{texture.RGB888, texture.RGB565, texture.I8}, true},
+	texture.PVR2: {".pvr", texture.UncompressedFormats(), false},
+	texture.PVR3: {".pvr", texture.UncompressedFormats(), false},
+	texture.PKM:  {".pkm", []texture.PixelFormat{texture.ETC1}, true},
+	texture.ASTC: {".astc", astcFormats(), true},
+}
+
+func astcFormats() (formats []texture.PixelFormat) {
+	for f := texture.ASTC4x4; f <= texture.ASTC12x12; f++ {
+		formats = append(formats, f)
+	}
+	return formats
+}
+
+// PixelFormats lists the pixel formats that some [TextureFormat] holds.
+func PixelFormats() []texture.PixelFormat {
+	return slices.Concat(containers[texture.PVR3].formats, containers[texture.PKM].formats, containers[texture.ASTC].formats)
+}
+
+// A target is the texture file to write, and what its plist says about it.
+type target struct {
+	texture.Encoding
+	uploadAs string // metadata.pixelFormat
+	hinted   bool   // the input's plist said premultiplied, and its texture did not
+	dither   bool
+	effort   Effort
+}
+
+func (t target) extension() string {
+	wrapper := map[texture.Wrapper]string{texture.Gzip: ".gz", texture.CCZ: ".ccz", texture.EncryptedCCZ: ".ccz"}
+	return containers[t.Container].extension + wrapper[t.Wrapper]
+}
+
+// exact reports whether the file gives back the very samples that it was given.
+func (t target) exact() bool { return !containers[t.Container].lossy }
+
+// onGPU is the pixel format after the conversion that the plist asks for.
+func (t target) onGPU() texture.PixelFormat {
+	info := texture.Info{Container: t.Container, Format: t.Format}
+	return texture.Engine{DefaultFormat: texture.Auto}.Upload(info, t.uploadAs).Format
+}
+
+func (t target) losesAlpha() bool { return !t.Format.HasAlpha() && t.Container != texture.PKM }
+
+func (t target) opaque() bool { return !t.onGPU().HasAlpha() && t.Container != texture.PKM }
+
+// holdsMarkers reports whether the engine's loader decodes the file to four bytes a pixel.
+func (t target) holdsMarkers() bool {
+	return t.Format == texture.RGBA8888 || t.Format == texture.BGRA8888 ||
+		t.Container == texture.PNG && t.Format.HasAlpha() && t.Format != texture.AI88
+}
+
+// chooseTarget starts from the inputs' textures, or from a PNG, and applies the options.
+func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
+	t := target{Encoding: texture.Encoding{Container: texture.PNG, Format: texture.RGBA8888}}
+	for i, in := range inputs {
+		if err := in.checkKeepable(o); err != nil {
+			return t, err
+		}
+		if i == 0 {
+			t = in.target()
+		}
+		t = t.common(in.target(), o, n)
+	}
+	if err := t.setContainer(o); err != nil {
+		return t, err
+	}
+	if err := t.setFormat(o); err != nil {
+		return t, err
+	}
+	switch {
+	case o.Premultiply && t.Container != texture.PVR2 && t.Container != texture.PVR3:
+		return t, errors.New("only a PVR can tell the engine that it is premultiplied; add --texture-format pvr.ccz, or drop --premultiply")
+	case o.Premultiply, t.Premultiplied && t.Container == texture.PVR2:
+		t.Container, t.Premultiplied = texture.PVR3, true
+	case t.Container != texture.PVR3:
+		t.Premultiplied = false
+	}
+	t.Key, t.Quality, t.Effort, t.effort, t.dither = o.Key, o.Quality, efforts[o.Effort].encoding, o.Effort, o.Dither
+	return t, t.checkTool()
+}
+
+// common is a target that holds the pixels of two.
+func (t target) common(other target, o Options, n *notes) target {
+	if t.Container != other.Container || t.Wrapper != other.Wrapper {
+		if o.TextureFormat == "" {
+			n.note("the textures are different kinds of file, so the output is a PNG; choose another with --texture-format")
+		}
+		t.moveTo(textureFormats[PNG])
+	}
+	if t.Format != other.Format || t.uploadAs != other.uploadAs {
+		uploadAs := ""
+		if format := t.onGPU(); format == other.onGPU() && !format.Compressed() && (t.uploadAs != "" || other.uploadAs != "") {
+			uploadAs = format.String()
+		} else if format != other.onGPU() && o.PixelFormat == 0 {
+			n.note("the textures have different pixel formats, so the output is RGBA8888; choose another with --pixel-format")
+		}
+		t.Format, t.uploadAs = texture.RGBA8888, uploadAs
+	}
+	t.Premultiplied, t.hinted = t.Premultiplied && other.Premultiplied, t.hinted && other.hinted
+	return t
+}
+
+func (t *target) setContainer(o Options) error {
+	name := o.TextureFormat
+	if _, writable := containers[t.Container]; name == "" {
+		switch {
+		case o.PixelFormat == texture.ETC1:
+			name = ETC1
+		case o.PixelFormat.Compressed():
+			name = ASTC
+		case !writable || o.PixelFormat != 0 && !t.exact() && t.Container != texture.JPEG:
+			name = PNG
+		default:
+			return nil
+		}
+	}
+	kind, ok := textureFormats[name]
+	if !ok {
+		return fmt.Errorf("there is no texture format %q; choose png, jpeg, pvr, pvr.ccz, pvr.gz, etc1 or astc", name)
+	}
+	if kind.Wrapper == texture.CCZ && o.Key != (texture.Key{}) {
+		kind.Wrapper = texture.EncryptedCCZ
+	}
+	if kind.Container == texture.PVR3 && t.Container == texture.PVR2 {
+		kind.Container = texture.PVR2 // the game may set premultiplication for all of these at once
+	}
+	t.moveTo(kind)
+	return nil
+}
+
+// moveTo changes the kind of file, and keeps the format that reaches the GPU.
+func (t *target) moveTo(kind texture.Encoding) {
+	if kind.Container != t.Container {
+		t.Format = t.onGPU()
+		// The engine makes these of a PNG by itself. Any other must be asked for.
+		native := slices.Contains([]texture.PixelFormat{texture.RGBA8888, texture.RGB888, texture.AI88, texture.I8}, t.Format)
+		if !native || t.uploadAs != "" {
+			t.uploadAs = plistName(t.Format)
+		}
+	}
+	t.Container, t.Wrapper = kind.Container, kind.Wrapper
+}
+
+func (t *target) setFormat(o Options) error {
+	formats := containers[t.Container].formats
+	switch held := slices.Contains(formats, cmp.Or(o.PixelFormat, t.Format)); {
+	case o.PixelFormat == 0 && !held:
+		t.Format, t.uploadAs = formats[0], ""
+	case !held:
+		return fmt.Errorf("a %s file cannot hold %s pixels, only %v; change --pixel-format or --texture-format", t.Container, o.PixelFormat, formats)
+	case o.PixelFormat != 0:
+		t.Format, t.uploadAs = o.PixelFormat, plistName(o.PixelFormat)
+	}
+	return nil
+}
+
+// plistName is how metadata.pixelFormat asks for a format, or empty if it cannot.
+func plistName(format texture.PixelFormat) string {
+	if texture.PlistFormat(format.String()) != format {
+		return ""
+	}
+	return format.String()
+}
