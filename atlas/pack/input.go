@@ -75,6 +75,9 @@ func (in input) open(n *notes) (*cutter, error) {
 		if whole != frame.Rect {
 			n.add("the rectangle is not whole pixels, so it is rounded", frame.Name)
 		}
+		if frame.Footprint().Empty() {
+			n.add("the engine reads its size as zero, so no pixels are carried over; atlas validate says why", frame.Name)
+		}
 		aliases := frame.Aliases
 		frame.Rect, frame.Aliases = whole, nil
 		delete(names, frame.Name)

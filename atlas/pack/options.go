@@ -82,6 +82,12 @@ const (
 	defaultExtrude = 1
 )
 
+// Check reports what would be refused in o whatever the input.
+func (o Options) Check() error {
+	_, err := o.checked()
+	return err
+}
+
 // checked refuses values that make no sense, and fills in the defaults that do not depend on the input.
 func (o Options) checked() (Options, error) {
 	o.Effort = cmp.Or(o.Effort, Normal)

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/cmd/atlas/internal/packed"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
+)
+
+func newPackCommand(a *app) *cobra.Command {
+	var flags packFlags
+	cmd := &cobra.Command{
+		Use:   "pack DIR|IMAGE... -o OUT.plist",
+		Short: "Pack images into an atlas",
+		Long: `Pack images into as few and as small pages as can be found. A frame is named
+by its path below the folder given, or as the manifest of atlas unpack says.
+
+Images are trimmed, rotated and given a border of one pixel, and identical ones
+share a rectangle. The texture is a PNG unless another format is chosen. Further
+pages are OUT-2.plist and so on. Before anything is written, every frame is read
+back and compared with its image.`,
+		Example: `  atlas pack art/hero -o res/hero.plist
+  atlas pack art/ui -o res/ui.plist --scale 1,0.5 --no-trim-for 'bar_*'
+  atlas pack art/level -o res/level.plist --texture-format pvr.ccz --pixel-format RGBA4444 --dither
+  atlas pack art/hero -o res/hero.plist --check`,
+		Args: needArgs(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.out == "" {
+				return errors.New("say where the atlas goes, as in -o sheet.plist")
+			}
+			opts, err := flags.options(a, cmd)
+			if err != nil {
+				return err
+			}
+			progress := a.progress("packing", -1)
+			opts.Progress = func() { progress.Add(1) }
+			result, err := pack.Files(cmd.Context(), args, files.Slash(flags.out), opts)
+			progress.Done()
+			if err != nil {
+				return err
+			}
+			summary := packed.New(flags.check)
+			if err := summary.Deliver(&pack.Writer{}, result); err != nil {
+				return err
+			}
+			return a.printPacked(summary)
+		},
+	}
+	flags.register(cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
+	must(cmd.MarkFlagFilename("output", "plist"))
+	return cmd
+}
+
+// printPacked is how pack and repack end.
+func (a *app) printPacked(summary *packed.Summary) error {
+	for _, warning := range summary.Warnings {
+		a.warn("%s", warning)
+	}
+	if a.format == "json" {
+		if err := report.JSON(a.stdout, summary); err != nil {
+			return err
+		}
+	} else {
+		summary.Text(a.stdout)
+	}
+	if len(summary.Stale) > 0 {
+		return errFailed
+	}
+	return nil
+}

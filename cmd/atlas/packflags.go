@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
+)
+
+// packFlags are the flags that pack and repack share.
+type packFlags struct {
+	pack.Options
+	out              string
+	check            bool
+	noRotate, noTrim bool
+	extrude, format  int
+}
+
+// register adds the flags. The defaults are what the help shows: the package knows the true ones.
+func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDefault string) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&f.out, "output", "o", "", outUsage)
+	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the outputs are stale")
+
+	flags.Var((*pageSize)(&f.MaxSize), "max-size", "the largest page, as 4096 or 2048x1024 (default "+sizeDefault+")")
+	flags.BoolVar(&f.PowerOfTwo, "pot", false, "make both sides of a page powers of two")
+	flags.BoolVar(&f.Square, "square", false, "make pages square")
+	flags.IntVar(&f.SizeMultiple, "size-multiple", 0, "make both sides of a page multiples of `n`")
+	flags.IntVar(&f.extrude, "extrude", 1, "repeat the edge of each image this many `pixels` outwards")
+	flags.IntVar(&f.Padding, "padding", 0, "leave this many transparent `pixels` between borders")
+	flags.BoolVar(&f.noRotate, "no-rotate", false, "rotate no frame")
+	flags.StringArrayVar(&f.NoRotate, "no-rotate-for", nil, "do not rotate frames whose names match this `pattern` (repeatable)")
+	flags.BoolVar(&f.noTrim, "no-trim", false, "trim no frame")
+	flags.StringArrayVar(&f.NoTrim, "no-trim-for", nil, "do not trim frames whose names match this `pattern` (repeatable)")
+	flags.StringArrayVar(&f.Prefer, "prefer", nil, "the input `path` that wins where one name has two pictures (repeatable, strongest first)")
+	flags.Float64SliceVar(&f.Scales, "scale", nil, "write a variant for each of these `factors`, such as 1,0.5")
+	flags.Lookup("scale").DefValue = ""
+	f.Effort, f.format = pack.Normal, -1
+	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
+
+	choiceFlag(cmd, &f.format, "plist-format", "the plist format: `0-3` (default "+formatDefault+")", 0, 1, 2, 3)
+	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1 or astc",
+		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ASTC)
+	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
+	var names []string
+	for _, format := range pack.PixelFormats() {
+		names = append(names, format.String())
+	}
+	must(cmd.RegisterFlagCompletionFunc("pixel-format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
+	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format has fewer bits")
+	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
+	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, from `1-100`")
+}
+
+// options returns what the flags ask for, once they have been parsed.
+func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
+	opts := f.Options
+	opts.Key = a.loader.Key
+	if cmd.Flags().Changed("extrude") {
+		opts.Extrude = &f.extrude
+	}
+	if f.format >= 0 {
+		opts.PlistFormat = &f.format
+	}
+	if f.noRotate {
+		opts.NoRotate = []string{"*"}
+	}
+	if f.noTrim {
+		opts.NoTrim = []string{"*"}
+	}
+	for _, path := range f.Prefer {
+		if !files.Same(path, path) {
+			return opts, errors.New("--prefer " + path + ": no such file or folder; name one of the inputs")
+		}
+	}
+	return opts, nil
+}
+
+// premultipliedFlag adds --assume-premultiplied, and returns what applies it to an atlas.
+func premultipliedFlag(cmd *cobra.Command) func(*atlas.Atlas) *atlas.Atlas {
+	assume := cmd.Flags().Bool("assume-premultiplied", false, "read the input's colours as premultiplied, though its texture is not marked so")
+	return func(opened *atlas.Atlas) *atlas.Atlas {
+		opened.Texture.Premultiplied = opened.Texture.Premultiplied || *assume
+		return opened
+	}
+}
+
+// pageSize is a flag's value: one side for both, or WIDTHxHEIGHT.
+type pageSize image.Point
+
+func (s *pageSize) Set(text string) error {
+	width, height, both := strings.Cut(strings.ToLower(text), "x")
+	if !both {
+		height = width
+	}
+	s.X, _ = strconv.Atoi(strings.TrimSpace(width)) // what is no number is zero
+	s.Y, _ = strconv.Atoi(strings.TrimSpace(height))
+	if s.X <= 0 || s.Y <= 0 {
+		return errors.New("give pixels, as 2048 or 2048x1024")
+	}
+	return nil
+}
+
+func (*pageSize) String() string { return "" }
+func (*pageSize) Type() string   { return "pixels" }
+
+// pixelFormat is a flag's value that takes any of a format's names.
+type pixelFormat texture.PixelFormat
+
+func (f *pixelFormat) Set(text string) error {
+	format, err := texture.ParsePixelFormat(text)
+	if err != nil || !slices.Contains(pack.PixelFormats(), format) {
+		return errors.New("choose " + alternatives(pack.PixelFormats()))
+	}
+	*f = pixelFormat(format)
+	return nil
+}
+
+func (*pixelFormat) String() string { return "" }
+func (*pixelFormat) Type() string   { return "name" }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/cmd/atlas/internal/packed"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
+)
+
+func newUnpackCommand(a *app) *cobra.Command {
+	var (
+		out  string
+		read func(*atlas.Atlas) *atlas.Atlas
+	)
+	cmd := &cobra.Command{
+		Use:   "unpack PLIST... -o DIR",
+		Short: "Give the frames of atlases back as PNG files",
+		Long: `Write each frame and alias as a PNG: upright, at its source size, with straight
+alpha. One atlas goes into DIR itself, and several into a folder each.
+
+A name that is not a safe path on every system gets one that is. Beside the
+images, atlas-manifest.json keeps the true names, aliases, anchors and meshes,
+and atlas pack reads it.`,
+		Example: `  atlas unpack res/hero.plist -o art/hero
+  atlas unpack res/ -o art/`,
+		Args:              needArgs(1, -1),
+		ValidArgsFunction: completeFiles("plist"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if out == "" {
+				return errors.New("say where the images go, as in -o art/")
+			}
+			found := a.find(args, isPlist)
+			atlases, otherPlists := eachAtlas(a, found, read)
+			if len(atlases) == 0 {
+				return a.nothingFound("atlas", args, otherPlists)
+			}
+			var writer pack.Writer
+			for _, opened := range atlases {
+				writer.Spare(opened)
+			}
+
+			summary, relative := packed.NewUnpacked(), files.Relative(found)
+			progress := a.progress("unpacking", len(atlases))
+			var errs []error
+			for _, opened := range atlases {
+				dir := files.Slash(out)
+				if name := relative[opened.Path]; len(found)-otherPlists > 1 {
+					dir = path.Join(dir, strings.TrimSuffix(name, path.Ext(name)))
+				}
+				result, err := pack.Unpack(cmd.Context(), opened, dir)
+				if err == nil {
+					err = summary.Deliver(&writer, result, opened, dir)
+				}
+				errs = append(errs, err)
+				progress.Add(1)
+			}
+			progress.Done()
+			a.problems(errs)
+			for _, warning := range summary.Warnings {
+				a.warn("%s", warning)
+			}
+			if a.format == "json" {
+				return report.JSON(a.stdout, summary)
+			}
+			summary.Text(a.stdout)
+			return nil
+		},
+	}
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the `folder` to write into")
+	must(cmd.MarkFlagDirname("output"))
+	read = premultipliedFlag(cmd)
+	return cmd
+}

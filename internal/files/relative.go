@@ -1,0 +1,41 @@
+package files
+
+import (
+	"path/filepath"
+)
+
+// Relative maps the path of each file onto its path below the deepest folder
+// that holds all the arguments, so that a copy elsewhere keeps the files apart.
+func Relative(found []Found) map[string]string {
+	absolute := func(path string) string {
+		abs, _ := filepath.Abs(path) // fails only without a working folder, where nothing was found
+		return abs
+	}
+	var top string
+	for i, file := range found {
+		dir := absolute(file.Root)
+		if file.Root == "" {
+			dir = absolute(filepath.Dir(file.Path))
+		}
+		if i == 0 {
+			top = dir
+		}
+		for _, ok := below(top, dir); !ok && top != filepath.Dir(top); _, ok = below(top, dir) {
+			top = filepath.Dir(top)
+		}
+	}
+	relative := make(map[string]string, len(found))
+	for _, file := range found {
+		rel, ok := below(top, absolute(file.Path))
+		if !ok { // on another drive
+			rel = filepath.Base(file.Path)
+		}
+		relative[file.Path] = Slash(rel)
+	}
+	return relative
+}
+
+func below(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
