@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/config"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/plain"
 )
@@ -29,13 +30,15 @@ type app struct {
 
 	format string // one of those that the command offers
 	loader *atlas.Loader
+	config *config.Config // empty without an atlas.toml
 
+	ignored    []string // the files that find passed over
 	hadProblem bool
 }
 
 // run is the whole program. It returns the exit code.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: report.NewOutput(stdout), stderr: stderr, loader: &atlas.Loader{}}
+	a := &app{stdin: stdin, stdout: report.NewOutput(stdout), stderr: stderr, loader: &atlas.Loader{}, config: &config.Config{}}
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.Execute()

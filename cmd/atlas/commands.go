@@ -8,4 +8,5 @@ var commands = []func(*app) *cobra.Command{
 	newPackCommand,
 	newRepackCommand,
 	newUnpackCommand,
+	newValidateCommand,
 }

@@ -14,11 +14,19 @@ import (
 
 func isPlist(path string) bool { return files.HasExt(path, ".plist") }
 
-// find expands the PATH arguments, and reports those that lead nowhere.
+// find expands the PATH arguments, less what atlas.toml ignores, and reports those that lead nowhere.
 func (a *app) find(args []string, keep func(path string) bool) []files.Found {
-	found, problems := files.Expand(args, keep)
+	all, problems := files.Expand(args, keep)
 	for _, err := range problems {
 		a.problem(err)
+	}
+	var found []files.Found
+	for _, file := range all {
+		if a.config.Ignores(file) {
+			a.ignored = append(a.ignored, file.Path)
+		} else {
+			found = append(found, file)
+		}
 	}
 	return found
 }
@@ -64,6 +72,9 @@ func (a *app) nothingFound(what string, args []string, otherPlists int) error {
 	others := ""
 	if otherPlists > 0 {
 		others = fmt.Sprintf(", only %s of another kind", plain.Count(otherPlists, "plist"))
+	}
+	if len(a.ignored) > 0 {
+		others += fmt.Sprintf(" (%s ignores %s)", a.config.Path, plain.Count(len(a.ignored), "file"))
 	}
 	return fmt.Errorf("found no %s in %s%s; name a file, or a folder that holds some", what, strings.Join(args, ", "), others)
 }

@@ -50,6 +50,7 @@ Exit codes: 0 fine; 1 findings, a failed gate or a difference; 2 could not run.`
 type globalFlags struct {
 	json bool
 	key  string
+	configFlags
 }
 
 func (g *globalFlags) register(a *app, root *cobra.Command) {
@@ -58,6 +59,7 @@ func (g *globalFlags) register(a *app, root *cobra.Command) {
 	flags.StringVar(&g.key, "ccz-key", "", "the game's `key` for encrypted CCZ textures, 32 hex digits (or set ATLAS_CCZ_KEY)")
 	flags.StringArrayVar(&a.loader.SearchPaths, "search-path", nil, "another `folder` where a plist's texture may be (repeatable)")
 	must(root.MarkPersistentFlagDirname("search-path"))
+	g.configFlags.register(root)
 }
 
 func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
@@ -75,7 +77,7 @@ func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
 			return fmt.Errorf("the search path %s is not a folder; check its spelling", dir)
 		}
 	}
-	return nil
+	return g.configFlags.apply(a, cmd)
 }
 
 // offerFormats gives cmd a --format flag that takes text, json and any further formats.

@@ -13,10 +13,17 @@ import (
 // The Makefile sets these. A plain go install leaves them to the build information.
 var version, commit string
 
-func versionText() string {
-	var moduleVersion, revision string
+func release() string {
+	var moduleVersion string
 	if build, ok := debug.ReadBuildInfo(); ok {
 		moduleVersion = strings.Trim(build.Main.Version, "()")
+	}
+	return cmp.Or(version, moduleVersion, "devel")
+}
+
+func versionText() string {
+	var revision string
+	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range build.Settings {
 			if setting.Key == "vcs.revision" {
 				revision = setting.Value
@@ -28,6 +35,6 @@ func versionText() string {
 		backends = append(backends, string(kind))
 	}
 	return fmt.Sprintf("atlas %s\ncommit:   %.12s\nbackends: %s\nbuilt:    %s %s/%s",
-		cmp.Or(version, moduleVersion, "devel"), cmp.Or(commit, revision, "unknown"),
+		release(), cmp.Or(commit, revision, "unknown"),
 		strings.Join(backends, ", "), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -32,7 +32,9 @@ const (
 	// TraceNodes is the most nodes of a trace that are alive at once.
 	TraceNodes = 250_000
 
-	// DocumentBytes is the largest scene, config, manifest or baseline file.
+	// ConfigBytes is the largest atlas.toml.
+	ConfigBytes = 128 << 10
+	// DocumentBytes is the largest scene, manifest or baseline file.
 	DocumentBytes = 64 << 20
 	// SceneNodes is the most nodes in a scene, with its repeats expanded.
 	SceneNodes = 500_000

@@ -63,36 +63,48 @@ func ReadBaseline(path string) (*Baseline, error) {
 	return b, nil
 }
 
-// Coverage reports whether a run checked a rule in a file, given by its absolute path.
-type Coverage func(path, rule string) bool
+// A Run is what one run found, and where it looked.
+type Run struct {
+	Findings []finding.Finding
+	Checked  []string
+	Ran      func(path, rule string) bool
+}
+
+// covers returns a test of whether the run would have found an entry again.
+func (r Run) covers() func(entry) bool {
+	checked := map[string]bool{}
+	for _, path := range r.Checked {
+		checked[stored(absolute(path))] = true
+	}
+	return func(e entry) bool { return checked[e.Path] && r.Ran(e.Path, e.Rule) }
+}
 
 // Filter returns the findings that are not in the baseline, and counts the
 // baseline's entries that the run checked and did not find again.
-func (b *Baseline) Filter(found []finding.Finding, covered Coverage) (fresh []finding.Finding, fixed int) {
-	fresh = []finding.Finding{}
-	seen := map[entry]int{}
-	for _, f := range found {
+func (b *Baseline) Filter(run Run) (fresh []finding.Finding, fixed int) {
+	seen, covered := map[entry]int{}, run.covers()
+	for _, f := range run.Findings {
 		e := entryOf(f)
 		if seen[e]++; seen[e] > b.known[e] {
 			fresh = append(fresh, f)
 		}
 	}
 	for e, n := range b.known {
-		if covered(e.Path, e.Rule) {
-			fixed += max(0, n-seen[e])
+		if n > seen[e] && covered(e) {
+			fixed += n - seen[e]
 		}
 	}
 	return fresh, fixed
 }
 
 // Update accepts a run's findings. Entries that the run did not cover stay, while their files exist.
-func (b *Baseline) Update(found []finding.Finding, covered Coverage) {
-	known := map[entry]int{}
-	for _, f := range found {
+func (b *Baseline) Update(run Run) {
+	known, covered := map[entry]int{}, run.covers()
+	for _, f := range run.Findings {
 		known[entryOf(f)]++
 	}
 	for e, n := range b.known {
-		if _, err := os.Stat(e.Path); err == nil && !covered(e.Path, e.Rule) {
+		if _, err := os.Stat(e.Path); err == nil && !covered(e) {
 			known[e] = max(known[e], n)
 		}
 	}
@@ -116,9 +128,11 @@ func (b *Baseline) Write(path string) error {
 }
 
 func entryOf(f finding.Finding) entry {
-	// JSON stores each byte that is not UTF-8 as U+FFFD, and so does a trip through runes.
-	return entry{Path: string([]rune(absolute(f.Path))), Rule: f.Rule, Frame: string([]rune(f.Frame))}
+	return entry{Path: stored(absolute(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
 }
+
+// stored is text as it comes back from JSON, where each byte that is not UTF-8 becomes U+FFFD.
+func stored(text string) string { return string([]rune(text)) }
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {

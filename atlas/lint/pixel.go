@@ -1,0 +1,38 @@
+package lint
+
+import (
+	"image"
+
+	"github.com/atlas/atlas/texture"
+)
+
+// A pixel is red, green, blue and alpha.
+type pixel [4]uint8
+
+func (p pixel) brightest() int { return int(max(p[0], p[1], p[2])) }
+
+func (p pixel) premultiplied() pixel {
+	scale := func(c uint8) uint8 { return uint8(int(c) * int(p[3]) / 255) }
+	return pixel{scale(p[0]), scale(p[1]), scale(p[2]), p[3]}
+}
+
+// shown is what a texel adds to the screen.
+func shown(page *texture.Image, x, y int) pixel {
+	p := pixel(page.Pixels.Pix[page.Pixels.PixOffset(x, y):])
+	if page.Premultiplied {
+		return p
+	}
+	return p.premultiplied()
+}
+
+// contrast is the largest difference between two pixels' channels.
+func contrast(a, b pixel) (levels int) {
+	for c := range a {
+		levels = max(levels, int(a[c])-int(b[c]), int(b[c])-int(a[c]))
+	}
+	return levels
+}
+
+func rowOf(img *image.NRGBA, r image.Rectangle, y int) []byte {
+	return img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]
+}

@@ -1,0 +1,76 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/suggest"
+)
+
+// A Finding is one fault at one place. Its fields are Rule, Severity, Path,
+// Line, Frame, Message, Fix and, where memory is at stake, Bytes.
+type Finding = finding.Finding
+
+// Severity says how much a finding matters. Greater is worse.
+type Severity = finding.Severity
+
+// The severities. An Error means that the engine fails to load, crashes or
+// draws wrongly on some platform; a Warning, that it probably does; a Note,
+// that memory could be saved or that something went unchecked.
+const (
+	Off     = finding.Off
+	Note    = finding.Note
+	Warning = finding.Warning
+	Error   = finding.Error
+)
+
+// A Rule is one kind of fault.
+type Rule struct {
+	ID       string   `json:"id"`
+	Severity Severity `json:"severity"` // unless Checker.Severity says otherwise
+	Summary  string   `json:"summary"`  // what it finds, in a line
+	Doc      string   `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
+	Pixels   bool     `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
+
+	// A rule has one of these.
+	check     func(*pass)
+	checkTree func(*tree)
+}
+
+var rules = []Rule{
+	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
+	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported,
+
+	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, platform, missingFrame,
+	bleed, darkFringe, doublePremultiply, alphaLost, ninePatch,
+
+	duplicateArt, wastedSpace, pixelFormatIgnored, unchecked,
+}
+
+// Rules lists every rule, the most severe first.
+func Rules() []Rule {
+	list := slices.Clone(rules)
+	for i := range list {
+		list[i].Doc = unwrap.Replace(list[i].Doc)
+	}
+	return list
+}
+
+// unwrap makes each paragraph one line, for whoever shows it to wrap.
+var unwrap = strings.NewReplacer("\n\n", "\n\n", "\n", " ")
+
+// FindRule returns the rule with an id. The error suggests the nearest.
+func FindRule(id string) (Rule, error) {
+	var ids []string
+	for _, rule := range rules {
+		if rule.ID == id {
+			rule.Doc = unwrap.Replace(rule.Doc)
+			return rule, nil
+		}
+		ids = append(ids, rule.ID)
+	}
+	return Rule{}, fmt.Errorf("there is no rule %q%s", id, cmp.Or(suggest.Hint(id, slices.Values(ids)), "; atlas validate --rules lists them"))
+}

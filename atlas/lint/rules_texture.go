@@ -1,0 +1,149 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
+)
+
+// The rules in this file concern whether a texture loads, and as what.
+
+var textureMissing = Rule{
+	ID: "texture-missing", Severity: Error,
+	Summary: "no texture where the engine looks",
+	Doc: `The engine looks for metadata.textureFileName beside the plist or, without that key, for the plist's own name with
+.png. It tries no other extension and never reads realTextureFileName. Without the texture it loads no frames.
+
+Put the texture there, or correct the name. If the game adds search paths, give them with --search-path or in atlas.toml.
+If it passes a texture to addSpriteFramesWithFile itself, turn this rule off for that plist.`,
+	check: func(p *pass) {
+		missing, ok := errors.AsType[*atlas.MissingTextureError](p.textureErr)
+		if !ok {
+			return
+		}
+		fix := "put it there, or give its folder with --search-path"
+		if missing.Similar != "" {
+			fix = fmt.Sprintf("if %q is meant, set metadata.textureFileName to that", missing.Similar)
+		}
+		p.report(p.textureKey(), fix, "the texture %s is missing, so the engine loads no frames", missing.Texture)
+	},
+}
+
+var textureCase = Rule{
+	ID: "texture-case", Severity: Error,
+	Summary: "a texture that is found only where file names ignore case",
+	Doc: `Windows and macOS find Hero.PNG when asked for hero.png. Android, Linux and a real iPhone do not, and the engine
+loads no frames there. A backslash in the name, or another Unicode form of an accent, fails in the same way. The answer
+is the same on whichever system atlas runs.
+
+Spell the name in the plist as the file is spelled, or rename the file with git mv.`,
+	check: func(p *pass) {
+		if p.atlas.Misspelt {
+			p.report(p.textureKey(), "spell the name as the file does, or rename the file",
+				"the engine asks for %q but the file is %s, so it loads no frames on Android, iOS or Linux",
+				atlas.TextureName(p.atlas.Path, p.sheet), p.atlas.TexturePath)
+		}
+	},
+}
+
+var textureUnsupported = Rule{
+	ID: "texture-unsupported", Severity: Error,
+	Summary: "a texture that is too large for the device, or that the engine or the GPU refuses",
+	Doc: `A texture fails to load if a side is longer than the --device allows, if the engine does not read its kind, or if
+the GPU lacks its format and the engine has no fallback. PVRTC needs sides that are powers of two, and equal ones on iOS;
+a --device other than ios lets unequal ones pass. A chain of mip levels that stops short of 1x1 loads, but draws black.
+
+Export it again within those limits; atlas repack --max-size splits a page that is too large.`,
+	check: func(p *pass) {
+		p.reportTextureFault(refused, ", so the engine loads no frames")
+		if p.texture == nil {
+			return
+		}
+		const fix = "export it in a size and a format that the device takes"
+		what := fmt.Sprintf("%s is %s %s", p.textureName(), dimensions(p.bounds().Size()), p.texture.Format)
+		switch {
+		case p.upload.Refusal != "":
+			p.report(p.textureKey(), fix, "%s and fails to load: %s", what, p.upload.Refusal)
+		case p.Engine.Device == texture.AnyDevice && isPVRTC(p.texture.Format) && p.texture.Width != p.texture.Height:
+			p.report(p.textureKey(), fix, "%s and fails to load on iOS, where PVRTC must be square", what)
+		case p.texture.LacksLevels():
+			p.report(p.textureKey(), "export it with every mip level, or with none",
+				"%s with %d mip levels, which stop short of 1x1, so the GPU draws it black", what, p.texture.Levels)
+		}
+	},
+}
+
+func isPVRTC(format texture.PixelFormat) bool { return strings.HasPrefix(format.String(), "PVRTC") }
+
+var pixelFormatIgnored = Rule{
+	ID: "pixel-format-ignored", Severity: Note,
+	Summary: "a metadata.pixelFormat that the engine does not know",
+	Doc: `The engine knows RGBA8888, RGBA4444, RGB5A1, RGBA5551, RGB565, RGB888, A8, ALPHA, I8, AI88 and ALPHA_INTENSITY,
+spelled exactly so. For any other name it uses its default format, which is often twice the memory that was planned.
+A texture that is already stored in the format named is let pass.
+
+Use one of those names, or store the texture itself in the format.`,
+	check: func(p *pass) {
+		name := p.sheet.Metadata.PixelFormat
+		if name != "" && p.upload.Convertible && texture.PlistFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
+			p.report(at{line: p.sheet.Metadata.PixelFormatLine}, "name a format such as RGBA4444 or RGB565, or store the texture in that format",
+				"the engine ignores the pixelFormat %q, and holds %s as %s in %v", name, p.textureName(), p.upload.Format, bytesize.Size(p.upload.Bytes))
+		}
+	},
+}
+
+var unchecked = Rule{
+	ID: "unchecked", Severity: Note,
+	Summary: "a texture that the engine may load but atlas could not examine",
+	Doc: `The plist was checked, but not against this texture or its pixels. The texture is encrypted and no key was given, or
+may not be opened, or is of a kind that atlas does not decode, or its frames lie on one another many times over.
+
+Give the key with --ccz-key or ATLAS_CCZ_KEY. To make the gate fail without it, set this rule to error.`,
+	check: func(p *pass) {
+		p.reportTextureFault(closed, "; the rules that need it were skipped")
+		if p.tangled {
+			p.report(p.textureKey(), exportAgain, "the frames cover %s many times over; the rules that need its pixels were skipped", p.textureName())
+		}
+	},
+}
+
+// A textureFault says whose fault it is that a texture was not read.
+type textureFault uint8
+
+const (
+	none    textureFault = iota
+	damaged              // the file's
+	refused              // the engine's
+	closed               // ours
+)
+
+func (p *pass) textureFault() textureFault {
+	switch err := p.textureErr; {
+	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != "" && errors.Is(err, texture.ErrUnsupported):
+		return none // or another finding's business
+	case errors.Is(err, texture.ErrMissingKey), errors.Is(err, fs.ErrPermission),
+		errors.Is(err, texture.ErrUnsupported) && p.texture != nil,
+		errors.Is(err, texture.ErrNotTexture) && files.HasExt(p.atlas.TexturePath, ".tga"):
+		return closed
+	case errors.Is(err, texture.ErrUnsupported), errors.Is(err, texture.ErrTooLarge):
+		return refused
+	}
+	return damaged
+}
+
+func (p *pass) reportTextureFault(fault textureFault, outcome string) {
+	if err, ok := errors.AsType[*texture.Error](p.textureErr); ok && p.textureFault() == fault {
+		cause, fix := err.Err.Error(), "export the texture again"
+		if i := strings.LastIndex(cause, "; "); i >= 0 { // the way out ends every error
+			cause, fix = cause[:i], cause[i+2:]
+		}
+		p.report(p.textureKey(), fix, "%s: %s%s", path.Base(err.Path), cause, outcome)
+	}
+}

@@ -1,0 +1,246 @@
+package lint
+
+import (
+	"fmt"
+	"image"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/plistfmt"
+)
+
+// The rules in this file look across all the plists of a run.
+
+var nameCollision = Rule{
+	ID: "name-collision", Severity: Warning,
+	Summary: "one name in two plists with different pictures",
+	Doc: `Frame names and aliases are global. The engine silently skips a name that it already has, so the plist loaded first
+supplies the picture for both. The same picture twice is let pass, even in another pixel format. So are variants that
+are never loaded together: resolutions (-hd, @2x, hd/ and sd/), platforms (ios/, android/) and languages (en/, zh/), and
+those that atlas.toml names. With --no-pixels, only pictures of different sizes are found.
+
+Rename one of the frames, keep the folder in the names, or declare the two plists as variants.`,
+	checkTree: func(t *tree) {
+		suspects := t.pairs(func(e *entry) uint64 {
+			if e.look == (look{}) {
+				return 0
+			}
+			return xxhash.Sum64String(e.name)
+		}, func(p pair) bool {
+			a, b := t.entry(p.later), t.entry(p.earlier)
+			return (a.look.source != b.look.source || a.look != b.look && a.look.art != 0 && b.look.art != 0) &&
+				p.later.plist != p.earlier.plist && a.name == b.name
+		})
+		var doubtful []ref
+		for _, p := range suspects {
+			if a, b := t.entry(p.later).look, t.entry(p.earlier).look; a.source == b.source && a.art != b.art {
+				doubtful = append(doubtful, p.earlier, p.later)
+			}
+		}
+		sketches := t.sketches(doubtful)
+		for _, p := range suspects {
+			mine, theirs := t.entry(p.later), t.entry(p.earlier)
+			if how := difference(mine.look, theirs.look, sketches); how != "" {
+				t.report(p.later, Finding{
+					Message: fmt.Sprintf("%q is also in %s, %s; once both are loaded, the engine draws one picture for both",
+						mine.name, t.plists[p.earlier.plist].Path, how),
+					Fix: "rename one of them; if the plists are never loaded together, declare them as variants in atlas.toml",
+				})
+			}
+		}
+	},
+}
+
+// difference says how their picture differs from mine, if a player would notice.
+func difference(mine, theirs look, sketches map[look]sketch) string {
+	dx, dy := mine.corner.X-theirs.corner.X, mine.corner.Y-theirs.corner.Y
+	switch shift := max(dx, -dx, dy, -dy); {
+	case mine.source != theirs.source:
+		return fmt.Sprintf("where it is %s and not %s", dimensions(theirs.source.Pixels()), dimensions(mine.source.Pixels()))
+	case mine.art == theirs.art && shift > 1:
+		return fmt.Sprintf("where its art lies %.4g px away", shift)
+	case mine.art != theirs.art && sketches[mine].differs(sketches[theirs]):
+		return "with other pixels"
+	}
+	return ""
+}
+
+var missingFrame = Rule{
+	ID: "missing-frame", Severity: Warning,
+	Summary: "an animation that names a frame which no atlas has",
+	Doc: `The engine leaves such a frame out of the animation, and drops an animation that has none left. A name counts as
+found if it is a frame or an alias in any atlas of the run, in one that atlas.toml ignores, or in one that the animation
+plist lists under spritesheets.
+
+Correct the name, or check the whole resource folder in one run. Frames that the game makes in code cannot be seen.`,
+	checkTree: func(t *tree) {
+		missing := t.missingNames()
+		if len(missing) == 0 {
+			return
+		}
+		hint := t.hinter()
+		for _, d := range t.plists {
+			if d.animations == nil {
+				continue
+			}
+			reported := map[string]bool{}
+			for _, animation := range d.animations.Animations {
+				for _, step := range animation.Steps {
+					if missing[step.Frame] && !reported[step.Frame] {
+						reported[step.Frame] = true
+						t.record(d, t.rule, at{step.Line, step.Frame}, Finding{
+							Message: fmt.Sprintf("the animation %q names %q, which no atlas has, so the engine plays it without that frame", animation.Name, step.Frame),
+							Fix:     "correct the name, or add the frame to an atlas" + hint(step.Frame),
+						})
+					}
+				}
+			}
+		}
+	},
+}
+
+// missingNames returns the frames that animations name and no atlas has.
+func (t *tree) missingNames() map[string]bool {
+	missing, elsewhere := map[string]bool{}, slices.Clone(t.Elsewhere)
+	for _, d := range t.plists {
+		if d.animations == nil {
+			continue
+		}
+		for _, sheet := range d.animations.Sheets {
+			elsewhere = append(elsewhere, filepath.Join(filepath.Dir(d.Path), sheet))
+		}
+		for _, animation := range d.animations.Animations {
+			for _, step := range animation.Steps {
+				missing[step.Frame] = true
+			}
+		}
+	}
+	for name := range t.names {
+		delete(missing, name)
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	slices.Sort(elsewhere)
+	supplied := parallel.Map(slices.Compact(elsewhere), func(path string) []string {
+		sheet, err := plistfmt.ReadFile(path)
+		if err != nil { // it supplies no frames, and is not ours to report
+			return nil
+		}
+		return slices.DeleteFunc(slices.Collect(maps.Keys(sheet.Names())), func(name string) bool { return !missing[name] })
+	})
+	for _, name := range slices.Concat(supplied...) {
+		delete(missing, name)
+	}
+	return missing
+}
+
+func (t *tree) names(yield func(string) bool) {
+	for _, d := range t.plists {
+		for i := range d.entries {
+			if !yield(d.entries[i].name) {
+				return
+			}
+		}
+	}
+}
+
+// hinter suggests the nearest name, until that has cost about a second.
+func (t *tree) hinter() func(name string) string {
+	comparisons, known := 500_000, slices.Collect(t.names)
+	return func(name string) string {
+		if comparisons -= len(known); comparisons < 0 {
+			return ""
+		}
+		return suggest.Hint(name, slices.Values(known))
+	}
+}
+
+var duplicateArt = Rule{
+	ID: "duplicate-art", Severity: Note, Pixels: true,
+	Summary: "the same pixels stored twice, in one atlas or across the tree",
+	Doc: `Frames with identical visible pixels could share one rectangle, even if they are turned or trimmed differently. Each
+copy within an atlas is a finding; copies of another atlas's art are one finding for the two atlases. Variants that are
+never loaded together, plists that share a texture, and pictures of under 64 pixels are let pass.
+
+atlas repack shares identical pictures, within one atlas or across those that it merges.`,
+	checkTree: func(t *tree) {
+		const leastTexels = 64
+		copies := t.pairs(func(e *entry) uint64 {
+			if e.texels < leastTexels {
+				return 0
+			}
+			return e.look.art
+		}, func(p pair) bool {
+			return p.later.plist == p.earlier.plist || t.plists[p.later.plist].page.path != t.plists[p.earlier.plist].page.path
+		})
+		type shared struct {
+			first          pair
+			frames, texels int64
+		}
+		across := map[[2]int32]*shared{}
+		for _, p := range copies {
+			copied, plists := t.entry(p.later), [2]int32{p.later.plist, p.earlier.plist}
+			if plists[0] == plists[1] {
+				bytes := t.plists[p.later.plist].page.cost(int64(copied.texels))
+				t.report(p.later, Finding{
+					Message: fmt.Sprintf("%q has the same pixels as %q, so the engine holds %v twice", copied.name, t.entry(p.earlier).name, bytesize.Size(bytes)),
+					Fix:     "let them share a rectangle, with atlas repack", Bytes: bytes,
+				})
+				continue
+			}
+			if across[plists] == nil {
+				across[plists] = &shared{first: p}
+			}
+			across[plists].frames++
+			across[plists].texels += int64(copied.texels)
+		}
+		for _, s := range across {
+			bytes, also := t.plists[s.first.later.plist].page.cost(s.texels), ""
+			if s.frames > 1 {
+				also = ", and that atlas has the art of " + plain.Count(s.frames-1, "more frame")
+			}
+			t.report(s.first.later, Finding{
+				Message: fmt.Sprintf("%q has the same pixels as %q in %s%s, so with both loaded the engine holds %v twice",
+					t.entry(s.first.later).name, t.entry(s.first.earlier).name, t.plists[s.first.earlier.plist].Path, also, bytesize.Size(bytes)),
+				Fix: "keep shared art in one atlas; atlas repack merges atlases", Bytes: bytes,
+			})
+		}
+	},
+}
+
+var wastedSpace = Rule{
+	ID: "wasted-space", Severity: Note,
+	Summary: "a page that is mostly empty",
+	Doc: `The GPU holds every pixel of a page, used or not. A page is reported when its frames, each with a border, surely fit
+in a third of it and that saves 32 KiB or more; a good packer saves more than the figure given. A page that must keep sides
+that are powers of two (PVRTC, or one with mip levels) is measured so. A texture that several plists share is let pass.
+
+Pack it again with atlas repack, or merge it into another atlas.`,
+	checkTree: func(t *tree) {
+		const leastBytes = 32 << 10
+		users := map[string]int{}
+		for _, d := range t.plists {
+			users[d.page.path]++
+		}
+		for _, d := range t.plists {
+			if d.page.needed == (image.Point{}) || users[d.page.path] > 1 {
+				continue
+			}
+			if saved := d.page.cost(area(d.page.size) - area(d.page.needed)); saved >= leastBytes {
+				t.record(d, t.rule, at{line: d.page.line}, Finding{
+					Message: fmt.Sprintf("the frames would fit in %s but %s is %s, so the engine holds %v for nothing",
+						dimensions(d.page.needed), filepath.Base(d.page.path), dimensions(d.page.size), bytesize.Size(saved)),
+					Fix: "pack it again, with atlas repack", Bytes: saved,
+				})
+			}
+		}
+	},
+}

@@ -1,0 +1,87 @@
+package lint
+
+import (
+	"image"
+	"math"
+
+	"github.com/atlas/atlas/plistfmt"
+)
+
+// hasMesh reports whether the engine draws a polygon. With no vertices it draws the quad.
+func hasMesh(f *plistfmt.Frame) bool { return f.Polygon != nil && len(f.Polygon.Vertices) > 0 }
+
+// sampledArea is the box around the part of the texture that a frame draws.
+func sampledArea(f *plistfmt.Frame) image.Rectangle {
+	if !hasMesh(f) || len(f.Polygon.UVs) == 0 {
+		return f.Footprint()
+	}
+	return boxAround(f.Polygon.UVs)
+}
+
+func boxAround(points []image.Point) image.Rectangle {
+	box := image.Rectangle{Min: points[0], Max: points[0]}
+	for _, p := range points[1:] {
+		box.Min = image.Pt(min(box.Min.X, p.X), min(box.Min.Y, p.Y))
+		box.Max = image.Pt(max(box.Max.X, p.X), max(box.Max.Y, p.Y))
+	}
+	return box
+}
+
+// mostPieces bounds the work for one pair of meshes. Packers stay far below it.
+const mostPieces = 256
+
+// shapesOverlap reports whether two frames, whose boxes overlap, draw some of the same texels.
+func shapesOverlap(a, b *plistfmt.Frame) bool {
+	if !hasMesh(a) && !hasMesh(b) {
+		return true
+	}
+	shared := sampledArea(a).Intersect(sampledArea(b))
+	theirs := piecesIn(b, shared)
+	for _, mine := range piecesIn(a, shared) {
+		for _, other := range theirs {
+			if !separates(mine, other) && !separates(other, mine) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// piecesIn returns the convex pieces of a frame that may reach into area.
+func piecesIn(f *plistfmt.Frame, area image.Rectangle) [][]image.Point {
+	if !hasMesh(f) {
+		return [][]image.Point{{area.Min, {area.Max.X, area.Min.Y}, area.Max, {area.Min.X, area.Max.Y}}}
+	}
+	var pieces [][]image.Point
+	uv := f.Polygon.UVs
+	for t := f.Polygon.Triangles; len(t) >= 3 && len(pieces) < mostPieces; t = t[3:] {
+		if piece := [3]image.Point{uv[t[0]], uv[t[1]], uv[t[2]]}; boxAround(piece[:]).Overlaps(area) {
+			pieces = append(pieces, []image.Point{piece[0], piece[1], piece[2]})
+		}
+	}
+	return pieces
+}
+
+// separates reports whether a line along some edge of a divides it from b.
+// Packers round vertices to whole pixels, so the two may cross it by one.
+func separates(a, b []image.Point) bool {
+	for i, from := range a {
+		edge := a[(i+1)%len(a)].Sub(from)
+		lowA, highA := across(edge, a)
+		lowB, highB := across(edge, b)
+		if float64(min(highA-lowB, highB-lowA)) <= math.Hypot(float64(edge.X), float64(edge.Y)) {
+			return true
+		}
+	}
+	return false
+}
+
+// across returns the extent of points across a direction, times that direction's length.
+func across(direction image.Point, points []image.Point) (low, high int) {
+	low, high = math.MaxInt, math.MinInt
+	for _, p := range points {
+		distance := p.X*direction.Y - p.Y*direction.X
+		low, high = min(low, distance), max(high, distance)
+	}
+	return low, high
+}

@@ -1,0 +1,97 @@
+package lint
+
+import (
+	"image"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// A sketch is a frame's picture, shrunk to the mean colours of a few cells.
+// It survives what hashes do not: another pixel format, a palette, rounding.
+type sketch []pixel
+
+const (
+	sketchCells    = 16 // on a side, at most
+	sketchCellSide = 4  // pixels, at least
+	sketchContrast = 24 // levels; RGBA4444 loses up to 15
+)
+
+// differs reports whether a player would see two pictures of one size as different.
+func (s sketch) differs(other sketch) bool {
+	return len(s) == len(other) && !slices.EqualFunc(s, other, func(a, b pixel) bool { return contrast(a, b) < sketchContrast })
+}
+
+func newSketch(page *texture.Image, f plistfmt.Frame) sketch {
+	cut, err := atlas.Cut(page.Pixels, f)
+	if err != nil {
+		return nil
+	}
+	source := f.SourceSize.Pixels()
+	cell := image.Pt(max(source.X/sketchCells+1, sketchCellSide), max(source.Y/sketchCells+1, sketchCellSide))
+	columns := source.X/cell.X + 1
+	sums := make([][4]int64, columns*(source.Y/cell.Y+1))
+	picture, trim := &texture.Image{Info: page.Info, Pixels: cut}, f.Trim()
+	inside := trim.Intersect(image.Rectangle{Max: source})
+	for y := inside.Min.Y; y < inside.Max.Y; y++ {
+		row := sums[y/cell.Y*columns:]
+		for x := inside.Min.X; x < inside.Max.X; x++ {
+			sum := &row[x/cell.X]
+			for c, level := range shown(picture, x-trim.Min.X, y-trim.Min.Y) {
+				sum[c] += int64(level)
+			}
+		}
+	}
+	s := make(sketch, len(sums))
+	for i, sum := range sums {
+		for c := range sum {
+			s[i][c] = uint8(sum[c] / area(cell))
+		}
+	}
+	return s
+}
+
+// sketches draws each look among some entries once, decoding their textures again.
+func (t *tree) sketches(entries []ref) map[look]sketch {
+	byPlist := map[int32][]*entry{}
+	var plists []int32
+	drawn := map[look]sketch{}
+	for _, r := range entries {
+		e := t.entry(r)
+		if _, planned := drawn[e.look]; !planned {
+			if drawn[e.look] = nil; byPlist[r.plist] == nil {
+				plists = append(plists, r.plist)
+			}
+			byPlist[r.plist] = append(byPlist[r.plist], e)
+		}
+	}
+	results := parallel.Map(plists, func(i int32) []sketch { return t.sketchAll(t.plists[i].Path, byPlist[i]) })
+	for i, sketches := range results {
+		for j, s := range sketches {
+			drawn[byPlist[plists[i]][j].look] = s
+		}
+	}
+	return drawn
+}
+
+// sketchAll returns nothing for files that have changed since they were checked.
+func (t *tree) sketchAll(path string, entries []*entry) []sketch {
+	opened, err := t.Loader.Open(path)
+	if err != nil {
+		return nil
+	}
+	page, err := opened.Decode()
+	if err != nil {
+		return nil
+	}
+	names, sketches := opened.Sheet.Names(), make([]sketch, len(entries))
+	for i, e := range entries {
+		if frame, ok := names[e.name]; ok {
+			sketches[i] = newSketch(page, opened.Sheet.Frames[frame])
+		}
+	}
+	return sketches
+}
