@@ -36,6 +36,16 @@ func (a *Assets) locate(path string) string {
 	return files.Slash(path)
 }
 
+// Files returns the locations of the plists and textures that have been asked for, in no order.
+func (a *Assets) Files() (locations []string) {
+	for _, cache := range []*sync.Map{&a.sheets, &a.headers} {
+		for location := range cache.Range {
+			locations = append(locations, location.(string))
+		}
+	}
+	return locations
+}
+
 func readOnce[T any](cache *sync.Map, location string, read func() (T, error)) (T, error) {
 	once, ok := cache.Load(location)
 	if !ok {

@@ -9,4 +9,5 @@ var commands = []func(*app) *cobra.Command{
 	newRepackCommand,
 	newUnpackCommand,
 	newValidateCommand,
+	newPreviewCommand,
 }

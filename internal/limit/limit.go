@@ -44,6 +44,10 @@ const (
 	SceneAnimationFrames = 5_000_000
 	// AnimationSteps is the most pictures in an animated preview.
 	AnimationSteps = 10_000
+	// AnimationPixels is the most pixels in all the pictures of an animated preview.
+	AnimationPixels = 1_000_000_000
+	// SheetFrames is the most frames on a contact sheet.
+	SheetFrames = 20_000
 	// BlurRadius is the largest blur radius, in texels.
 	BlurRadius = 256
 	// BlurSamples is the largest sample count of the engine's blur.

@@ -223,7 +223,7 @@ func (p *parser) animation() (*Animation, error) {
 	err := p.object(`"animate"`, []string{"frames", "delay", "loops"}, func(key string) error {
 		switch key {
 		case "delay":
-			return p.value(key, &a.Delay, func() error { return CheckDelay(a.Delay) })
+			return p.value(key, &a.Delay, func() error { return checkDelay(a.Delay) })
 		case "loops":
 			return p.count(key, &a.Loops, 0, limit.AnimationSteps)
 		}
@@ -242,11 +242,9 @@ func (p *parser) animation() (*Animation, error) {
 	return a, err
 }
 
-// CheckDelay reports whether a frame of an animation can last that many seconds.
-func CheckDelay(seconds float64) error {
-	const shortest, longest = 0.001, 60
-	if !(seconds >= shortest && seconds <= longest) {
-		return fmt.Errorf("a frame cannot last %v seconds; use %v to %v, such as %v", seconds, shortest, longest, DefaultDelay)
+func checkDelay(seconds float64) error {
+	if seconds < MinDelay || seconds > MaxDelay {
+		return fmt.Errorf("a frame cannot last %v seconds; use %v to %v, such as %v", seconds, MinDelay, MaxDelay, DefaultDelay)
 	}
 	return nil
 }

@@ -15,8 +15,12 @@ import (
 // Version is the newest version of the format. A file without one is version 1.
 const Version = 1
 
-// DefaultDelay is the seconds that each frame of an animation lasts, unless it says otherwise.
-const DefaultDelay = 0.12
+// The seconds that each frame of an animation lasts.
+const (
+	DefaultDelay = 0.12
+	MinDelay     = 0.001
+	MaxDelay     = 60
+)
 
 // Scene is what to load and what to draw. Its paths are ready to open: those
 // of a file have been joined to the file's folder.

@@ -50,3 +50,13 @@ func (f Film) ticks(unit time.Duration, least int) []int {
 	}
 	return ticks
 }
+
+// Play asks for every frame, and keeps none.
+func (f Film) Play() error {
+	for i := range f.Delays {
+		if _, err := f.Frame(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}

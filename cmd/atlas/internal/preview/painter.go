@@ -1,0 +1,84 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/canvas"
+	"github.com/atlas/atlas/runtime/gl"
+)
+
+// Painter is the backend that the user asked for. It opens with the first
+// picture, so that a fault in the input is told without waiting for a driver.
+type Painter struct {
+	Kind canvas.Kind
+	// Fallback is told why auto draws in software.
+	Fallback func(why error)
+
+	canvas   *canvas.Canvas
+	uploaded map[*runtime.TextureSource]runtime.TextureID
+}
+
+// Close closes the backend. Like the first picture, it belongs on the main goroutine.
+func (p *Painter) Close() {
+	if p.canvas != nil {
+		p.canvas.Close()
+		p.canvas = nil
+	}
+}
+
+func (p *Painter) open(kind canvas.Kind) (err error) {
+	p.Close()
+	p.uploaded = map[*runtime.TextureSource]runtime.TextureID{}
+	if p.canvas, err = canvas.Open(kind); err == nil && p.canvas.Fallback != nil {
+		p.Fallback(p.canvas.Fallback)
+	}
+	return err
+}
+
+// paint returns the framebuffer's bytes after some draw calls.
+func (p *Painter) paint(target runtime.Target, calls []drawCall) (*image.NRGBA, error) {
+	if p.canvas == nil {
+		if err := p.open(p.Kind); err != nil {
+			return nil, err
+		}
+	}
+	frame, err := p.draw(target, calls)
+	if errors.Is(err, gl.ErrTooLarge) {
+		if p.Kind == canvas.GL {
+			return nil, fmt.Errorf("%w; --backend software can draw it", err)
+		}
+		p.Fallback(err)
+		if err = p.open(canvas.Software); err == nil {
+			frame, err = p.draw(target, calls)
+		}
+	}
+	return (*image.NRGBA)(frame), err
+}
+
+func (p *Painter) draw(target runtime.Target, calls []drawCall) (_ *image.RGBA, err error) {
+	if err := p.canvas.Begin(target); err != nil {
+		return nil, err
+	}
+	for _, call := range calls {
+		if call.Texture = p.uploaded[call.source]; call.Texture == 0 {
+			if call.Texture, err = p.canvas.Upload(*call.source); err != nil {
+				return nil, err
+			}
+			p.uploaded[call.source] = call.Texture
+		}
+		if err := p.canvas.Draw(call.Batch); err != nil {
+			return nil, err
+		}
+	}
+	return p.canvas.Picture()
+}
+
+func (p *Painter) free(source *runtime.TextureSource) {
+	if id, ok := p.uploaded[source]; ok {
+		p.canvas.Free(id)
+		delete(p.uploaded, source)
+	}
+}

@@ -1,0 +1,242 @@
+package preview
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/scene"
+	"github.com/atlas/atlas/texture"
+)
+
+// library is the atlases that a preview of a plist draws from, loaded in an engine.
+type library struct {
+	engine  *runtime.Engine
+	atlases []*atlas.Atlas
+	frames  map[string]*plistfmt.Frame // by name and by alias
+}
+
+// choice is a frame that was asked for, under the name that was used.
+type choice struct {
+	name string
+	*plistfmt.Frame
+	seconds float64 // that an animation plist gives it
+}
+
+func openPlist(o Options, config runtime.Config) (subject, error) {
+	lib := &library{engine: runtime.New(config), frames: map[string]*plistfmt.Frame{}}
+	var chosen []choice
+	err := lib.load(o, o.Path)
+	if isAnimations(err) {
+		chosen, err = lib.chooseAnimation(o)
+	} else if err == nil {
+		chosen, err = lib.chooseFrames(o)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Page:
+		return newPage(lib, chosen, o)
+	case len(chosen) == 0:
+		return nil, fmt.Errorf("%s: there are no frames to draw; export the atlas again", o.Path)
+	case o.Animate:
+		return newFlipbook(lib, chosen, o), nil
+	}
+	return newSheet(lib, chosen, o)
+}
+
+func isAnimations(err error) bool {
+	other, ok := errors.AsType[*plistfmt.KindError](err)
+	return ok && other.Kind == plistfmt.KindAnimations
+}
+
+func (l *library) load(o Options, paths ...string) error {
+	for _, path := range paths {
+		opened, err := o.Loader.Open(path)
+		if err == nil {
+			err = opened.TextureErr
+		}
+		if err == nil {
+			err = l.engine.LoadPlist(path)
+		}
+		if err != nil {
+			return err
+		}
+		if opened.Misspelt {
+			o.Warn("%s spells %s otherwise than the disk does, so Android and iOS would not find it", path, opened.TexturePath)
+		}
+		l.atlases = append(l.atlases, opened)
+		for name, i := range opened.Sheet.Names() {
+			// As in the engine, the first plist wins, but any frame hides an alias.
+			if earlier, frame := l.frames[name], &opened.Sheet.Frames[i]; earlier == nil || earlier.Name != name && frame.Name == name {
+				l.frames[name] = frame
+			}
+		}
+	}
+	return nil
+}
+
+// chooseFrames takes the frames that the names match or, with no names, all but aliases.
+func (l *library) chooseFrames(o Options) (chosen []choice, err error) {
+	if err := l.load(o, o.Atlases...); err != nil {
+		return nil, err
+	}
+	names := pick.From(maps.Keys(l.frames))
+	if len(o.Names) == 0 {
+		names = slices.DeleteFunc(names, func(name string) bool { return l.frames[name].Name != name })
+	} else if names, err = names.MatchAll(o.Names); err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Path, err)
+	}
+	for _, name := range names {
+		chosen = append(chosen, choice{name, l.frames[name], scene.DefaultDelay})
+	}
+	return chosen, nil
+}
+
+// chooseAnimation takes the steps of the named animations, one after another.
+func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
+	list, err := plistfmt.ReadAnimations(o.Path)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := stepsOf(list, o.Names)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Path, err)
+	}
+	paths := o.Atlases
+	if len(paths) == 0 {
+		for _, sheet := range list.Sheets {
+			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), strings.ReplaceAll(sheet, `\`, "/"))))
+		}
+	}
+	if err := l.load(o, paths...); err != nil {
+		return nil, fmt.Errorf("%s: loading its atlases, which --atlas can replace: %w", o.Path, err)
+	}
+	var misses []error
+	for _, step := range steps {
+		if frame := l.frames[step.Frame]; frame != nil {
+			chosen = append(chosen, choice{step.Frame, frame, float64(step.Seconds)})
+		} else {
+			miss := fmt.Errorf("no loaded atlas has the frame %q", step.Frame)
+			misses = append(misses, &scene.Error{Path: o.Path, Line: step.Line, Err: miss})
+		}
+	}
+	switch {
+	case len(misses) > 0 && len(chosen) == 0:
+		return nil, fmt.Errorf("%w; name the atlas that does with --atlas", misses[0])
+	case len(misses) > 0:
+		o.Warn("%v; like the engine, the preview skips %s", misses[0], plain.Count(len(misses), "step"))
+	}
+	return chosen, nil
+}
+
+func stepsOf(list *plistfmt.AnimationList, wanted []string) (steps []plistfmt.AnimationStep, err error) {
+	names := animationNames(list)
+	if len(names) == 0 {
+		return nil, errors.New("it lists no animations; export it again")
+	}
+	const mostListed = 12
+	known := "; it has " + plain.List(names, "and")
+	if len(names) > mostListed {
+		known = fmt.Sprintf("; it has %s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	if len(wanted) == 0 {
+		if wanted = names; len(names) > 1 {
+			return nil, errors.New("name one of its animations after the file" + known)
+		}
+	}
+	for _, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no animation is named %q%s", name, cmp.Or(suggest.Hint(name, slices.Values(names)), known))
+		}
+		steps = append(steps, list.Animations[i].Steps...)
+	}
+	return steps, nil
+}
+
+func animationNames(list *plistfmt.AnimationList) (names []string) {
+	for _, animation := range list.Animations {
+		names = append(names, animation.Name)
+	}
+	return names
+}
+
+// Names lists what may follow a plist on the command line: its frames or its animations.
+func Names(path string) []string {
+	if sheet, err := plistfmt.ReadFile(path); err == nil {
+		return pick.From(maps.Keys(sheet.Names()))
+	}
+	if list, err := plistfmt.ReadAnimations(path); err == nil {
+		return animationNames(list)
+	}
+	return nil
+}
+
+// show has the engine's next frame draw some nodes, and no others.
+func (l *library) show(size image.Point, nodes ...*scene.Node) (pose, error) {
+	if max(size.X, size.Y) > limit.ImageSide {
+		return pose{}, fmt.Errorf("%s: the picture would be %dx%d, past the limit of %d pixels a side; choose fewer frames, or a smaller --scale",
+			l.atlases[0].Path, size.X, size.Y, limit.ImageSide)
+	}
+	s := &scene.Scene{Size: image.Pt(max(size.X, 1), max(size.Y, 1)), Nodes: nodes}
+	l.engine.ReplaceScene()
+	_, err := s.Build(l.engine)
+	return pose{engine: l.engine, target: s.Target()}, err
+}
+
+// caption says what an annotated picture shows.
+func (l *library) caption(frames int, uploads texture.Engine) string {
+	caption := plain.Count(frames, "frame") + " of "
+	if len(l.atlases) > 1 {
+		return caption + plain.Count(len(l.atlases), "atlas")
+	}
+	a := l.atlases[0]
+	return fmt.Sprintf("%s%s, on %s (%dx%d, %s)", caption, filepath.Base(a.Path), filepath.Base(a.TexturePath),
+		a.Texture.Width, a.Texture.Height, a.Upload(uploads).Format)
+}
+
+// extent bounds what a frame draws, with its halo, on its untrimmed picture, y down.
+func extent(f *plistfmt.Frame, b runtime.Blur) image.Rectangle {
+	// The untrimmed box counts even if it is empty, since the engine culls by it.
+	box := image.Rectangle{Max: f.SourceSize.Pixels()}
+	box.Max = image.Pt(max(box.Max.X, 1), max(box.Max.Y, 1))
+	box = box.Union(f.Trim())
+	if mesh := meshOf(f); mesh != nil {
+		for _, v := range mesh.Vertices {
+			box.Min, box.Max = image.Pt(min(box.Min.X, v.X), min(box.Min.Y, v.Y)), image.Pt(max(box.Max.X, v.X), max(box.Max.Y, v.Y))
+		}
+	}
+	if b.IsClean() {
+		box = box.Inset(-blur.Reach(b.Radius))
+	}
+	return box
+}
+
+// meshOf returns the mesh that is drawn in place of a frame's quad, if there is one.
+func meshOf(f *plistfmt.Frame) *plistfmt.Polygon {
+	if f.Polygon == nil || !f.Polygon.Valid() {
+		return nil
+	}
+	return f.Polygon
+}
+
+// still is the part of a subject that has no animation.
+type still struct{}
+
+func (still) delays() []time.Duration { return nil }

@@ -1,0 +1,224 @@
+package preview
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/scene"
+)
+
+// sheet shows frames in rows, upright and untrimmed. With labels it is a contact sheet.
+type sheet struct {
+	still
+	library *library
+	frames  []choice
+	scale   float32 // zero lets a contact sheet shrink its largest frames
+	labels  bool
+	caption string
+}
+
+func newSheet(lib *library, chosen []choice, o Options) (*sheet, error) {
+	if len(chosen) > limit.SheetFrames {
+		return nil, fmt.Errorf("%s: %s are past the limit of %s in one picture; choose some with a glob, or see them all with --page",
+			o.Path, plain.Count(len(chosen), "frame"), plain.Number(limit.SheetFrames))
+	}
+	if len(o.Names) == 0 {
+		sortByHeight(chosen)
+	}
+	return &sheet{library: lib, frames: chosen, scale: o.Scale, labels: o.Labels, caption: lib.caption(len(chosen), o.Uploads)}, nil
+}
+
+// family is what the frames of one animation have in common.
+func family(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, name)
+}
+
+// sortByHeight keeps icons out of the rows of backgrounds. It moves whole
+// families, and only by powers of two, so that names stay easy to find.
+func sortByHeight(frames []choice) {
+	heights, firsts, families := map[string]int{}, map[string]int{}, map[string]string{}
+	for i, f := range slices.Backward(frames) {
+		name := family(f.name)
+		families[f.name], firsts[name] = name, i
+		heights[name] = max(heights[name], bits.Len(uint(max(extent(f.Frame, runtime.Blur{}).Dy(), 48)-1)))
+	}
+	slices.SortStableFunc(frames, func(a, b choice) int {
+		x, y := families[a.name], families[b.name]
+		return cmp.Or(cmp.Compare(heights[x], heights[y]), cmp.Compare(firsts[x], firsts[y]))
+	})
+}
+
+// cell is a frame's place on a sheet.
+type cell struct {
+	choice
+	extent image.Rectangle // of the frame, at full size
+	scale  float32
+	art    image.Rectangle // in the picture
+	left   int             // of the cell, which the art is centred in
+	width  int
+	name   []string // the lines of the label
+	notes  []string
+}
+
+func (c *cell) labelHeight() int {
+	if len(c.name) == 0 {
+		return 0
+	}
+	return 4 + picture.LineHeight*(len(c.name)+len(c.notes))
+}
+
+func (s *sheet) pose(_ int, blur runtime.Blur) (pose, error) {
+	cells := make([]cell, len(s.frames))
+	for i, f := range s.frames {
+		cells[i] = cell{choice: f, extent: extent(f.Frame, blur), scale: cmp.Or(s.scale, 1)}
+	}
+	if s.labels && s.scale == 0 {
+		shrinkLargest(cells)
+	}
+	for i := range cells {
+		cells[i].measure(s.labels)
+	}
+	size := s.arrange(cells)
+	nodes := make([]*scene.Node, len(cells))
+	for i := range cells {
+		nodes[i] = cells[i].node(size.Y)
+	}
+	p, err := s.library.show(size, nodes...)
+	if s.labels {
+		p.annotate = func(sprites *image.NRGBA, behind backdrop) *image.NRGBA {
+			s.annotate(sprites, cells, behind)
+			return sprites
+		}
+	}
+	return p, err
+}
+
+// shrinkLargest halves the largest frames until the sheet is of a size that viewers open.
+func shrinkLargest(cells []cell) {
+	const mostPixels, largestSide, smallestSide = 24 << 20, 4096, 64
+	for side := float32(largestSide); side >= smallestSide; side /= 2 {
+		pixels := 0
+		for i := range cells {
+			c := &cells[i]
+			for float32(max(c.extent.Dx(), c.extent.Dy()))*c.scale > side {
+				c.scale /= 2
+			}
+			art := transform(c.extent, c.scale, 0, 0)
+			pixels += art.Dx() * art.Dy()
+		}
+		if pixels <= mostPixels {
+			return
+		}
+	}
+}
+
+func (c *cell) measure(labelled bool) {
+	const labelWidth, labelLines = 132, 3
+	c.art = transform(c.extent, c.scale, 0, 0)
+	if c.width = c.art.Dx(); !labelled {
+		return
+	}
+	room := max(c.width, labelWidth)
+	c.name = picture.Wrap(c.choice.name, room, labelLines)
+	size := fmt.Sprintf("%gx%g", c.SourceSize.W, c.SourceSize.H)
+	if c.scale != 1 {
+		size += fmt.Sprintf(" at %.3g%%", 100*c.scale)
+	}
+	c.notes = []string{picture.Shorten(size, room)}
+	if c.choice.name != c.Name {
+		c.notes = append(c.notes, picture.Shorten("= "+c.Name, room))
+	} else if len(c.Aliases) > 0 {
+		c.notes = append(c.notes, picture.Shorten("= "+strings.Join(c.Aliases, ", "), room))
+	}
+	for _, line := range slices.Concat(c.name, c.notes) {
+		c.width = max(c.width, picture.LabelWidth(line))
+	}
+}
+
+// arrange puts the cells into rows, with their art standing on one line, and returns the picture's size.
+func (s *sheet) arrange(cells []cell) (size image.Point) {
+	const aspect, leastWidth = 1.6, 960
+	// A family has one width, so that its frames line up in columns.
+	widths := map[string]int{}
+	for _, c := range cells {
+		name := family(c.choice.name)
+		widths[name] = max(widths[name], min(c.width, 150))
+	}
+	area, widest := 0.0, 0
+	for i := range cells {
+		c := &cells[i]
+		if s.labels {
+			c.width = max(c.width, widths[family(c.choice.name)])
+		}
+		area += float64(float64(c.width+gap) * float64(c.art.Dy()+c.labelHeight()+gap))
+		widest = max(widest, c.width)
+	}
+	room := max(min(int(math.Sqrt(area*aspect)), limit.ImageSide-2*margin), leastWidth, widest)
+
+	border, top := 0, 0
+	if s.labels {
+		border, top = margin, margin+picture.LineHeight+gap
+		size.X = min(picture.LabelWidth(s.caption), room) + 2*margin
+	}
+	for len(cells) > 0 {
+		count, used, artHeight, labelHeight := 0, 0, 0, 0
+		for ; count < len(cells) && used+cells[count].width <= room; count++ {
+			c := &cells[count]
+			c.left, used = border+used, used+c.width+gap
+			artHeight, labelHeight = max(artHeight, c.art.Dy()), max(labelHeight, c.labelHeight())
+		}
+		for i := range count {
+			c := &cells[i]
+			c.art = c.art.Add(image.Pt(c.left+(c.width-c.art.Dx())/2, top+artHeight-c.art.Dy()).Sub(c.art.Min))
+		}
+		top += artHeight + labelHeight + gap
+		size, cells = image.Pt(max(size.X, used-gap+2*border), top-gap+border), cells[count:]
+	}
+	return size
+}
+
+func (c *cell) node(pictureHeight int) *scene.Node {
+	corner := c.art.Min.Sub(transform(c.extent, c.scale, 0, 0).Min) // of the untrimmed picture
+	// A trimmed picture may lie between pixels, and would be filtered; a sheet shows it sharp.
+	var nudgeX, nudgeY float32
+	if meshOf(c.Frame) == nil {
+		exact, whole := c.TrimOrigin(), c.Trim().Min
+		nudgeX, nudgeY = float32(whole.X)-exact.X, float32(whole.Y)-exact.Y
+	}
+	x, y := float32(corner.X)+float32(c.scale*nudgeX), float32(corner.Y)+float32(c.scale*(c.SourceSize.H+nudgeY))
+	return &scene.Node{Frame: c.choice.name, Props: runtime.Props{
+		Position: &runtime.Vec{x, float32(pictureHeight) - y}, Anchor: &runtime.Vec{}, Scale: &runtime.Vec{c.scale, c.scale},
+	}}
+}
+
+func (s *sheet) annotate(dst *image.NRGBA, cells []cell, behind backdrop) {
+	for _, c := range cells {
+		behind.underlay(dst, c.art)
+	}
+	picture.Underlay(dst, dst.Rect, picture.Paper)
+	picture.Label(dst, image.Pt(margin, margin-2), picture.Shorten(s.caption, dst.Rect.Dx()-2*margin), picture.Ink)
+	for _, c := range cells {
+		for i, line := range slices.Concat(c.name, c.notes) {
+			colour := picture.Ink
+			if i >= len(c.name) {
+				colour = picture.Faint
+			}
+			picture.Label(dst, image.Pt(c.left+(c.width-picture.LabelWidth(line))/2, c.art.Max.Y+4+i*picture.LineHeight), line, colour)
+		}
+	}
+}
