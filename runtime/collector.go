@@ -3,6 +3,8 @@ package runtime
 import (
 	"cmp"
 	"slices"
+
+	"github.com/atlas/atlas/internal/limit"
 )
 
 // Collector is the settings of the texture collector. At the end of a frame it
@@ -94,12 +96,16 @@ func (e *Engine) Budget() int64 { return e.budget }
 
 func (e *Engine) overBudget() bool { return e.budget > 0 && e.textures.bytes > e.budget }
 
-// expiry returns the first frame in which an idle texture has been so for too long.
-func (c *Collector) expiry(t *Texture) int64 {
-	if c.KeepUndrawn && !t.everDrawn || c.Idle > never/4 {
-		return never
+// Expiry returns the frame in which the collector evicts the texture if it is
+// idle from now on. There is none without a collector, or if that spares it.
+func (t *Texture) Expiry() (frame int64, ok bool) {
+	c := t.engine.config.Collector
+	if c == nil || c.KeepUndrawn && !t.everDrawn {
+		return never, false
 	}
-	return t.lastUsed + c.Idle
+	interval := min(max(1, c.Interval), 2*limit.FrameNumber)
+	frame = max(t.LastUsed()+min(c.Idle, 2*limit.FrameNumber), t.engine.frame)
+	return frame + (interval-frame%interval)%interval, true
 }
 
 func (e *Engine) collect() {
@@ -111,7 +117,7 @@ func (e *Engine) collect() {
 		e.evictWhere(ReasonUnload, func(t *Texture) bool { return t.unloadedAt == e.frame })
 	}
 	if e.frame%max(1, c.Interval) == 0 {
-		e.evictWhere(ReasonIdle, func(t *Texture) bool { return c.expiry(t) <= e.frame })
+		e.evictWhere(ReasonIdle, func(t *Texture) bool { frame, _ := t.Expiry(); return frame == e.frame })
 	}
 	if e.overBudget() {
 		e.evictWhere(ReasonBudget, func(t *Texture) bool { return e.overBudget() && t.lastUsed < e.frame })
@@ -145,8 +151,7 @@ func (e *Engine) evictWhere(reason Reason, due func(*Texture) bool) {
 // nextCollection returns the first frame from now on in which the collector
 // evicts something, if nothing else happens.
 func (e *Engine) nextCollection() int64 {
-	c := e.config.Collector
-	if c == nil || len(e.textures.idle) == 0 {
+	if e.config.Collector == nil || len(e.textures.idle) == 0 {
 		return never
 	}
 	if e.overBudget() {
@@ -154,13 +159,10 @@ func (e *Engine) nextCollection() int64 {
 	}
 	first := int64(never)
 	for _, t := range e.textures.idle {
-		first = min(first, c.expiry(t))
+		frame, _ := t.Expiry()
+		first = min(first, frame)
 	}
-	if first == never {
-		return never
-	}
-	first, interval := max(first, e.frame), max(1, c.Interval)
-	return first + (interval-first%interval)%interval
+	return first
 }
 
 func (e *Engine) evict(t *Texture, reason Reason) {

@@ -70,6 +70,9 @@ func (t *Texture) Upload() texture.Upload { return t.upload }
 // State returns how the texture stood when the last frame ended, or zero if it is newer.
 func (t *Texture) State() State { return t.state }
 
+// EverDrawn reports whether a frame that has ended drew the texture.
+func (t *Texture) EverDrawn() bool { return t.everDrawn }
+
 // LastUsed returns the last frame that loaded or drew the texture.
 func (t *Texture) LastUsed() int64 {
 	if t.state == Drawn {

@@ -10,4 +10,5 @@ var commands = []func(*app) *cobra.Command{
 	newUnpackCommand,
 	newValidateCommand,
 	newPreviewCommand,
+	newGCReportCommand,
 }

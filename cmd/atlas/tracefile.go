@@ -41,7 +41,11 @@ type traceFile struct {
 
 // open starts reading the trace at path, or standard input for "-".
 func (f *traceFlags) open(a *app, path string, uploads texture.Engine) (*traceFile, error) {
-	source, name := io.NopCloser(a.stdin), "stdin"
+	return f.openFrom(a, path, a.stdin, uploads)
+}
+
+func (f *traceFlags) openFrom(a *app, path string, stdin io.Reader, uploads texture.Engine) (*traceFile, error) {
+	source, name := io.NopCloser(stdin), "stdin"
 	if path != "-" {
 		file, _, err := files.Open(path)
 		if err != nil {

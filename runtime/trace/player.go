@@ -38,29 +38,38 @@ func (p *Player) Engine() *runtime.Engine { return p.engine }
 // then the next to run: draw it with the engine's Step. It may be called again
 // with a later frame. A frame past the trace's end is an error.
 func (p *Player) PlayTo(frame int64) error {
-	for {
-		if p.ahead == nil {
-			ev := new(Event)
-			if err := p.reader.Read(ev); errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return err
-			}
-			p.ahead = ev
-		}
-		if p.ahead.Frame > frame {
-			break
-		}
-		if err := p.Play(p.ahead); err != nil {
-			return err
-		}
-		p.ahead = nil
+	if err := p.playEvents(frame); err != nil {
+		return err
 	}
 	if err := p.reader.Reaches(frame); err != nil {
 		return err
 	}
 	p.engine.SkipTo(frame)
 	return nil
+}
+
+// PlayToEnd is PlayTo for the trace's last frame.
+func (p *Player) PlayToEnd() error { return p.playEvents(limit.FrameNumber) }
+
+func (p *Player) playEvents(lastFrame int64) error {
+	for {
+		if p.ahead == nil {
+			ev := new(Event)
+			if err := p.reader.Read(ev); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			p.ahead = ev
+		}
+		if p.ahead.Frame > lastFrame {
+			return nil
+		}
+		if err := p.Play(p.ahead); err != nil {
+			return err
+		}
+		p.ahead = nil
+	}
 }
 
 // Play runs the frames before an event's, and then the event. A miss is no

@@ -1,0 +1,389 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+)
+
+// history listens to the main run and keeps the facts. The rules judge them afterwards.
+type history struct {
+	*run
+	options Options
+	result  *Result
+
+	files  []*file // by first load
+	byPath map[string]*file
+	lives  map[*runtime.Texture]*life // of the live textures
+	clock  int64                      // counts loads and frees, to order them within a frame
+
+	leaving      []*life // went out of use in leavingFrame
+	leavingFrame int64
+	sceneLine    int
+	sceneChanges []sceneChange
+	peak         struct {
+		clock int64
+		load  *life
+	}
+	lastLoad *life
+
+	hints        map[string]string // the nearest to each name that was never loaded
+	overReleases []misuse
+	danglings    []misuse
+	leaks        []leak
+	spikes       []spike
+	overBudget   []shortfall
+	frameStart   moment // the first event of the latest frame with any
+	budgets      []Sample
+}
+
+// A moment is a frame, and a line of the trace.
+type moment struct {
+	frame int64
+	line  int
+}
+
+// file is the story of a texture file.
+type file struct {
+	path   string
+	plists []string
+	bytes  int64
+	loaded moment // first
+	absent bool
+	// refusal says why the device would not load it.
+	refusal   string
+	everDrawn bool
+
+	copies   []*life // live ones, each at its lane's index; nil where that is free
+	lanes    [][]Span
+	evicted  int64           // the frame of the last eviction
+	removal  runtime.Removal // of the last copy that was freed
+	twins    []twin
+	soleSpan soleSpan // the longest
+}
+
+// builtIn reports whether it is one of the textures that the engine makes for itself.
+func (f *file) builtIn() bool { return strings.HasPrefix(f.path, "/cc_") }
+
+// life is the story of one texture object.
+type life struct {
+	texture      *runtime.Texture // nil once it is freed
+	file         *file            // nil for a node's own
+	lane         int
+	bytes        int64
+	loaded       moment
+	born, died   int64 // by the history's clock; died is 0 while it lives
+	inUse        bool  // when the last frame ended
+	evicted      bool
+	sole         soleSpan
+	strayChanges int // scene changes in a row at which only stray nodes held it
+	leak         int // its index in leaks, while strayChanges > 0
+}
+
+// A twin is a second copy being loaded while the first lives.
+type twin struct {
+	moment
+	removal runtime.Removal // of the first
+}
+
+// A soleSpan is a time in which one frame alone kept a texture in use.
+type soleSpan struct {
+	name   string
+	share  float64
+	from   moment
+	frames int64
+}
+
+type sceneChange struct {
+	moment
+	leaving []*life
+}
+
+type misuse struct {
+	moment
+	node, op string
+	dead     bool // the node was destroyed before this line
+}
+
+// A leak is a texture that only nodes outside all scenes held at a scene change.
+type leak struct {
+	texture string
+	bytes   int64
+	holders []runtime.Holder
+	since   int64
+	changes int
+	lasting bool // until the trace ended
+}
+
+type spike struct {
+	moment
+	nodes, died int
+	freed       int64
+}
+
+// A shortfall is the worst that memory exceeded one budget by.
+type shortfall struct {
+	moment
+	budget, bytes int64
+}
+
+func newHistory(r *trace.Reader, options Options) *history {
+	h := &history{
+		options: options, byPath: map[string]*file{}, lives: map[*runtime.Texture]*life{}, hints: map[string]string{},
+		result: &Result{
+			Trace: r.Path(), Settings: flags(options.Collector), FPS: r.Header.FPS, Collected: options.Collector != nil,
+			Evictions: []Eviction{}, Reloads: []Reload{}, Misses: []Miss{}, Marks: []Mark{}, Textures: []Texture{},
+		},
+	}
+	h.run = newRun(r, runtime.Config{Assets: options.Assets, Collector: options.Collector, Hooks: runtime.Hooks{
+		Load: h.onLoad, Change: h.onChange, Evict: h.onEvict, Free: h.onFree, OverBudget: h.onOverBudget,
+		Miss: h.onMiss, OverRelease: h.onOverRelease, Drain: h.onDrain, SceneChange: h.onSceneChange,
+	}})
+	h.played, h.player.Dangling = h.onEvent, h.onDangling
+	h.budgets = appendSample(nil, 0, h.engine.Budget())
+	return h
+}
+
+func (h *history) now() moment { return moment{h.engine.Frame(), h.line} }
+
+func (h *history) onEvent(ev *trace.Event) {
+	if h.frameStart.line == 0 || h.frameStart.frame != ev.Frame {
+		h.frameStart = h.now()
+	}
+	if h.memory.PeakLine == ev.Line {
+		h.peak.clock, h.peak.load = h.clock, h.lastLoad
+	}
+	switch ev.Op {
+	case "mark":
+		h.result.Marks = append(h.result.Marks, Mark{ev.Frame, ev.Label, ev.Line})
+	case "replace_scene", "push_scene", "pop_scene":
+		h.sceneLine = ev.Line
+	case "set_budget":
+		if h.result.Collected {
+			h.budgets = appendSample(h.budgets, ev.Frame, h.engine.Budget())
+		}
+	}
+}
+
+func (h *history) onLoad(t *runtime.Texture, reload bool) {
+	h.clock++
+	l := &life{texture: t, bytes: t.Bytes(), loaded: h.now(), born: h.clock}
+	h.lives[t], h.lastLoad = l, l
+	if !t.FromFile() {
+		return
+	}
+	f := h.byPath[t.Path()]
+	if f == nil {
+		f = &file{path: t.Path(), loaded: h.now(), absent: t.Absent(), refusal: t.Upload().Refusal}
+		h.byPath[f.path], h.files = f, append(h.files, f)
+	}
+	f.bytes = t.Bytes()
+	if reload {
+		h.result.Reloads = append(h.result.Reloads, Reload{h.engine.Frame(), f.path, h.line, t.Bytes(), f.evicted})
+		h.result.ReloadedBytes += t.Bytes()
+	}
+	if i := slices.IndexFunc(f.copies, func(other *life) bool { return other != nil }); i >= 0 {
+		f.twins = append(f.twins, twin{h.now(), f.copies[i].texture.Removal()})
+	}
+	if l.file, l.lane = f, slices.Index(f.copies, nil); l.lane < 0 {
+		l.lane = len(f.copies)
+		f.copies, f.lanes = append(f.copies, nil), append(f.lanes, nil)
+	}
+	f.copies[l.lane] = l
+}
+
+func (h *history) onChange(t *runtime.Texture) {
+	l, state := h.lives[t], t.State()
+	h.setInUse(l, state != runtime.Idle)
+	if state != runtime.Held {
+		l.strayChanges = 0
+	}
+	if l.file == nil {
+		return
+	}
+	l.file.everDrawn = l.file.everDrawn || state == runtime.Drawn
+	if l.file.plists == nil || l.loaded.frame == h.engine.Frame() {
+		l.file.notePlists(t)
+	}
+	h.paint(l, State(state.String()))
+	if name, share := t.SoleFrame(); name != l.sole.name {
+		h.endSoleSpan(l)
+		l.sole = soleSpan{name: name, share: share, from: h.now()}
+	}
+}
+
+func (f *file) notePlists(t *runtime.Texture) {
+	f.plists = append(t.Plists(), f.plists...)
+	slices.Sort(f.plists)
+	f.plists = slices.Compact(f.plists)
+}
+
+func (h *history) setInUse(l *life, inUse bool) {
+	if l.inUse && !inUse {
+		if h.leavingFrame != h.engine.Frame() {
+			h.leaving, h.leavingFrame = h.leaving[:0], h.engine.Frame()
+		}
+		h.leaving = append(h.leaving, l)
+	}
+	l.inUse = inUse
+}
+
+func (h *history) endSoleSpan(l *life) {
+	l.sole.frames = h.engine.Frame() - l.sole.from.frame
+	if l.sole.name != "" && l.sole.share <= smallShare && l.sole.frames > l.file.soleSpan.frames {
+		l.file.soleSpan = l.sole
+	}
+}
+
+// paint begins a span of a texture's lane.
+func (h *history) paint(l *life, state State) {
+	if !h.options.Timeline {
+		return
+	}
+	spans := l.file.lanes[l.lane]
+	if last := len(spans) - 1; last >= 0 && spans[last].Frame == h.engine.Frame() {
+		spans = spans[:last]
+	}
+	if len(spans) == 0 || spans[len(spans)-1].State != state {
+		spans = append(spans, Span{h.engine.Frame(), state})
+	}
+	l.file.lanes[l.lane] = spans
+}
+
+func (h *history) onEvict(t *runtime.Texture, reason runtime.Reason) {
+	l := h.lives[t]
+	l.evicted, l.file.evicted = true, h.engine.Frame()
+	h.result.Evictions = append(h.result.Evictions, Eviction{h.engine.Frame(), t.Path(), t.Plists(), t.Bytes(), string(reason), t.LastUsed()})
+	h.result.FreedBytes += t.Bytes()
+}
+
+func (h *history) onFree(t *runtime.Texture) {
+	l := h.lives[t]
+	delete(h.lives, t)
+	h.clock++
+	l.died, l.texture = h.clock, nil
+	h.setInUse(l, false)
+	if l.file == nil {
+		return
+	}
+	l.file.copies[l.lane], l.file.removal = nil, t.Removal()
+	l.file.notePlists(t)
+	h.endSoleSpan(l)
+	if l.evicted {
+		h.paint(l, Evicted)
+	} else {
+		h.paint(l, Removed)
+	}
+}
+
+func (h *history) onMiss(miss *runtime.MissError) {
+	h.result.Misses = append(h.result.Misses, h.missed(miss))
+	// The nearest name depends on what is loaded now, and is dear to find.
+	if _, known := h.hints[miss.Name]; miss.Removal.Call == "" && !known && len(h.hints) < mostHints {
+		h.hints[miss.Name] = suggest.Hint(miss.Name, h.engine.FrameNames())
+	}
+}
+
+const mostHints = 50
+
+func (h *history) onOverRelease(n *runtime.Node, line int) {
+	h.overReleases = append(h.overReleases, misuse{moment{h.engine.Frame(), line}, n.Name(), "release", false})
+}
+
+func (h *history) onDangling(node string) {
+	if h.op == "release" {
+		h.overReleases = append(h.overReleases, misuse{h.now(), node, h.op, true})
+	} else {
+		h.danglings = append(h.danglings, misuse{h.now(), node, h.op, true})
+	}
+}
+
+func (h *history) onDrain(nodes, died int, freed int64) {
+	if nodes >= spikeNodes || died >= spikeDeaths {
+		h.spikes = append(h.spikes, spike{h.frameStart, nodes, died, freed})
+	}
+}
+
+func (h *history) onOverBudget() {
+	worst := shortfall{h.now(), h.engine.Budget(), h.engine.Bytes()}
+	if last := len(h.overBudget) - 1; last < 0 || h.overBudget[last].budget != worst.budget {
+		h.overBudget = append(h.overBudget, worst)
+	} else if worst.bytes > h.overBudget[last].bytes {
+		h.overBudget[last] = worst
+	}
+}
+
+func (h *history) onSceneChange() {
+	change := sceneChange{moment: moment{h.engine.Frame(), h.sceneLine}}
+	if h.leavingFrame == change.frame {
+		change.leaving = slices.Clone(h.leaving)
+	}
+	h.sceneChanges = append(h.sceneChanges, change)
+
+	strays := h.strays()
+	for _, t := range h.engine.Textures() {
+		l, holders := h.lives[t], strays[t]
+		if holders == nil {
+			l.strayChanges = 0
+			continue
+		}
+		if l.strayChanges++; l.strayChanges == 1 {
+			l.leak = len(h.leaks)
+			h.leaks = append(h.leaks, leak{texture: t.Path(), bytes: t.Bytes(), since: t.LastUsed(), holders: holders})
+		}
+		h.leaks[l.leak].changes = l.strayChanges
+	}
+}
+
+// strays finds the undrawn textures that only nodes outside all scenes hold, each with one chain.
+func (h *history) strays() map[*runtime.Texture][]runtime.Holder {
+	chains := h.engine.Chains(func(t *runtime.Texture) bool { return t.State() == runtime.Held })
+	strays := map[*runtime.Texture][]runtime.Holder{}
+	for _, chain := range slices.Backward(chains) {
+		strays[chain.Texture] = chain.Holders
+	}
+	for _, chain := range chains {
+		if !chain.Stray {
+			delete(strays, chain.Texture)
+		}
+	}
+	return strays
+}
+
+// finish closes the stories of the textures that are still alive.
+func (h *history) finish() {
+	h.result.Memory, h.result.LastFrame = h.memory, h.engine.Frame()-1
+	strays := h.strays()
+	for _, t := range h.engine.Textures() {
+		h.result.Textures = append(h.result.Textures, describe(t))
+		l := h.lives[t]
+		if l.strayChanges > 0 && strays[t] != nil {
+			h.leaks[l.leak].lasting = true
+		}
+		if l.file != nil {
+			l.file.notePlists(t)
+			h.endSoleSpan(l)
+		}
+	}
+}
+
+func (h *history) timeline(plain *run) *Timeline {
+	r := h.result
+	t := &Timeline{
+		Trace: r.Trace, Settings: r.Settings, FPS: r.FPS, LastFrame: r.LastFrame,
+		Memory: h.samples, Plain: plain.samples, Budget: h.budgets,
+		Marks: r.Marks, Evictions: r.Evictions, Reloads: r.Reloads, Misses: r.Misses,
+	}
+	for _, f := range h.files {
+		for i, spans := range f.lanes {
+			t.Lanes = append(t.Lanes, Lane{Texture: f.path, Copy: i + 1, Plists: f.plists, Bytes: f.bytes, Spans: spans})
+		}
+	}
+	for _, change := range h.sceneChanges {
+		t.SceneChanges = append(t.SceneChanges, change.frame)
+	}
+	return t
+}

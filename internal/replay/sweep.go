@@ -1,0 +1,241 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+)
+
+// Grid is the settings to try: each idle time with each budget. A list that is
+// empty is chosen to suit the trace.
+type Grid struct {
+	Idles   []int64 // in frames
+	Budgets []int64 // 0 is none
+}
+
+// Sweep compares settings of the collector on one trace.
+type Sweep struct {
+	Settings []Trial `json:"settings"` // all that were tried
+	// Best are those that no other beats on both peak and bytes reloaded, by rising peak.
+	Best  []Trial `json:"best"`
+	Plain Trial   `json:"plain"`
+	// Purge removes unused frames and textures at each scene change, and has no collector.
+	Purge Trial `json:"purge"`
+	// Floor evicts all that nothing holds, in every frame. No collector has a lower peak.
+	Floor Trial `json:"floor"`
+
+	Recommended Trial    `json:"recommended"`
+	Reason      string   `json:"reason"`
+	Pins        []Advice `json:"pins"`
+}
+
+// Trial is the outcome of one way to manage memory.
+type Trial struct {
+	Flags  string `json:"flags"`
+	Idle   int64  `json:"idle"`
+	Budget int64  `json:"budget"`
+	Memory
+	Reloads       int64 `json:"reloads"`
+	ReloadedBytes int64 `json:"reloadedBytes"`
+	Misses        int64 `json:"misses"`
+	FirstMiss     *Miss `json:"firstMiss,omitempty"`
+
+	reloaded map[string]*reloadedFile
+}
+
+// Advice is an asset that is worth keeping from the recommended collector.
+type Advice struct {
+	Op            string `json:"op"`    // protect or preload
+	Asset         string `json:"asset"` // a plist, or a texture that has none
+	Bytes         int64  `json:"bytes"` // the most that it can add to the peak
+	Reloads       int64  `json:"reloads"`
+	ReloadedBytes int64  `json:"reloadedBytes"`
+}
+
+// reloadedFile is what a trial did to one texture file.
+type reloadedFile struct {
+	Advice
+	evictedAt int64
+	undrawn   bool // at its last eviction
+}
+
+// trialRun is a run that keeps a Trial's counts.
+type trialRun struct {
+	*run
+	trial Trial
+	soon  int64 // a reload within this many frames is thrash
+}
+
+func newTrialRun(r *trace.Reader, config runtime.Config) *trialRun {
+	t := &trialRun{trial: Trial{Flags: flags(config.Collector), reloaded: map[string]*reloadedFile{}}, soon: int64(thrashSeconds * r.Header.FPS)}
+	if c := config.Collector; c != nil {
+		t.trial.Idle, t.trial.Budget = c.Idle, c.Budget
+	}
+	config.Hooks = runtime.Hooks{Evict: t.onEvict, Load: t.onLoad, Miss: t.onMiss}
+	t.run = newRun(r, config)
+	return t
+}
+
+func (t *trialRun) onEvict(texture *runtime.Texture, _ runtime.Reason) {
+	f := t.trial.reloaded[texture.Path()]
+	if f == nil {
+		f = &reloadedFile{Advice: Advice{Asset: append(texture.Plists(), texture.Path())[0], Bytes: texture.Bytes()}}
+		t.trial.reloaded[texture.Path()] = f
+	}
+	f.evictedAt, f.undrawn = t.engine.Frame(), !texture.EverDrawn()
+}
+
+func (t *trialRun) onLoad(texture *runtime.Texture, reload bool) {
+	if !reload {
+		return
+	}
+	t.trial.Reloads++
+	t.trial.ReloadedBytes += texture.Bytes()
+	f := t.trial.reloaded[texture.Path()]
+	if f == nil {
+		return // it was purged
+	}
+	f.Reloads++
+	f.ReloadedBytes += texture.Bytes()
+	switch {
+	case f.undrawn && f.Op != "protect":
+		f.Op = "preload" // it was loaded ahead, and taken for garbage
+	case f.Reloads > 1 || t.engine.Frame()-f.evictedAt <= t.soon:
+		f.Op = "protect"
+	}
+}
+
+func (t *trialRun) onMiss(miss *runtime.MissError) {
+	if t.trial.Misses++; t.trial.FirstMiss == nil {
+		first := t.missed(miss)
+		t.trial.FirstMiss = &first
+	}
+}
+
+// try plays the trace once for each configuration.
+func try(r *trace.Reader, options Options, configs []runtime.Config) ([]Trial, error) {
+	trialRuns, runs := make([]*trialRun, len(configs)), make([]*run, len(configs))
+	for i, config := range configs {
+		config.Assets = options.Assets
+		trialRuns[i] = newTrialRun(r, config)
+		runs[i] = trialRuns[i].run
+	}
+	if err := feed(r, options, runs); err != nil {
+		return nil, err
+	}
+	trials := make([]Trial, len(configs))
+	for i, t := range trialRuns {
+		trials[i] = t.trial
+		trials[i].Memory = t.memory
+	}
+	return trials, nil
+}
+
+// RunSweep replays a trace with each of the grid's settings. first is the
+// result of Run on the same trace and options, which tells what budgets matter.
+func RunSweep(r *trace.Reader, options Options, grid Grid, first *Result) (*Sweep, error) {
+	base := *cmp.Or(options.Collector, &runtime.Collector{Interval: DefaultInterval})
+	base.NoReload = false // without reloads, a setting could save memory by crashing
+	configs := []runtime.Config{{}, {PurgeOnSceneChange: true}, {Collector: &runtime.Collector{Idle: 0, Interval: 1}}}
+	grid = grid.filled(first)
+	for _, base.Idle = range grid.Idles {
+		for _, base.Budget = range grid.Budgets {
+			configs = append(configs, runtime.Config{Collector: new(base)})
+		}
+	}
+	trials, err := try(r, options, configs)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sweep{Plain: trials[0], Purge: trials[1], Floor: trials[2], Settings: trials[3:]}
+	s.Purge.Flags = ""
+	s.Best = unbeaten(s.Settings)
+	// Where the game itself misses frames, or two plists share a name, what is
+	// evicted changes what is looked up, and evicting less can come out lower.
+	s.Floor = slices.MinFunc([]Trial{s.Floor, s.Best[0], s.Plain}, func(a, b Trial) int { return cmp.Compare(a.PeakBytes, b.PeakBytes) })
+	s.Recommended, s.Reason = s.recommend(options.Gates)
+	s.Pins = s.Recommended.advice()
+	return s, nil
+}
+
+// filled has six idle times from one second to five minutes, and besides no
+// budget four that span what the trace needs.
+func (g Grid) filled(first *Result) Grid {
+	if len(g.Idles) == 0 {
+		for _, seconds := range []float64{1, 3, 10, 30, 90, 300} {
+			g.Idles = append(g.Idles, int64(seconds*first.FPS))
+		}
+	}
+	if len(g.Budgets) == 0 {
+		low, high := min(first.PeakBytes, first.Plain.PeakBytes), first.Plain.PeakBytes
+		g.Budgets = []int64{0, roundUp(low / 2), roundUp(low * 3 / 4), roundUp(low), roundUp((low + high) / 2)}
+	}
+	distinct := func(values []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(values))) }
+	return Grid{distinct(g.Idles), distinct(g.Budgets)}
+}
+
+// roundUp keeps four binary digits, for a budget that people would type.
+func roundUp(bytes int64) int64 {
+	unit := int64(1) << max(bits.Len64(uint64(bytes))-4, 10)
+	return (bytes + unit - 1) / unit * unit
+}
+
+// unbeaten returns the Pareto front. Of settings that come out the same, it
+// keeps the gentlest: no budget or the largest, then the longest idle time.
+func unbeaten(trials []Trial) (front []Trial) {
+	trials = slices.Clone(trials)
+	slices.SortFunc(trials, func(a, b Trial) int {
+		return cmp.Or(cmp.Compare(a.PeakBytes, b.PeakBytes), cmp.Compare(a.ReloadedBytes, b.ReloadedBytes),
+			cmp.Compare(uint64(b.Budget-1), uint64(a.Budget-1)), cmp.Compare(b.Idle, a.Idle))
+	})
+	for _, t := range trials {
+		if len(front) == 0 || t.ReloadedBytes < front[len(front)-1].ReloadedBytes {
+			front = append(front, t)
+		}
+	}
+	return front
+}
+
+func (s *Sweep) recommend(gates Gates) (Trial, string) {
+	passing := unbeaten(slices.DeleteFunc(slices.Clone(s.Settings), func(t Trial) bool {
+		return gates.Peak != nil && t.PeakBytes > *gates.Peak || gates.Reloads != nil && t.Reloads > *gates.Reloads
+	}))
+	switch {
+	case gates.Peak != nil && *gates.Peak < s.Floor.PeakBytes:
+		return s.Best[0], fmt.Sprintf("it comes nearest to --max-peak, which no collector can meet; the game must hold %v less at frame %d",
+			size(s.Floor.PeakBytes-*gates.Peak), s.Floor.PeakFrame)
+	case len(passing) == 0:
+		return s.Best[0], "it has the lowest peak, though no setting that was tried passes the gates"
+	case gates.Peak != nil:
+		return passing[len(passing)-1], "it reloads least of those that pass the gates"
+	case gates.Reloads != nil:
+		return passing[0], "it has the lowest peak of those that pass the gate"
+	case s.Best[0].PeakBytes >= s.Plain.PeakBytes:
+		return s.Best[len(s.Best)-1], "it reloads least, and no setting that was tried lowers the peak"
+	}
+	// Each cost is a share of the worst that it can be: the plain engine's peak, and the floor's reloads.
+	cost := func(t Trial) float64 {
+		return float64(t.PeakBytes-s.Floor.PeakBytes)/float64(s.Plain.PeakBytes-s.Floor.PeakBytes) +
+			float64(t.ReloadedBytes)/float64(max(s.Floor.ReloadedBytes, s.Best[0].ReloadedBytes, 1))
+	}
+	best := slices.MinFunc(s.Best, func(a, b Trial) int { return cmp.Compare(cost(a), cost(b)) })
+	return best, "it strikes the best balance between peak and reloads"
+}
+
+func (t Trial) advice() []Advice {
+	advice := []Advice{}
+	for f := range maps.Values(t.reloaded) {
+		if f.Op != "" {
+			advice = append(advice, f.Advice)
+		}
+	}
+	slices.SortFunc(advice, func(a, b Advice) int {
+		return cmp.Or(cmp.Compare(b.ReloadedBytes, a.ReloadedBytes), cmp.Compare(a.Asset, b.Asset))
+	})
+	return advice
+}

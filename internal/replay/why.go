@@ -1,0 +1,131 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/runtime"
+)
+
+// Why is what keeps an asset in memory when a frame has ended.
+type Why struct {
+	Asset  string   `json:"asset"`
+	Frame  int64    `json:"frame"`
+	Copies []Copy   `json:"copies"` // its live textures
+	Gone   []string `json:"gone"`   // for each that is not alive, what became of it
+}
+
+// Copy is a live texture with its holders.
+type Copy struct {
+	Texture
+	LoadedAt   int64 `json:"loadedAt"`
+	LoadedLine int   `json:"loadedLine"`
+	// Chains lead from the texture outwards. Those through nodes in no scene come first.
+	Chains  [][]runtime.Holder `json:"chains"`
+	Remarks []string           `json:"remarks"`
+}
+
+// Link words one holder of a chain.
+func Link(h runtime.Holder) string {
+	text, details := string(h.Kind), []string{}
+	if h.Name != "" {
+		text += fmt.Sprintf(" %q", h.Name)
+	}
+	if h.Line > 0 {
+		details = append(details, fmt.Sprintf("line %d", h.Line))
+	}
+	if h.Note != "" {
+		details = append(details, h.Note)
+	}
+	if len(details) == 0 {
+		return text
+	}
+	return text + " (" + strings.Join(details, "; ") + ")"
+}
+
+func (h *history) why(asset string) (*Why, error) {
+	paths, err := h.resolve(asset)
+	if err != nil {
+		return nil, err
+	}
+	why := &Why{Asset: asset, Frame: h.result.LastFrame, Copies: []Copy{}, Gone: []string{}}
+	for _, path := range paths {
+		before := len(why.Copies)
+		for _, t := range h.engine.Textures() {
+			if t.Path() == path {
+				why.Copies = append(why.Copies, h.explain(t))
+			}
+		}
+		if len(why.Copies) == before {
+			why.Gone = append(why.Gone, path+" is not in memory: "+removed(h.byPath[path].removal))
+		}
+	}
+	return why, nil
+}
+
+func removed(r runtime.Removal) string {
+	if r.Call == runtime.Eviction {
+		return fmt.Sprintf("the collector evicted it at frame %d", r.Frame)
+	}
+	return fmt.Sprintf("%s took it from the cache at frame %d (line %d)", r.Call, r.Frame, r.Line)
+}
+
+// resolve returns the textures that a plist, a texture or a frame leads to.
+// If nothing has that very name, the end of a path will do.
+func (h *history) resolve(asset string) ([]string, error) {
+	slashes := strings.NewReplacer(`\`, "/")
+	tail := "/" + strings.TrimPrefix(slashes.Replace(asset), "./")
+	names, exact, partial := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	consider := func(name, texture string) {
+		names[name] = true
+		if name == asset {
+			exact[texture] = true
+		} else if strings.HasSuffix("/"+slashes.Replace(name), tail) {
+			partial[texture] = true
+		}
+	}
+	for name, texture := range h.engine.TexturePaths() {
+		consider(name, texture)
+	}
+	for _, t := range h.engine.Textures() {
+		consider(t.Path(), t.Path())
+	}
+	for _, found := range []map[string]bool{exact, partial} {
+		if len(found) > 0 {
+			return slices.Sorted(maps.Keys(found)), nil
+		}
+	}
+	hint := cmp.Or(suggest.Hint(asset, maps.Keys(names)), "; spell it as the trace does")
+	return nil, fmt.Errorf("%s: no plist, texture or frame %q was loaded up to frame %d%s", h.result.Trace, asset, h.result.LastFrame, hint)
+}
+
+func (h *history) explain(t *runtime.Texture) Copy {
+	loaded := h.lives[t].loaded
+	c := Copy{Texture: describe(t), LoadedAt: loaded.frame, LoadedLine: loaded.line, Chains: [][]runtime.Holder{}, Remarks: []string{}}
+	chains := h.engine.Chains(func(other *runtime.Texture) bool { return other == t })
+	for _, stray := range []bool{true, false} {
+		for _, chain := range chains {
+			if chain.Stray == stray {
+				c.Chains = append(c.Chains, chain.Holders)
+			}
+		}
+	}
+	if t.FromFile() && !t.Cached() {
+		c.Remarks = append(c.Remarks, removed(t.Removal())+", but that frees nothing while it is held")
+	}
+	if t.State() != runtime.Idle {
+		return c
+	}
+	fate := "the plain engine keeps it until the game removes its frames and then the texture"
+	if frame, ok := t.Expiry(); ok {
+		fate = fmt.Sprintf("if it stays idle, the collector evicts it at frame %d", frame)
+	} else if h.result.Collected {
+		fate = "it was never drawn, so --keep-undrawn spares it"
+	}
+	c.Remarks = append(c.Remarks, "only the caches hold it; "+fate)
+	return c
+}
