@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"slices"
 	"sync/atomic"
 
 	"github.com/atlas/atlas/texture/internal/blocks"
@@ -55,15 +56,17 @@ func (d *decoder) block(texels []blocks.Colour, block []byte) {
 		return
 	}
 	var ends [maxPartitions]endpoints
-	if !c.readEndpoints(&ends, bits) {
-		d.sawHDR.Store(true)
-		return
-	}
+	c.readEndpoints(&ends, bits)
 	var weights [2][maxTexels]uint8
 	mode.readWeights(&weights, bits)
 	var partition [maxTexels]uint8
 	if c.partitions > 1 {
 		partitionTexels(partition[:], d.shape, c.partitions, bits.at(13, 10))
+	}
+	for p := range uint8(c.partitions) {
+		if ends[p].hdr && slices.Contains(partition[:len(texels)], p) {
+			d.sawHDR.Store(true)
+		}
 	}
 	for i := range texels {
 		texels[i] = ends[partition[i]].mix(weights[0][i])
@@ -142,17 +145,12 @@ func (c *config) read(bits stream, mode *mode) bool {
 	return c.colours != nil
 }
 
-// readEndpoints reports whether they are all LDR.
-func (c *config) readEndpoints(ends *[maxPartitions]endpoints, bits stream) bool {
+func (c *config) readEndpoints(ends *[maxPartitions]endpoints, bits stream) {
 	var values [maxColourCount + 8]uint8
 	c.colours.read(values[:], bits.from(c.colourStart), c.colourCount)
 	rest := values[:]
 	for p, mode := range c.endpointModes[:c.partitions] {
 		from, to, ldr := decodeEndpoints(mode, (*[8]uint8)(rest))
-		if !ldr {
-			return false
-		}
-		ends[p], rest = endpoints{from.Lanes(), to.Lanes()}, rest[valuesOf(mode):]
+		ends[p], rest = endpoints{from.Lanes(), to.Lanes(), !ldr}, rest[valuesOf(mode):]
 	}
-	return true
 }

@@ -3,10 +3,13 @@ package astc
 import "github.com/atlas/atlas/texture/internal/blocks"
 
 // endpoints is the two colours of a partition.
-type endpoints struct{ from, to blocks.Lanes }
+type endpoints struct {
+	from, to blocks.Lanes
+	hdr      bool // and so not decoded
+}
 
 // mix is the colour at a weight from 0 to 64.
-func (e endpoints) mix(weight uint8) blocks.Colour {
+func (e *endpoints) mix(weight uint8) blocks.Colour {
 	sum := e.from*blocks.Lanes(64-weight) + e.to*blocks.Lanes(weight)
 	// The specification widens both to 16 bits first: (257*sum + 32) >> 14.
 	return ((sum + (sum+32*blocks.Ones)>>8&(0xff*blocks.Ones)) >> 6).Colour()

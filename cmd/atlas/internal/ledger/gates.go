@@ -1,0 +1,59 @@
+package ledger
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/atlas/atlas/internal/bytesize"
+)
+
+// Budget is the total set against the most that it may be.
+type Budget struct {
+	Bytes    int64 `json:"bytes"`
+	Exceeded bool  `json:"exceeded"`
+}
+
+// SetBudget checks the total against a budget.
+func (l *Ledger) SetBudget(budget bytesize.Size) {
+	l.Budget = &Budget{Bytes: int64(budget), Exceeded: l.TotalBytes > int64(budget)}
+}
+
+// Failed reports whether the budget or the growth allowed is exceeded.
+func (l *Ledger) Failed() bool {
+	return l.Budget != nil && l.Budget.Exceeded || l.Baseline != nil && l.Baseline.Exceeded
+}
+
+// Allowance is how much a total may grow, and a flag value. The zero value allows any growth.
+type Allowance struct {
+	text    string
+	bytes   bytesize.Size
+	percent float64
+}
+
+// Set reads a size or a percentage.
+func (a *Allowance) Set(text string) (err error) {
+	*a = Allowance{text: text}
+	if number, ok := strings.CutSuffix(strings.TrimSpace(text), "%"); ok {
+		a.percent, err = strconv.ParseFloat(strings.TrimSpace(number), 64)
+	} else {
+		err = a.bytes.Set(text)
+	}
+	if sane := a.percent >= 0 && a.percent <= 1e6; err != nil || !sane {
+		return fmt.Errorf("%q is neither a size nor a percentage; write it like 512KiB, 5%% or 0", text)
+	}
+	return nil
+}
+
+func (a *Allowance) String() string { return a.text }
+
+// Type names the flag's value in the help.
+func (*Allowance) Type() string { return "amount" }
+
+// over is the growth allowed from a total, or nil for any.
+func (a *Allowance) over(total int64) *int64 {
+	if a.text == "" {
+		return nil
+	}
+	return new(int64(a.bytes) + int64(float64(total)*a.percent/100))
+}
