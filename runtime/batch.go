@@ -38,6 +38,7 @@ type SpriteReport struct {
 	Frame   string          // empty if it shows a whole texture
 	Texture string          // its path
 	Rect    image.Rectangle // the texels that it covers
+	Rotated bool            // it lies on its side there
 	Corners [4]Vec          // of its trimmed box, in the target, y up: clockwise from its own top left
 }
 

@@ -198,7 +198,7 @@ func (n *Node) tint() color.RGBA {
 func (n *Node) report() SpriteReport {
 	r := SpriteReport{Node: n, Texture: n.texture.Path(), Rect: image.Rect(0, 0, n.texture.source.Width, n.texture.source.Height)}
 	if !n.whole {
-		r.Frame, r.Rect = n.frame.def.Name, n.frame.def.Footprint()
+		r.Frame, r.Rect, r.Rotated = n.frame.def.Name, n.frame.def.Footprint(), n.frame.def.Rotated
 	}
 	var quad [4]Vertex
 	n.fillQuad(&quad)

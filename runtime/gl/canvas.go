@@ -56,7 +56,7 @@ func (c *canvas) Close() {
 // checkSize refuses what the driver cannot hold in one texture.
 func (c *canvas) checkSize(what string, size image.Point) error {
 	if side := c.device.maxSide; max(size.X, size.Y) > side {
-		return fmt.Errorf("%s is %dx%d, %w (%d a side); use the software backend", what, size.X, size.Y, ErrTooLarge, side)
+		return fmt.Errorf("%s is %dx%d, %w (%d a side)", what, size.X, size.Y, ErrTooLarge, side)
 	}
 	return nil
 }

@@ -45,8 +45,8 @@ func TestWhatTheDriverCannotHoldIsRefused(t *testing.T) {
 	c := openOrSkip(t)
 	tooLarge := func(err error, want string) {
 		t.Helper()
-		if !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "software backend") {
-			t.Errorf("got %v, want ErrTooLarge with %q and a way out", err, want)
+		if !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want ErrTooLarge with %q", err, want)
 		}
 	}
 	side := c.device.maxSide

@@ -215,7 +215,7 @@ func check() error {
 		return nil
 	}
 	if code == gl.OUT_OF_MEMORY {
-		return fmt.Errorf("%w (out of memory); use the software backend", ErrTooLarge)
+		return fmt.Errorf("%w (out of memory)", ErrTooLarge)
 	}
 	return fmt.Errorf("the GL driver failed with error %#04x; use the software backend", code)
 }

@@ -89,7 +89,7 @@ func (p *page) pose(int, runtime.Blur) (pose, error) {
 		box := p.boxOf(f)
 		left, top, right, bottom := float64(box.Min.X), float64(box.Min.Y), float64(box.Max.X), float64(box.Max.Y)
 		outline := []window.Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}}
-		shown.regions = append(shown.regions, window.Region{Name: f.name, Rect: f.Footprint(), Outline: outline})
+		shown.regions = append(shown.regions, window.Region{Name: f.name, Rect: f.Footprint(), Rotated: f.Rotated, Outline: outline})
 	}
 	return shown, err
 }

@@ -45,7 +45,7 @@ func (s source) Draw(keys window.Settings) (*window.Picture, error) {
 }
 
 func regionOf(sprite runtime.SpriteReport, pictureHeight int) window.Region {
-	region := window.Region{Name: cmp.Or(sprite.Frame, sprite.Texture), Rect: sprite.Rect}
+	region := window.Region{Name: cmp.Or(sprite.Frame, sprite.Texture), Rect: sprite.Rect, Rotated: sprite.Rotated}
 	for _, corner := range sprite.Corners {
 		region.Outline = append(region.Outline, window.Point{X: float64(corner[0]), Y: float64(pictureHeight) - float64(corner[1])})
 	}

@@ -61,9 +61,8 @@ func (c *camera) fit() {
 	c.pan, c.moved = Point{}, false
 }
 
-// setSizes follows a new window or picture size.
-func (c *camera) setSizes(window, picture image.Point) {
-	c.window, c.picture = window, picture
+// refit fits the picture, unless the user has chosen a view.
+func (c *camera) refit() {
 	if !c.moved {
 		c.fit()
 	}

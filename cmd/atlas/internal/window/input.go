@@ -105,8 +105,8 @@ func (v *viewer) scroll(notches float64) {
 // resize ignores the empty size of a minimised window.
 func (v *viewer) resize(size image.Point) {
 	if size.X > 0 && size.Y > 0 {
-		v.camera.setSizes(size, v.camera.picture)
-		v.dirty = true
+		v.camera.window, v.dirty = size, true
+		v.camera.refit()
 	}
 }
 

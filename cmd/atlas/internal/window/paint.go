@@ -75,9 +75,13 @@ func (v *viewer) paintPicture(screen *image.NRGBA) {
 
 func (v *viewer) failure() string { return cmp.Or(v.loadFailure, v.drawFailure) }
 
-// describe writes the rectangle as a plist does.
+// describe writes the rectangle as a plist does, with the upright size.
 func (r *Region) describe() string {
-	return fmt.Sprintf("%s {{%d,%d},{%d,%d}}", plain.Text(r.Name), r.Rect.Min.X, r.Rect.Min.Y, r.Rect.Dx(), r.Rect.Dy())
+	width, height, note := r.Rect.Dx(), r.Rect.Dy(), ""
+	if r.Rotated {
+		width, height, note = height, width, " rotated"
+	}
+	return fmt.Sprintf("%s {{%d,%d},{%d,%d}}%s", plain.Text(r.Name), r.Rect.Min.X, r.Rect.Min.Y, width, height, note)
 }
 
 func (v *viewer) title() string {

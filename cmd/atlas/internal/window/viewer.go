@@ -89,12 +89,13 @@ func (v *viewer) load() error {
 	v.source, v.settings, v.delays = source, settings, delays
 	v.watcher.follow(source.Files())
 	v.setPicture(picture)
+	v.camera.refit()
 	return nil
 }
 
+// setPicture keeps the zoom, which must not jump as a blur makes the picture grow.
 func (v *viewer) setPicture(p *Picture) {
-	v.picture, v.shrunk = p, shrunk{}
-	v.camera.setSizes(v.camera.window, p.Image.Rect.Size())
+	v.picture, v.camera.picture, v.shrunk = p, p.Image.Rect.Size(), shrunk{}
 	v.drawFailure, v.stale, v.dirty = "", false, true
 }
 

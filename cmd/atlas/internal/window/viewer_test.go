@@ -22,8 +22,8 @@ const (
 	badBlur = 13
 )
 
-// card is a source whose file holds its number of steps. Its picture is 200x100:
-// red and green tell where a pixel is, and blue tells the step.
+// card is a source whose file holds its number of steps. Its picture is 200x100,
+// and wider by the blur. Red and green tell where a pixel is, and blue the step.
 type card struct {
 	path   string
 	steps  int
@@ -44,15 +44,15 @@ func (c *card) Draw(s Settings) (*Picture, error) {
 		return nil, errors.New("cannot draw\x1b")
 	}
 	c.drawn = append(c.drawn, s)
-	img := image.NewNRGBA(image.Rect(0, 0, 200, 100))
+	img := image.NewNRGBA(image.Rect(0, 0, 200+int(s.Blur), 100))
 	for y := range 100 {
 		for x := range 200 {
 			img.SetNRGBA(x, y, color.NRGBA{uint8(x), uint8(y), uint8(s.Step), 255})
 		}
 	}
 	return &Picture{Image: img, DrawCalls: 2, Regions: []Region{
-		{"under.png", image.Rect(2, 4, 102, 54), []Point{{0, 0}, {100, 0}, {100, 100}, {0, 100}}},
-		{"上.png", image.Rect(0, 0, 8, 9), []Point{{50, 0}, {300, 0}, {50, 100}}},
+		{"under.png", image.Rect(2, 4, 102, 54), false, []Point{{0, 0}, {100, 0}, {100, 100}, {0, 100}}},
+		{"上.png", image.Rect(0, 0, 9, 8), true, []Point{{50, 0}, {300, 0}, {50, 100}}},
 	}}, nil
 }
 
@@ -191,7 +191,7 @@ func TestHoverNamesTheTopmostFrame(t *testing.T) {
 	r := newRig(t, "1")
 	for at, want := range map[Point]string{
 		{100, 200}: " | under.png {{2,4},{100,50}}",
-		{220, 200}: " | 上.png {{0,0},{8,9}}",
+		{220, 200}: " | 上.png {{0,0},{8,9}} rotated",
 		{399, 470}: " | under.png {{2,4},{100,50}}", // in the triangle's box only
 		{400, 470}: "",
 		{100, 80}:  "",

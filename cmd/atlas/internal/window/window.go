@@ -40,8 +40,9 @@ type Picture struct {
 // Region is a frame in a picture.
 type Region struct {
 	Name    string
-	Rect    image.Rectangle // in the atlas
-	Outline []Point         // a polygon in the picture
+	Rect    image.Rectangle // the texels that it covers in the atlas
+	Rotated bool
+	Outline []Point // a polygon in the picture
 }
 
 // Point is a place in pixels, with y down.
