@@ -5,6 +5,7 @@ import "github.com/spf13/cobra"
 // commands lists the subcommands. Each has a file of its own.
 var commands = []func(*app) *cobra.Command{
 	newInspectCommand,
+	newRecorderCommand,
 	newPackCommand,
 	newRepackCommand,
 	newUnpackCommand,

@@ -1,0 +1,252 @@
+package recorder
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/texture"
+)
+
+// standIn plays games on testdata/standin.lua, under one interpreter.
+type standIn struct{ lua, assets string }
+
+func eachLua(t *testing.T, test func(*testing.T, standIn)) {
+	assets := writeFile(t, "assets.lua", demoAssets(t))
+	for _, name := range []string{"lua5.1", "luajit"} {
+		t.Run(name, func(t *testing.T) { test(t, standIn{sharedtest.Tool(t, name), assets}) })
+	}
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	file := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// demoAssets describes the demo's files as a Lua table.
+func demoAssets(t *testing.T) string {
+	res := sharedtest.Root(t, "testdata", "demo", "res")
+	var lua strings.Builder
+	list := func(names []string, prefix string) (items string) {
+		for _, name := range names {
+			items += strconv.Quote(prefix+name) + ","
+		}
+		return "{" + items + "}"
+	}
+	image := func(name string) {
+		info := must(texture.Probe(filepath.Join(res, name), texture.Key{}))
+		fmt.Fprintf(&lua, "[%q]={width=%d,height=%d},\n", "res/"+name, info.Width, info.Height)
+	}
+	image("sky.jpg")
+	for _, name := range []string{"menu.plist", "level.plist", "boss.plist", "hero.plist"} {
+		opened := must(new(atlas.Loader).Open(filepath.Join(res, name)))
+		page := filepath.Base(opened.TexturePath)
+		image(page)
+		fmt.Fprintf(&lua, "[%q]={texture=%q,frames={\n", "res/"+name, path.Join("res", page))
+		for _, f := range opened.Sheet.Frames {
+			fmt.Fprintf(&lua, "[%q]={rect={x=%g,y=%g},aliases=%s},\n", f.Name, f.Rect.X, f.Rect.Y, list(f.Aliases, ""))
+		}
+		lua.WriteString("}},\n")
+	}
+	animations := must(plistfmt.ReadAnimations(filepath.Join(res, "animations.plist")))
+	fmt.Fprintf(&lua, `["res/animations.plist"]={plists=%s,animations={`, list(animations.Sheets, "res/"))
+	for _, animation := range animations.Animations {
+		var frames []string
+		for _, step := range animation.Steps {
+			frames = append(frames, step.Frame)
+		}
+		fmt.Fprintf(&lua, "[%q]=%s,\n", animation.Name, list(frames, ""))
+	}
+	return "return {" + lua.String() + "}}}"
+}
+
+type game struct {
+	script       string
+	seed, frames int
+	every        int    // 0 records nothing
+	trace        string // by default a new file
+}
+
+var story = game{script: "testdata/game.lua", frames: 260, every: 1}
+
+func monkey(seed, every int) game {
+	return game{script: "testdata/monkey.lua", seed: seed, frames: 400, every: every}
+}
+
+type outcome struct {
+	trace, log string
+	frames     []checkpoint
+}
+
+func (s standIn) run(t *testing.T, g game) outcome {
+	t.Helper()
+	if g.trace == "" {
+		g.trace = filepath.Join(t.TempDir(), "trace.jsonl")
+	}
+	var log bytes.Buffer
+	cmd := exec.Command(s.lua, "testdata/play.lua", s.assets, "AtlasRecorder.lua", g.script,
+		strconv.Itoa(g.seed), strconv.Itoa(g.frames), g.trace, strconv.Itoa(g.every))
+	cmd.Stderr = &log
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %s", err, &log)
+	}
+	return outcome{g.trace, log.String(), sharedtest.Lines[checkpoint](t, writeFile(t, "frames.jsonl", string(out)))}
+}
+
+type event struct {
+	Frame     int64
+	Op, Label string
+}
+
+func (o outcome) atMarks(t *testing.T) (marked []checkpoint) {
+	if strings.Contains(o.log, "stopped") {
+		t.Fatal(o.log)
+	}
+	for _, ev := range sharedtest.Lines[event](t, o.trace) {
+		if ev.Op == "mark" {
+			marked = append(marked, o.frames[ev.Frame])
+		}
+	}
+	return marked
+}
+
+func TestStandInBehavesAsTheEngine(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		for name, g := range map[string]game{"lua": story, "lua-monkey": monkey(1, 1)} {
+			frames := s.run(t, g).frames
+			for _, want := range sharedtest.Lines[checkpoint](t, "testdata/engine/"+name+".cache.jsonl") {
+				got := frames[want.Frame]
+				gotCache, gotRefs := got.cache()
+				wantCache, wantRefs := want.cache()
+				diff := cmp.Diff(wantCache, gotCache) + cmp.Diff(wantRefs, gotRefs) + cmp.Diff(want.LiveTextures, got.LiveTextures)
+				if diff != "" {
+					t.Fatalf("%s, frame %d (-engine +stand-in):\n%s", name, want.Frame, diff)
+				}
+			}
+		}
+	})
+}
+
+func TestLuaTraceReplaysAsTheGameRan(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		told := s.run(t, story)
+		checkReplay(t, told.trace, told.atMarks(t))
+		checkHolders(t, told.trace)
+		for seed := 1; seed <= 8; seed++ {
+			t.Run(fmt.Sprint("monkey", seed), func(t *testing.T) {
+				random := s.run(t, monkey(seed, 1+seed%2*6))
+				checkReplay(t, random.trace, random.atMarks(t))
+			})
+		}
+	})
+}
+
+func TestLuaRecordingChangesNoLifetime(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		for _, g := range []game{story, monkey(2, 1), monkey(3, 7)} {
+			recorded := s.run(t, g)
+			g.every = 0
+			if diff := cmp.Diff(s.run(t, g).frames, recorded.frames); diff != "" {
+				t.Errorf("%s (-alone +recorded):\n%s", g.script, diff)
+			}
+		}
+	})
+}
+
+// script is a game that starts with an empty scene and runs the given code in frame 1.
+func script(t *testing.T, code string) game {
+	return game{frames: 4, every: 1, script: writeFile(t, "game.lua", `
+		local mark = ...
+		local director, frames = cc.Director:getInstance(), cc.SpriteFrameCache:getInstance()
+		return function(frame)
+			if frame == 0 then director:runWithScene(cc.Scene:create()) end
+			if frame == 1 then `+code+` end
+		end`)}
+}
+
+func TestLuaSeesALoadAndItsRemovalInOneFrame(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, `
+			frames:addSpriteFrames("res/menu.plist")
+			frames:removeSpriteFramesFromFile("res/menu.plist")
+			frames:addSpriteFrames("res/hero.plist")`))
+		var ops []string
+		for _, ev := range sharedtest.Lines[event](t, o.trace) {
+			if ev.Frame == 1 {
+				ops = append(ops, ev.Op)
+			}
+		}
+		if want := []string{"load_texture", "load_plist", "remove_texture_frames", "load_texture", "load_plist"}; !slices.Equal(ops, want) {
+			t.Errorf("got %v, want %v", ops, want)
+		}
+	})
+}
+
+func TestLuaRecordsAMissBeforeTheGameCrashes(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, `
+			frames:addSpriteFrames("res/menu.plist")
+			frames:removeSpriteFrameByName("star.png")
+			cc.Sprite:createWithSpriteFrameName("star.png")
+			os.exit(0)`))
+		var missed []string
+		hooks := runtime.Hooks{Miss: func(m *runtime.MissError) { missed = append(missed, m.Name+" "+m.Removal.Call) }}
+		finishFrame(t, play(t, o.trace, runtime.Config{Hooks: hooks}), 1)
+		if want := []string{"star.png removeSpriteFrameByName"}; !slices.Equal(missed, want) {
+			t.Errorf("got misses %q, want %q", missed, want)
+		}
+	})
+}
+
+func TestLuaKeepsTextAsText(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		var labels []string
+		for _, ev := range sharedtest.Lines[event](t, s.run(t, script(t, `mark('"}\n\\%s\0兔') mark(7) mark("")`)).trace) {
+			if ev.Op == "mark" {
+				labels = append(labels, ev.Label)
+			}
+		}
+		if want := []string{"\"}\n\\%s\x00兔", "7", "mark"}; !slices.Equal(labels, want) {
+			t.Errorf("got %q, want %q", labels, want)
+		}
+	})
+}
+
+func TestLuaFailureLeavesTheGameRunning(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		noFolder := script(t, "mark('nowhere')")
+		noFolder.trace = filepath.Join(t.TempDir(), "absent", "trace.jsonl")
+		for message, g := range map[string]game{
+			"AtlasRecorder: cannot write " + noFolder.trace: noFolder,
+			"AtlasRecorder: stopped:":                       script(t, "cc.FileUtils.getInstance = nil frames:addSpriteFrames('res/menu.plist')"),
+		} {
+			if o := s.run(t, g); strings.Count(o.log, message) != 1 || len(o.frames) != g.frames {
+				t.Errorf("after %d frames, the log is %q; want %q once", len(o.frames), o.log, message)
+			}
+		}
+	})
+}
