@@ -45,7 +45,7 @@ const (
 )
 
 // mostOddities keeps a file of nothing but faults from filling the memory.
-const mostOddities = 100_000
+const mostOddities = 50_000
 
 func appendOddity(oddities []Oddity, odd Oddity) []Oddity {
 	if len(oddities) >= mostOddities {

@@ -35,7 +35,14 @@ type element struct {
 
 func readXML(text string) (*tree, *SyntaxError) {
 	r := xmlReader{rest: text, line: 1}
-	r.nodes = make(value, 0, min(strings.Count(text, "<")/3+8, limit.PlistValues))
+	// A value and its key take three or four tags. A file that may pass the limit
+	// gets all its room at once, since growing would double the memory of refusing it.
+	tags := strings.Count(text, "<")
+	room := tags/3 + 8
+	if tags >= limit.PlistValues {
+		room = limit.PlistValues
+	}
+	r.nodes = make(value, 0, room)
 	for !r.finished && r.rest != "" {
 		if err := r.next(); err != nil {
 			return nil, err
