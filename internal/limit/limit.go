@@ -34,14 +34,13 @@ const (
 
 	// ConfigBytes is the largest atlas.toml.
 	ConfigBytes = 128 << 10
-	// DocumentBytes is the largest scene, manifest or baseline file.
 
 	// LogLineBytes is the longest line of a log that holds a texture cache dump.
 	LogLineBytes = 4 << 20
 	// CacheTextures is the most textures in one texture cache dump.
 	CacheTextures = 100_000
 
-	// DocumentBytes is the largest scene, config, manifest or baseline file.
+	// DocumentBytes is the largest scene, manifest or baseline file.
 	DocumentBytes = 64 << 20
 	// SceneNodes is the most nodes in a scene, with its repeats expanded.
 	SceneNodes = 500_000

@@ -16,7 +16,7 @@ func ATC(texels []blocks.Colour, block []byte) {
 	from := rgb{first & 31 << 3, blocks.Widen(first>>4&63, 6), first >> 10 & 31 << 3}
 	to := rgb{second & 31 << 3, blocks.Widen(second>>5&63, 6), second >> 11 << 3}
 	if withBlack := first>>15 == 1; withBlack {
-		darker := rgb{from.r - to.r/4, from.g - to.g/4, from.b - to.b/4}
+		darker := rgb{from.r - to.r/4, from.g - (to.g+3)/4, from.b - to.b/4}
 		paint(texels, block, [4]blocks.Colour{rgb{}.opaque(), darker.opaque(), from.opaque(), to.opaque()})
 		return
 	}
