@@ -44,7 +44,7 @@ var rules = []Rule{
 	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
 	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported,
 
-	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, platform, missingFrame,
+	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, platform, textureFlipped, missingFrame,
 	bleed, darkFringe, doublePremultiply, alphaLost, ninePatch,
 
 	duplicateArt, wastedSpace, pixelFormatIgnored, unchecked,

@@ -104,7 +104,7 @@ var darkFringe = Rule{
 	Summary: "black under the edge of straight-alpha art",
 	Doc: `The engine premultiplies a colour PNG as it loads it, but leaves a PVR, a compressed texture and a grey PNG as they
 are. Filtering such a texture mixes in the colour of its transparent pixels, and where they are black, bright art gets a
-dark outline. A texture is reported when at least a quarter of some frame's outline is bright against hidden black.
+dark outline. A texture is reported when at least half of some frame's outline is bright against hidden black.
 
 Export with alpha bleeding ("reduce border artifacts"), as atlas repack does, or premultiplied.`,
 	check: func(p *pass) {
@@ -115,7 +115,7 @@ Export with alpha bleeding ("reduce border artifacts"), as atlas repack does, or
 		}
 		var fringed []*plistfmt.Frame
 		for f := range p.pictures() {
-			if dark, outline := darkOutline(p.image.Pixels, f.Footprint()); dark >= 16 && 4*dark >= outline {
+			if dark, outline := darkOutline(p.image.Pixels, f.Footprint()); dark >= 16 && 2*dark >= outline {
 				fringed = append(fringed, f)
 			}
 		}
@@ -169,7 +169,7 @@ may turn this off.`,
 	check: func(p *pass) {
 		multiplied := p.upload.Premultiplied || p.texture.Container == texture.PVR3
 		if multiplied && !p.texture.Premultiplied && p.texture.Format.HasAlpha() && !p.texture.Format.Compressed() && p.looksPremultiplied() {
-			p.report(p.textureKey(), `export it without "premultiply alpha"`,
+			p.report(p.textureKey(), `export it without "premultiply alpha", or run atlas repack --assume-premultiplied`,
 				"the colours of %s are already multiplied by alpha, and the engine does so again: edges go dark, and half-transparent pixels lose half their light",
 				p.textureName())
 		}

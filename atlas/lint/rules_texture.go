@@ -82,6 +82,21 @@ Export it again within those limits; atlas repack --max-size splits a page that 
 
 func isPVRTC(format texture.PixelFormat) bool { return strings.HasPrefix(format.String(), "PVRTC") }
 
+var textureFlipped = Rule{
+	ID: "texture-flipped", Severity: Warning,
+	Summary: "a PVR whose header says that it is stored upside down",
+	Doc: `The engine takes the first row of every texture for the top one, whatever the header says. Each frame then shows
+another part of the page, upside down. A flipped page whose header does not say so cannot be told from a sound one.
+
+Export it without "flip vertically", which is meant for other engines.`,
+	check: func(p *pass) {
+		if p.texture != nil && p.texture.Flipped {
+			p.report(p.textureKey(), `export it without "flip vertically"`,
+				"%s is stored bottom row first, and the engine does not turn it, so frames show the wrong part of it, upside down", p.textureName())
+		}
+	},
+}
+
 var pixelFormatIgnored = Rule{
 	ID: "pixel-format-ignored", Severity: Note,
 	Summary: "a metadata.pixelFormat that the engine does not know",
@@ -126,7 +141,7 @@ const (
 
 func (p *pass) textureFault() textureFault {
 	switch err := p.textureErr; {
-	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != "" && errors.Is(err, texture.ErrUnsupported):
+	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != "":
 		return none // or another finding's business
 	case errors.Is(err, texture.ErrMissingKey), errors.Is(err, fs.ErrPermission),
 		errors.Is(err, texture.ErrUnsupported) && p.texture != nil,

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A variant says which side of each choice an atlas is on: one label for the
@@ -27,7 +26,7 @@ func (v variant) meets(other variant) bool {
 var choices = []*regexp.Regexp{
 	// Resolution.
 	regexp.MustCompile(`^([sumlfq]?hdr?|[sml]d|(i?phone|ipad|tablet)\d?(hd|retina)?|retina|wide(hd)?|` +
-		`\d+x|x\d|\d{3,4}x\d{3,4}|\d{3,4}p|(l|m|x*h)dpi|(lo|low|mid|hi|high)res)$`),
+		`[\d.]+x|x\d|\d{3,4}x\d{3,4}|\d{3,4}p|(l|m|x*h)dpi|(lo|low|mid|hi|high)res)$`),
 	// Platform, or the texture format that stands for one.
 	regexp.MustCompile(`^(ios|tvos|android|win(32|64|rt|10|dows)|wp8|mac(os)?|osx|linux|desktop|mobile|web|html5|h5|` +
 		`pvr(tc)?|etc[12]?|pkm|astc|dxt\d?|s3tc|ati?tc|webp)$`),
@@ -100,9 +99,10 @@ func labels(p string) (v variant, stem string) {
 	return v, stem
 }
 
-func words(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+// wordPattern keeps a scale such as 0.5x whole.
+var wordPattern = regexp.MustCompile(`\d+\.\d+x|[\pL\pN]+`)
+
+func words(name string) []string { return wordPattern.FindAllString(name, -1) }
 
 // commonFolder returns the longest prefix of all the paths that ends in a slash.
 func commonFolder(paths []string) string {
