@@ -43,7 +43,7 @@ const (
 	// DocumentBytes is the largest scene, manifest or baseline file.
 	DocumentBytes = 64 << 20
 	// SceneNodes is the most nodes in a scene, with its repeats expanded.
-	SceneNodes = 500_000
+	SceneNodes = 250_000
 	// SceneDepth is how deep nodes may nest, in a scene or a trace, and pushed scenes and pools.
 	SceneDepth = 1000
 	// SceneAnimationFrames is the most frames that a scene's animations hold, summed over its nodes.
@@ -53,7 +53,7 @@ const (
 	// AnimationPixels is the most pixels in all the pictures of an animated preview.
 	AnimationPixels = 1_000_000_000
 	// SheetFrames is the most frames on a contact sheet.
-	SheetFrames = 20_000
+	SheetFrames = 10_000
 	// BlurRadius is the largest blur radius, in texels.
 	BlurRadius = 256
 	// BlurSamples is the largest sample count of the engine's blur.

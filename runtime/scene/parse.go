@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,7 +28,11 @@ func ReadFile(path string) (*Scene, error) {
 // Parse reads a scene that was stored at path, whose folder the paths in it
 // are relative to. It opens no file. An error is an [*Error].
 func Parse(path string, data []byte) (*Scene, error) {
-	w, err := newWalker(path, files.Text(data))
+	text := files.Text(data)
+	if offset, err := checkSize(text); err != nil {
+		return nil, &Error{Path: path, Line: 1 + bytes.Count(text[:offset], []byte("\n")), Err: err}
+	}
+	w, err := newWalker(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +48,41 @@ func Parse(path string, data []byte) (*Scene, error) {
 		return nil, newerOr(err, w)
 	}
 	return s, nil
+}
+
+var (
+	errTooDeep = fmt.Errorf("nodes nest past the limit of %d levels; flatten the tree", limit.SceneDepth)
+	errTooMany = fmt.Errorf("the scene is past the limit of %s, repeats included; split it", plain.Count(limit.SceneNodes, "node"))
+)
+
+// checkSize counts brackets, which refuses a huge scene long before a parse would.
+func checkSize(text []byte) (offset int, err error) {
+	var nodes, depth int
+	var previous byte // of the punctuation
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; c {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '[', '{':
+			if c == '{' && (previous == '[' || previous == ',') {
+				nodes++
+			}
+			if previous, depth = c, depth+1; nodes > limit.SceneNodes {
+				return i, errTooMany
+			} else if depth > 4*limit.SceneDepth {
+				return i, errTooDeep
+			}
+		case ']', '}':
+			depth--
+		case ',', ':':
+			previous = c
+		}
+	}
+	return 0, nil
 }
 
 type parser struct {
@@ -130,7 +170,7 @@ func (p *parser) file(key string) (path string, err error) {
 func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 	err = p.list(key, func(line int) error {
 		if depth > limit.SceneDepth {
-			return p.errorf(line, "nodes nest past the limit of %d levels", limit.SceneDepth)
+			return p.errorf(line, "%w", errTooDeep)
 		}
 		n, before := &Node{Line: line}, p.nodes
 		nodes = append(nodes, n)
@@ -146,7 +186,7 @@ func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 		}
 		total := int64(before) + int64(copies)*int64(p.nodes-before+1)
 		if total > limit.SceneNodes {
-			return p.errorf(line, "with its repeats, the scene is past the limit of %s", plain.Count(limit.SceneNodes, "node"))
+			return p.errorf(line, "%w", errTooMany)
 		}
 		p.nodes = int(total)
 		return nil

@@ -89,8 +89,10 @@ var faults = []struct{ text, want string }{
 	{withNode(`{"frame": "a", "image": "b"}`), `both "frame" and "image"`},
 	{withNode(`{"animate": {}}`), `"animate" has no frames`},
 	{withNode(`{"animate": {"frames": "a", "delay": 120}}`), "a frame cannot last 120 seconds"},
-	{withNode(`{"repeat": {"count": 1000}, "children": [{"repeat": {"count": 1000}}]}`), "s.json:3: with its repeats, the scene is past the limit of 500,000 nodes"},
+	{withNode(`{"repeat": {"count": 1000}, "children": [{"repeat": {"count": 1000}}]}`), "s.json:3: the scene is past the limit of 250,000 nodes, repeats included"},
 	{withNode(strings.Repeat(`{"children": [`, limit.SceneDepth+1) + strings.Repeat("]}", limit.SceneDepth+1)), "nest past the limit of 1000 levels"},
+	{withNode(strings.Repeat(`{"children": [`, 100_000)), "s.json:3: nodes nest past the limit of 1000 levels"},
+	{withNode(strings.Repeat("{},\n", limit.SceneNodes) + "{} and no end"), "s.json:250003: the scene is past the limit of 250,000 nodes"},
 }
 
 func TestParseNamesThePlaceAndTheCause(t *testing.T) {
@@ -103,8 +105,10 @@ func TestParseNamesThePlaceAndTheCause(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(everyKey))
-	for _, fault := range faults[:len(faults)-1] {
-		f.Add([]byte(fault.text))
+	for _, fault := range faults {
+		if len(fault.text) < 1000 {
+			f.Add([]byte(fault.text))
+		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := Parse("s.json", data)

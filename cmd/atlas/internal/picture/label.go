@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"strings"
+	"unicode"
 
 	"github.com/hajimehoshi/bitmapfont/v3"
 	"golang.org/x/image/font"
@@ -31,7 +32,12 @@ func LabelWidth(text string) int { return widthOf(legible(text)) }
 
 // Shorten drops the middle of a text that is wider than width, since names
 // differ most at their ends.
-func Shorten(text string, width int) string {
+func Shorten(text string, width int) string { return elide(text, width, width) }
+
+// Ending drops the start of a text that is wider than width.
+func Ending(text string, width int) string { return elide(text, width, 0) }
+
+func elide(text string, width, headWidth int) string {
 	runes := legible(text)
 	if widthOf(runes) <= width {
 		return string(runes)
@@ -40,7 +46,7 @@ func Shorten(text string, width int) string {
 	if room < 0 {
 		return ""
 	}
-	head := runes[:fitting(runes, room/2)]
+	head := runes[:fitting(runes, min(headWidth, room/2))]
 	room -= widthOf(head)
 	tail := len(runes)
 	for ; advance(runes[tail-1]) <= room; tail-- {
@@ -49,8 +55,8 @@ func Shorten(text string, width int) string {
 	return string(head) + ellipsis + string(runes[tail:])
 }
 
-// Wrap breaks text into at most maxLines lines no wider than width, after a
-// separator where one is near. The last line is shortened if need be.
+// Wrap breaks text into at most maxLines lines no wider than width, between
+// words where it can. The last line is shortened if need be.
 func Wrap(text string, width, maxLines int) []string {
 	var lines []string
 	rest := legible(text)
@@ -60,7 +66,7 @@ func Wrap(text string, width, maxLines int) []string {
 			break
 		}
 		for i := end; i > end/2; i-- {
-			if strings.ContainsRune(`/\_- `, rest[i-1]) {
+			if strings.ContainsRune(`/\_- `, rest[i-1]) || unicode.IsLower(rest[i-1]) && (unicode.IsUpper(rest[i]) || rest[i] == '.') {
 				end = i
 				break
 			}

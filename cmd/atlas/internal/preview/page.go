@@ -59,16 +59,18 @@ func newPage(lib *library, chosen []choice, o Options) (*page, error) {
 	return p, nil
 }
 
-// legibleZoom enlarges a small page until its middling frame has room for a name.
+// legibleZoom enlarges a small page to fill a screen, and further until its middling frame has room for a name.
 func (p *page) legibleZoom() float64 {
-	const roomForName, largestPicture, most = 80, 2048, 4
+	const roomForName, usualPicture, largestPicture, most = 64, 1024, 2048, 4
 	widths := []int{roomForName}
 	for _, f := range p.frames {
 		widths = append(widths, max(f.Footprint().Dx(), 1))
 	}
 	slices.Sort(widths)
 	median := widths[(len(widths)-1)/2]
-	return float64(max(min((roomForName+median-1)/median, largestPicture/max(p.bounds.Dx(), p.bounds.Dy()), most), 1))
+	side := max(p.bounds.Dx(), p.bounds.Dy())
+	wanted := max((roomForName+median-1)/median, usualPicture/side)
+	return float64(max(min(wanted, largestPicture/side, most), 1))
 }
 
 func (p *page) zoomed(texel image.Point) image.Point {
@@ -109,6 +111,7 @@ func (p *page) annotate(dst *image.NRGBA, behind backdrop) *image.NRGBA {
 		if sharers[f.Footprint()]++; sharers[f.Footprint()] == 1 {
 			marked = append(marked, f)
 			seen[p.outline(dst, f)] = true
+			seen[rotated] = seen[rotated] || f.Rotated
 		}
 	}
 	for _, f := range marked {
@@ -169,7 +172,7 @@ func nameTag(dst *image.NRGBA, box image.Rectangle, name string, others int) {
 	if picture.LabelWidth(name) > room {
 		name = path.Base(name)
 	}
-	text := picture.Shorten(name, room) + suffix
+	text := picture.Ending(name, room) + suffix
 	corner := image.Pt(box.Min.X, box.Max.Y-picture.LineHeight)
 	picture.Fill(dst, image.Rect(0, 0, picture.LabelWidth(text)+2*padding, picture.LineHeight).Add(corner), picture.Plate)
 	picture.Label(dst, corner.Add(image.Pt(padding, 0)), text, picture.Ink)

@@ -75,6 +75,11 @@ type subject interface {
 	pose(step int, blur runtime.Blur) (pose, error)
 }
 
+// still is the part of a subject that has no animation.
+type still struct{}
+
+func (still) delays() []time.Duration { return nil }
+
 type pose struct {
 	engine *runtime.Engine
 	target runtime.Target

@@ -82,8 +82,8 @@ func (c *cell) labelHeight() int {
 	return 4 + picture.LineHeight*(len(c.name)+len(c.notes))
 }
 
-func (s *sheet) pose(_ int, blur runtime.Blur) (pose, error) {
-	cells := make([]cell, len(s.frames))
+func (s *sheet) layOut(blur runtime.Blur) (cells []cell, size image.Point) {
+	cells = make([]cell, len(s.frames))
 	for i, f := range s.frames {
 		cells[i] = cell{choice: f, extent: extent(f.Frame, blur), scale: cmp.Or(s.scale, 1)}
 	}
@@ -91,9 +91,22 @@ func (s *sheet) pose(_ int, blur runtime.Blur) (pose, error) {
 		shrinkLargest(cells)
 	}
 	for i := range cells {
-		cells[i].measure(s.labels)
+		c := &cells[i]
+		c.art = transform(c.extent, c.scale, 0, 0)
+		c.width = c.art.Dx()
 	}
-	size := s.arrange(cells)
+	if s.labels {
+		const crowd = 1000
+		for i := range cells {
+			cells[i].label(len(cells) > crowd)
+		}
+		alignFamilies(cells)
+	}
+	return cells, s.arrange(cells)
+}
+
+func (s *sheet) pose(_ int, blur runtime.Blur) (pose, error) {
+	cells, size := s.layOut(blur)
 	nodes := make([]*scene.Node, len(cells))
 	for i := range cells {
 		nodes[i] = cells[i].node(size.Y)
@@ -127,19 +140,21 @@ func shrinkLargest(cells []cell) {
 	}
 }
 
-func (c *cell) measure(labelled bool) {
-	const labelWidth, labelLines = 132, 3
-	c.art = transform(c.extent, c.scale, 0, 0)
-	if c.width = c.art.Dx(); !labelled {
-		return
-	}
+// label words the cell's label, and widens the cell to hold it. A brief one is narrower and lacks the size.
+func (c *cell) label(brief bool) {
+	const labelWidth, briefWidth, labelLines = 132, 72, 3
 	room := max(c.width, labelWidth)
+	if brief {
+		room = max(c.width, briefWidth)
+	}
 	c.name = picture.Wrap(c.choice.name, room, labelLines)
 	size := fmt.Sprintf("%gx%g", c.SourceSize.W, c.SourceSize.H)
 	if c.scale != 1 {
 		size += fmt.Sprintf(" at %.3g%%", 100*c.scale)
 	}
-	c.notes = []string{picture.Shorten(size, room)}
+	if !brief || c.scale != 1 {
+		c.notes = []string{picture.Ending(size, room)}
+	}
 	if c.choice.name != c.Name {
 		c.notes = append(c.notes, picture.Shorten("= "+c.Name, room))
 	} else if len(c.Aliases) > 0 {
@@ -150,26 +165,42 @@ func (c *cell) measure(labelled bool) {
 	}
 }
 
-// arrange puts the cells into rows, with their art standing on one line, and returns the picture's size.
-func (s *sheet) arrange(cells []cell) (size image.Point) {
-	const aspect, leastWidth = 1.6, 960
-	// A family has one width, so that its frames line up in columns.
+// alignFamilies gives the small frames of a family one width, so that they line up in columns.
+func alignFamilies(cells []cell) {
+	const widestAligned = 150
 	widths := map[string]int{}
 	for _, c := range cells {
-		name := family(c.choice.name)
-		widths[name] = max(widths[name], min(c.width, 150))
-	}
-	area, widest := 0.0, 0
-	for i := range cells {
-		c := &cells[i]
-		if s.labels {
-			c.width = max(c.width, widths[family(c.choice.name)])
+		if name := family(c.choice.name); c.width <= widestAligned {
+			widths[name] = max(widths[name], c.width)
 		}
+	}
+	for i, c := range cells {
+		cells[i].width = max(c.width, widths[family(c.choice.name)])
+	}
+}
+
+// arrange places the cells and returns the picture's size. Of some widths, it
+// takes the one that a screen can show largest.
+func (s *sheet) arrange(cells []cell) image.Point {
+	const screenAspect, leastWidth = 1.5, 960
+	area, widest := 0.0, leastWidth
+	for _, c := range cells {
 		area += float64(float64(c.width+gap) * float64(c.art.Dy()+c.labelHeight()+gap))
 		widest = max(widest, c.width)
 	}
-	room := max(min(int(math.Sqrt(area*aspect)), limit.ImageSide-2*margin), leastWidth, widest)
+	best, bestFit := 0, math.Inf(1)
+	for tenths := 10.0; tenths <= 20; tenths++ {
+		room := max(min(int(math.Sqrt(area)*tenths/10), limit.ImageSide-2*margin), widest)
+		size := s.fillRows(cells, room)
+		if fit := max(float64(size.X), float64(size.Y)*screenAspect); fit < bestFit {
+			best, bestFit = room, fit
+		}
+	}
+	return s.fillRows(cells, best)
+}
 
+// fillRows puts the cells into rows, with the art of each standing on one line.
+func (s *sheet) fillRows(cells []cell, room int) (size image.Point) {
 	border, top := 0, 0
 	if s.labels {
 		border, top = margin, margin+picture.LineHeight+gap

@@ -1,0 +1,96 @@
+package preview
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/suggest"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/runtime/scene"
+)
+
+// chooseAnimation takes the steps of the named animations, one after another.
+func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
+	list, err := plistfmt.ReadAnimations(o.Path)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := stepsOf(list, o.Names)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.Path, err)
+	}
+	paths := o.Atlases
+	if len(paths) == 0 {
+		for _, sheet := range list.Sheets {
+			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), strings.ReplaceAll(sheet, `\`, "/"))))
+		}
+	}
+	if err := l.load(o, paths...); err != nil {
+		return nil, fmt.Errorf("%s: loading its atlases, which --atlas can replace: %w", o.Path, err)
+	}
+	var misses []error
+	for _, step := range steps {
+		if frame := l.frames[step.Frame]; frame != nil {
+			chosen = append(chosen, choice{step.Frame, frame, float64(step.Seconds)})
+		} else {
+			miss := fmt.Errorf("no loaded atlas has the frame %q", step.Frame)
+			misses = append(misses, &scene.Error{Path: o.Path, Line: step.Line, Err: miss})
+		}
+	}
+	switch {
+	case len(misses) > 0 && len(chosen) == 0:
+		return nil, fmt.Errorf("%w; %s", misses[0], atlasHint(o.Path, steps[0].Frame))
+	case len(misses) > 0:
+		o.Warn("%v; like the engine, the preview skips %s, unless --atlas adds their atlas", misses[0], plain.Count(len(misses), "step"))
+	}
+	return chosen, nil
+}
+
+// atlasHint looks for a frame near a list of animations, which need not name its atlases.
+func atlasHint(listPath, frame string) string {
+	near, _ := files.Expand([]string{filepath.Dir(listPath)}, func(path string) bool { return files.HasExt(path, ".plist") })
+	for _, file := range near {
+		if slices.Contains(Names(file.Path), frame) {
+			return "add its atlas, such as --atlas " + file.Path
+		}
+	}
+	return "add its atlas with --atlas"
+}
+
+func stepsOf(list *plistfmt.AnimationList, wanted []string) (steps []plistfmt.AnimationStep, err error) {
+	names := animationNames(list)
+	if len(names) == 0 {
+		return nil, errors.New("it lists no animations; export it again")
+	}
+	const mostListed = 12
+	known := "; it has " + plain.List(names, "and")
+	if len(names) > mostListed {
+		known = fmt.Sprintf("; it has %s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	}
+	if len(wanted) == 0 {
+		if wanted = names; len(names) > 1 {
+			return nil, errors.New("name one of its animations after the file" + known)
+		}
+	}
+	for _, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no animation is named %q%s", name, cmp.Or(suggest.Hint(name, slices.Values(names)), known))
+		}
+		steps = append(steps, list.Animations[i].Steps...)
+	}
+	return steps, nil
+}
+
+func animationNames(list *plistfmt.AnimationList) (names []string) {
+	for _, animation := range list.Animations {
+		names = append(names, animation.Name)
+	}
+	return names
+}

@@ -1,0 +1,167 @@
+package preview
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/canvas"
+	"github.com/atlas/atlas/runtime/gl"
+	"github.com/atlas/atlas/runtime/software"
+	"github.com/atlas/atlas/texture"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func demo(t testing.TB, name string) string { return sharedtest.Root(t, "testdata", "demo", name) }
+
+func open(o Options) *Preview {
+	o.Input, o.Loader, o.Warn = must(InputOf(o.Path)), &atlas.Loader{}, func(string, ...any) {}
+	return must(Open(o, &Painter{Kind: canvas.Software}))
+}
+
+func write(dir, name, text string) string {
+	path := filepath.Join(dir, name)
+	return must(path, os.WriteFile(path, []byte(text), 0o666))
+}
+
+// writeTexture writes a texture of one colour. The engine premultiplies a .png, and not a .pvr.
+func writeTexture(dir, name string, side int, colour picture.Colour) {
+	encoding := texture.Encoding{Container: texture.PNG}
+	if files.HasExt(name, ".pvr") {
+		encoding = texture.Encoding{Container: texture.PVR3, Format: texture.RGBA8888}
+	}
+	var file bytes.Buffer
+	must(0, texture.Encode(&file, picture.New(image.Pt(side, side), colour), encoding))
+	write(dir, name, file.String())
+}
+
+// writeAtlas writes a plist whose frames are 4x4, trimmed from a square with the given side.
+func writeAtlas(dir, name, textureName string, side int, frames ...string) string {
+	var text strings.Builder
+	text.WriteString("<plist><dict><key>frames</key><dict>")
+	for _, frame := range frames {
+		fmt.Fprintf(&text, "<key>%s</key><dict><key>frame</key><string>{{0,0},{4,4}}</string><key>sourceSize</key><string>{%d,%[2]d}</string></dict>", frame, side)
+	}
+	fmt.Fprintf(&text, "</dict><key>metadata</key><dict><key>format</key><integer>2</integer><key>textureFileName</key><string>%s</string></dict></dict></plist>", textureName)
+	return write(dir, name, text.String())
+}
+
+func writeScene(dir, plists, nodes string) string {
+	return write(dir, "scene.json", fmt.Sprintf(`{"size": [8, 4], "plists": [%s], "nodes": [%s]}`, plists, nodes))
+}
+
+func assertAlike(t *testing.T, what string, got, want *image.NRGBA) {
+	t.Helper()
+	if d := picture.Compare(want, got, picture.Visible, 2); d.Differ > 0 {
+		t.Errorf("%s: %d of %d pixels differ, by up to %d", what, d.Differ, d.Pixels, d.Largest)
+	}
+}
+
+func TestPictureHasStraightAlpha(t *testing.T) {
+	const orange = 0xc8641e80
+	for _, c := range []struct {
+		texture, keys string
+		background    color.RGBA
+		raw           bool
+		want          color.NRGBA
+	}{
+		{texture: "a.png", want: color.NRGBA{200, 100, 30, 128}},
+		{texture: "a.png", raw: true, want: color.NRGBA{100, 50, 15, 128}},
+		{texture: "a.pvr", want: color.NRGBA{200, 100, 30, 128}},
+		{texture: "a.pvr", raw: true, want: color.NRGBA{100, 50, 15, 64}},
+		{texture: "a.pvr", keys: `, "blur": {"radius": 1}`, want: color.NRGBA{200, 100, 30, 128}},
+		{texture: "a.pvr", background: color.RGBA{0, 0, 200, 255}, want: color.NRGBA{100, 50, 115, 255}},
+		{texture: "a.pvr", keys: `, "blend": "additive"`, want: color.NRGBA{255, 128, 38, 100}},
+		{texture: "a.png", keys: `, "visible": false`, background: color.RGBA{250, 0, 100, 128}, want: color.NRGBA{250, 0, 100, 128}},
+	} {
+		dir := t.TempDir()
+		writeTexture(dir, c.texture, 8, orange)
+		p := open(Options{Path: writeScene(dir, "", `{"image": "`+c.texture+`"`+c.keys+`}`), Raw: c.raw})
+		if got := must(p.shoot(Settings{Background: &c.background})).image.NRGBAAt(1, 2); picture.Stored(got, c.want) > 2 {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
+func TestOverdrawCountsTransparentTexelsToo(t *testing.T) {
+	dir := t.TempDir()
+	writeTexture(dir, "a.png", 4, 0)
+	// Of 8 columns, 2 are drawn once, 2 three times, 2 twice and 2 never.
+	path := writeScene(dir, "", `{"image": "a.png", "position": [2, 2]}, {"image": "a.png", "position": [4, 2], "repeat": {"count": 2}}`)
+	s := must(open(Options{Path: path, Overdraw: true}).shoot(Settings{}))
+	if want := (Overdraw{Mean: 1.5, Most: 3}); *s.overdraw != want {
+		t.Errorf("got %+v, want %+v", *s.overdraw, want)
+	}
+	blue, yellow, green := s.image.NRGBAAt(0, 0), s.image.NRGBAAt(2, 0), s.image.NRGBAAt(4, 0)
+	if blue.B <= blue.G || yellow.R <= 2*yellow.B || green.G <= 2*green.R {
+		t.Errorf("once, three times and twice are %v, %v and %v", blue, yellow, green)
+	}
+}
+
+// smallDriver is a GL driver that takes no texture.
+type smallDriver struct{ runtime.Canvas }
+
+func (smallDriver) Upload(runtime.TextureSource) (runtime.TextureID, error) { return 0, gl.ErrTooLarge }
+
+func TestOnlyAutoLeavesADriverThatIsTooSmall(t *testing.T) {
+	options := Options{Path: demo(t, "res/hero.plist"), Names: []string{"idle.png"}}
+	for _, kind := range []canvas.Kind{canvas.Auto, canvas.GL} {
+		var why error
+		p := open(options)
+		p.tape.painter = &Painter{Kind: kind, Fallback: func(err error) { why = err }}
+		p.tape.painter.canvas = &canvas.Canvas{Canvas: smallDriver{software.New()}, Kind: canvas.GL}
+		r, err := p.Render(Job{})
+		if kind == canvas.Auto && (err != nil || why == nil || r.Backend != canvas.Software) ||
+			kind == canvas.GL && !strings.Contains(fmt.Sprint(err), "--backend software") {
+			t.Errorf("%s: got %+v, %v", kind, r, cmp.Or(err, why))
+		}
+	}
+}
+
+func numbered(count int) (names []string) {
+	for i := range count {
+		names = append(names, fmt.Sprintf("角色_%d/walk_%d.png", i/20, i%20))
+	}
+	return names
+}
+
+// BenchmarkTenfold draws and writes an input, and one ten times its size.
+func BenchmarkTenfold(b *testing.B) {
+	dir := b.TempDir()
+	writeTexture(dir, "a.png", 64, 0x4080c0ff)
+	run := func(name string, o Options) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				must(open(o).Render(Job{Output: filepath.Join(dir, "out.png")}))
+			}
+		})
+	}
+	for _, frames := range []int{500, 5000} {
+		run(fmt.Sprint("frames=", frames), Options{Path: writeAtlas(dir, "a.plist", "a.png", 64, numbered(frames)...), Labels: true})
+	}
+	for _, sprites := range []int{2000, 20000} {
+		nodes := make([]string, sprites)
+		for i := range nodes {
+			nodes[i] = fmt.Sprintf(`{"image": "a.png", "position": [%d, %d], "scale": [0.5, 0.5], "rotation": %d}`, i*37%1280, i*53%720, i%90)
+		}
+		run(fmt.Sprint("sprites=", sprites), Options{Path: writeScene(dir, "", strings.Join(nodes, ",\n")), Size: image.Pt(1280, 720)})
+	}
+}
