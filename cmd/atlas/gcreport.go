@@ -14,6 +14,7 @@ import (
 	"github.com/atlas/atlas/cmd/atlas/internal/findings"
 	"github.com/atlas/atlas/cmd/atlas/internal/gcreport"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/cmd/atlas/internal/timeline"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/finding"
@@ -192,7 +193,7 @@ func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) 
 				*replay.Result
 			}{report.Version, result})
 		case "html":
-			return errors.New("the timeline page is not built yet")
+			return timeline.Write(w, result.Timeline)
 		case "text", "markdown":
 			page := gcreport.Page{Out: w, Result: result, Markdown: a.format == "markdown", All: f.all}
 			if page.Print(listTextures); result.Why != nil || result.Sweep != nil {
