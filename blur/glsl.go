@@ -27,19 +27,22 @@ vec4 exampleBlur(sampler2D image, vec2 uv, float radius, int samples) {
 //
 // Run it once with texel set to one texel's width and once to its height, with
 // uv at texel centres. The image holds the sprite alone, premultiplied, inside a
-// transparent margin of [Reach] texels, and is filtered linearly.
+// transparent margin of [Reach] texels, and is filtered linearly. The radius must
+// be positive.
 const CleanGLSL = `
 vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius) {
-	vec4 sum = radius * texture(image, uv);
-	float total = radius;
-	// A linear tap between two texels reads both, each by its own weight.
-	for (float near = 1.0; near < radius; near += 2.0) {
+	vec4 sum = vec4(0.0);
+	float total = 0.0, near = 0.0;
+	// A linear tap between two texels reads both, each by its own weight. The
+	// first tap on each side takes half of the centre.
+	do {
 		float farWeight = max(radius - near - 1.0, 0.0);
-		float weight = radius - near + farWeight;
+		float weight = (near == 0.0 ? radius / 2.0 : radius - near) + farWeight;
 		vec2 offset = texel * (near + farWeight / weight);
 		sum += weight * (texture(image, uv - offset) + texture(image, uv + offset));
 		total += 2.0 * weight;
-	}
+		near += 2.0;
+	} while (near < radius); // tested at the top, it costs llvmpipe one more round of taps
 	return sum / total;
 }
 `
