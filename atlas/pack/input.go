@@ -54,6 +54,8 @@ type cutter struct {
 	page    *texture.Image
 	frames  []plistfmt.Frame // in whole pixels, with only the aliases that lead to them
 	pattern sprite           // what all the sprites have in common
+	// unmarked means that the texture may be premultiplied though it does not say so.
+	unmarked bool
 }
 
 func (in input) open(n *notes) (*cutter, error) {
@@ -66,7 +68,8 @@ func (in input) open(n *notes) (*cutter, error) {
 	c.pattern.Premultiplied = t.Premultiplied
 	c.pattern.opaque = t.opaque() && in.Texture.HasAlpha()
 	// A PVR v2 has no flag: the game says once, for all of them, that they are premultiplied.
-	c.pattern.verbatim = c.pattern.opaque || t.hinted || t.Container == texture.PVR2 && raster.LooksPremultiplied(page.Pixels)
+	c.unmarked = t.hinted || t.Container == texture.PVR2 && !t.Premultiplied && raster.LooksPremultiplied(page.Pixels)
+	c.pattern.verbatim = c.pattern.opaque || c.unmarked
 
 	names := in.Sheet.Names()
 	for i, frame := range in.Sheet.Frames {
@@ -90,6 +93,13 @@ func (in input) open(n *notes) (*cutter, error) {
 		c.frames = append(c.frames, aroundMesh(frame))
 	}
 	return c, c.checkArea()
+}
+
+// noteUnmarked is for outputs in which the game could not treat the colours as it did.
+func (c *cutter) noteUnmarked(n *notes) {
+	if c.unmarked && !c.page.Pixels.Opaque() {
+		n.note("%s seems premultiplied, but is not marked so; if the game draws it that way, add --assume-premultiplied", c.TexturePath)
+	}
 }
 
 // checkArea refuses a plist whose frames would take far more memory than any texture has pixels.

@@ -35,10 +35,10 @@ type record struct {
 	Name    name   `json:"name,omitempty"`
 	AliasOf name   `json:"aliasOf,omitempty"`
 	// SourceSize is there if it is not the size of the image.
-	SourceSize *[2]float32 `json:"sourceSize,omitempty"`
+	SourceSize *pair `json:"sourceSize,omitempty"`
 	// Offset runs from the frame's centre to the image's, y up.
-	Offset [2]float32  `json:"offset,omitzero"`
-	Anchor *[2]float32 `json:"anchor,omitempty"`
+	Offset pair        `json:"offset,omitzero"`
+	Anchor *pair       `json:"anchor,omitempty"`
 	Mesh   *meshRecord `json:"mesh,omitempty"`
 }
 
@@ -47,6 +47,25 @@ type meshRecord struct {
 	UVs       [][2]int16 `json:"uvs"`      // on the image, y down
 	Triangles []uint16   `json:"triangles"`
 }
+
+// pair is an x and a y. As a plain array, it would take a longer or a shorter list in silence.
+type pair [2]float32
+
+func (p *pair) UnmarshalJSON(data []byte) error {
+	var numbers []float32
+	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(p) {
+		return &valueError{data, "two numbers, such as [0.5, 0]"}
+	}
+	*p = pair(numbers)
+	return nil
+}
+
+type valueError struct {
+	text []byte
+	want string
+}
+
+func (e *valueError) Error() string { return fmt.Sprintf("%.40s is not %s", e.text, e.want) }
 
 // name is a JSON string or, if it is not UTF-8, an object with its bytes in base64.
 type name string
@@ -75,12 +94,12 @@ func (n *name) UnmarshalJSON(data []byte) error {
 // recordOf describes an untrimmed sprite.
 func recordOf(s *sprite, file string) record {
 	f := s.Frame
-	r := record{File: file, Name: name(f.Name), AliasOf: name(s.aliasOf), Offset: [2]float32{f.Offset.X, f.Offset.Y}}
+	r := record{File: file, Name: name(f.Name), AliasOf: name(s.aliasOf), Offset: pair{f.Offset.X, f.Offset.Y}}
 	if f.SourceSize != f.Size() {
-		r.SourceSize = &[2]float32{f.SourceSize.W, f.SourceSize.H}
+		r.SourceSize = &pair{f.SourceSize.W, f.SourceSize.H}
 	}
 	if f.Anchor != nil {
-		r.Anchor = &[2]float32{f.Anchor.X, f.Anchor.Y}
+		r.Anchor = &pair{f.Anchor.X, f.Anchor.Y}
 	}
 	if f.Polygon != nil {
 		r.Mesh = &meshRecord{toPairs(f.Polygon.Vertices), toPairs(f.Polygon.UVs), append([]uint16{}, f.Polygon.Triangles...)}
@@ -121,8 +140,8 @@ func toPairs(points []image.Point) [][2]int16 {
 
 func toPoints(pairs [][2]int16) []image.Point {
 	points := make([]image.Point, len(pairs))
-	for i, pair := range pairs {
-		points[i] = image.Pt(int(pair[0]), int(pair[1]))
+	for i, p := range pairs {
+		points[i] = image.Pt(int(p[0]), int(p[1]))
 	}
 	return points
 }
@@ -156,7 +175,7 @@ func readManifest(dir string) (manifest, error) {
 func parseManifest(file string, data []byte) (m manifest, err error) {
 	data = files.Text(data)
 	fail := func(offset int64, cause error) (manifest, error) {
-		line := 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
+		line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
 		return manifest{}, fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
 	}
 	// A later version may have other keys, so the version is read first.
@@ -173,9 +192,12 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fail(wrong.Offset, fmt.Errorf("%s cannot be this %s", wrong.Field, wrong.Value))
 	}
+	if bad, ok := errors.AsType[*valueError](err); ok {
+		return fail(int64(bytes.Index(data, bad.text)), bad)
+	}
 	if err != nil {
 		_, key, _ := strings.Cut(err.Error(), "unknown field ")
-		return fail(int64(max(bytes.Index(data, []byte(key)), 0)), err)
+		return fail(int64(bytes.Index(data, []byte(key))), err)
 	}
 	for _, r := range m.Frames {
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {
@@ -187,7 +209,7 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 
 // fileKey is the same for a file however a copy between systems respelled it.
 func fileKey(file string) string {
-	return strings.ToLower(norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/"))))
+	return norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/")))
 }
 
 // manifests holds the records that have been read, by folder and by fileKey.

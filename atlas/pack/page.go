@@ -11,6 +11,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack/internal/layout"
 	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -91,6 +92,8 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	}}
 	if plistPath != j.out {
 		sheet.Metadata.FirstPage = filepath.Base(j.out)
+	} else if j.original != nil && files.Same(j.original.Path, j.out) {
+		sheet.Metadata.FirstPage = j.original.Sheet.Metadata.FirstPage
 	}
 	for _, e := range p.entries {
 		sheet.Frames = append(sheet.Frames, e.frame)
@@ -113,15 +116,15 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	}
 
 	upload := texture.Engine{}.Upload(info, j.target.uploadAs)
-	files := []File{{texturePath, p.encoded.file}}
+	outputs := []File{{texturePath, p.encoded.file}}
 	if p.encoded.twin != nil {
-		files = append(files, File{texturePath + twinSuffix, p.encoded.twin})
+		outputs = append(outputs, File{texturePath + twinSuffix, p.encoded.twin})
 	}
 	return Page{
 		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Frames: len(sheet.Frames),
 		Occupancy:   float64(atlas.CoveredArea(sheet.Frames, p.size)) / float64(area(p.size)),
 		PixelFormat: upload.Format, Bytes: upload.Bytes, LargestError: largestError,
-	}, append(files, File{plistPath, plist}), ctx.Err()
+	}, append(outputs, File{plistPath, plist}), ctx.Err()
 }
 
 func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }

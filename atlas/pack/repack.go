@@ -14,6 +14,7 @@ import (
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // Repack lays the frames of one or more atlases out anew, as the atlas whose
@@ -52,11 +53,21 @@ func Repack(ctx context.Context, atlases []*atlas.Atlas, out string, opts Option
 		if len(inputs) == 1 {
 			j.original = c
 		}
-		if in.Texture.Levels > 1 {
-			j.note("the mip levels of %s are not kept; have the game generate them, and add --pot", in.TexturePath)
-		}
+		j.noteTexture(c)
 	}
 	return j.run(ctx, sprites)
+}
+
+func (j *job) noteTexture(c *cutter) {
+	if c.Texture.Levels > 1 {
+		j.note("the mip levels of %s are not kept; have the game generate them, and add --pot", c.TexturePath)
+	}
+	if c.Texture.Container == texture.JPEG && j.target.Container == texture.JPEG && j.TextureFormat == "" {
+		j.note("a JPEG loses a little each time that it is encoded; --texture-format png loses nothing")
+	}
+	if j.target.Container != c.Texture.Container {
+		c.noteUnmarked(&j.notes)
+	}
 }
 
 func (j *job) cutAll(ctx context.Context, c *cutter) ([]sprite, error) {
@@ -99,14 +110,14 @@ func (b *budget) holds(pages []page) bool {
 // arrangeWithin looks for the widest spacing that needs no more room than the
 // inputs took. It returns no pages if the options make that impossible.
 func (j *job) arrangeWithin(ctx context.Context, sprites []sprite, pictures []*picture, asked spacing) ([]page, error) {
-	if j.Padding > 0 || j.Extrude != nil && *j.Extrude > 0 {
+	if j.Extrude != nil && *j.Extrude > 0 {
 		return nil, nil
 	}
 	spacings := []spacing{asked}
 	if j.Extrude == nil && !j.target.Format.Compressed() {
-		spacings = append(spacings, spacing{extrude: asked.extrude, flush: true})
+		spacings = append(spacings, spacing{extrude: asked.extrude, padding: asked.padding, flush: true})
 		if !j.target.opaque() {
-			spacings = append(spacings, spacing{padding: 1})
+			spacings = append(spacings, spacing{padding: max(asked.padding, 1)})
 		}
 	}
 	for _, space := range spacings {
@@ -116,7 +127,7 @@ func (j *job) arrangeWithin(ctx context.Context, sprites []sprite, pictures []*p
 		}
 		if err == nil && j.before.holds(pages) {
 			if space.extrude < asked.extrude {
-				j.note("a border would make the page larger, so sprites are one transparent pixel apart instead; --extrude 1 adds it all the same")
+				j.note("a border would make the page larger, so sprites have only a transparent gap between them; --extrude 1 adds it all the same")
 			}
 			return pages, nil
 		}
@@ -127,7 +138,7 @@ func (j *job) arrangeWithin(ctx context.Context, sprites []sprite, pictures []*p
 // keepLayout returns the page of a lone input as it is, or none if the options rule that out.
 func (j *job) keepLayout(sprites []sprite) ([]page, error) {
 	c := j.original
-	if c == nil || !j.allowsPage(c.size()) {
+	if c == nil || j.Padding > 0 || !j.allowsPage(c.size()) {
 		return nil, nil
 	}
 	p := page{size: c.size()}
@@ -138,7 +149,7 @@ func (j *job) keepLayout(sprites []sprite) ([]page, error) {
 		if frame.Rotated && !j.mayRotate(s) || frame.Polygon != nil && s.Frame.Polygon == nil {
 			return nil, nil
 		}
-		frame.Name, frame.Aliases, frame.Anchor = s.Frame.Name, s.Frame.Aliases, s.Frame.Anchor
+		frame.Name, frame.Aliases, frame.Anchor, frame.SourceSize = s.Frame.Name, s.Frame.Aliases, s.Frame.Anchor, s.Frame.SourceSize
 		p.entries = append(p.entries, entry{s, frame})
 	}
 

@@ -7,10 +7,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/limit"
-	"github.com/atlas/atlas/internal/parallel"
-	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
-	"github.com/atlas/atlas/texture"
 )
 
 // A sprite is one name and what a game draws for it. Its frame lies upright at
@@ -124,61 +121,4 @@ func (j *job) tidy(s *sprite) {
 	if !s.hiddenColourShows() {
 		raster.ClearHidden(s.Pixels)
 	}
-}
-
-// adapt takes from the sprites what the plist format and the texture cannot
-// hold. It returns the largest error that this makes in a pixel.
-func (j *job) adapt(sprites []sprite) (loss int) {
-	losses := make([]int, len(sprites))
-	parallel.Each(len(sprites), func(i int) {
-		s := &sprites[i]
-		name := s.Frame.Name
-		if j.format < plistfmt.MaxFormat && s.Frame.Anchor != nil {
-			j.add("the anchor is dropped, since only plist format 3 holds one", name)
-			s.Frame.Anchor = nil
-		}
-		if j.format < plistfmt.MaxFormat && s.Frame.Polygon != nil {
-			j.add("the mesh becomes a quad with the same pixels, since only plist format 3 holds one", name)
-			s.Frame.Polygon = nil
-		}
-		if plain.Text(name) != name {
-			j.add("the name is kept, but is not plain UTF-8, so iOS and macOS may refuse the plist; rename it", name)
-		}
-		if j.target.losesAlpha() && !s.Pixels.Opaque() {
-			j.add(j.target.Format.String()+" has no alpha, so what is transparent turns black; choose a format with alpha", name)
-		}
-		if s.namedNinePatch() && !j.target.holdsMarkers() {
-			j.add("the engine reads nine-patch markers only from RGBA8888 pixels; keep these frames in a PNG with alpha", name)
-		}
-		losses[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
-	})
-	for _, each := range losses {
-		loss = max(loss, each)
-	}
-	return loss
-}
-
-// convertAlpha returns the largest error that it makes, beyond rounding.
-func (s *sprite) convertAlpha(premultiplied bool, n *notes) int {
-	if s.Premultiplied == premultiplied {
-		return 0
-	}
-	before := s.Drawing
-	s.Pixels, s.Premultiplied = withAlpha(s.Pixels, premultiplied), premultiplied
-	loss := atlas.Compare(before, s.Drawing).Largest
-	if loss > 0 {
-		n.add("some premultiplied colour is brighter than its alpha, which straight alpha cannot hold; a premultiplied PVR can", s.Frame.Name)
-	}
-	return loss
-}
-
-// withAlpha returns a copy of pixels in the other kind of alpha.
-func withAlpha(pixels *image.NRGBA, premultiplied bool) *image.NRGBA {
-	pixels = raster.Crop(pixels, pixels.Rect)
-	if premultiplied {
-		texture.Premultiply(pixels)
-	} else {
-		texture.Unpremultiply(pixels)
-	}
-	return pixels
 }

@@ -24,9 +24,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.target().hinted {
-		n.note("the plist says that the texture is premultiplied, which the engine ignores; if it is so, add --assume-premultiplied")
-	}
+	c.noteUnmarked(&n)
 	dir = files.Slash(dir)
 	var names []string
 	first := make([]int, len(c.frames)) // of each frame's names

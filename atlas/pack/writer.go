@@ -20,8 +20,8 @@ type Writer struct {
 	InPlace bool
 
 	spared  fileSet
-	claimed map[string]bool     // by fileKey
-	users   map[string][]string // the plists that name each texture, by fileKey
+	claimed map[string]bool     // by pathKey
+	users   map[string][]string // the plists that name each texture, by pathKey
 	scanned map[string]bool     // the folders whose plists are in users
 }
 
@@ -68,10 +68,10 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 	}
 	written := map[string]bool{}
 	for _, file := range r.Files {
-		if w.claimed[fileKey(file.Path)] {
+		if w.claimed[pathKey(file.Path)] {
 			return nil, nil, fmt.Errorf("%s: two atlases would be written there; give each a folder of its own", file.Path)
 		}
-		written[fileKey(file.Path)] = true
+		written[pathKey(file.Path)] = true
 		if upToDate(file) && (w.InPlace || !own.has(file.Path)) {
 			continue
 		}
@@ -82,15 +82,15 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 	}
 	for _, path := range leftovers(r, earlier) {
 		protected := w.spared.has(path) || own.has(path)
-		if exists(path) && !written[fileKey(path)] && !w.claimed[fileKey(path)] && (!protected || w.InPlace && own.has(path)) {
-			leftOver, written[fileKey(path)] = append(leftOver, path), true
+		if exists(path) && !written[pathKey(path)] && !w.claimed[pathKey(path)] && (!protected || w.InPlace && own.has(path)) {
+			leftOver, written[pathKey(path)] = append(leftOver, path), true
 		}
 	}
 	if w.claimed == nil {
 		w.claimed = map[string]bool{}
 	}
 	for _, file := range r.Files {
-		w.claimed[fileKey(file.Path)] = true
+		w.claimed[pathKey(file.Path)] = true
 	}
 	return changed, leftOver, nil
 }
@@ -122,8 +122,10 @@ func upToDate(file File) bool {
 
 func (w *Writer) checkReplace(path string, r *Result, own fileSet, earlier []earlierPage) error {
 	switch {
+	case own.has(path) && !w.InPlace && own.has(r.out):
+		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output, or add --in-place", r.out)
 	case own.has(path) && !w.InPlace:
-		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output, or let repack replace it with --in-place", path)
+		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output", path)
 	case own.has(path):
 		if i := slices.IndexFunc(w.usersOf(path), func(plist string) bool { return !own.has(plist) }); i >= 0 {
 			return fmt.Errorf("%s: is also the texture of %s, which replacing it would break; merge the two, or choose another output", path, w.usersOf(path)[i])
@@ -151,13 +153,16 @@ func (w *Writer) usersOf(texture string) []string {
 				continue
 			}
 			if sheet, err := plistfmt.ReadFile(plist); err == nil {
-				key := fileKey(filepath.Join(dir, atlas.TextureName(plist, sheet)))
+				key := pathKey(filepath.Join(dir, atlas.TextureName(plist, sheet)))
 				w.users[key] = append(w.users[key], plist)
 			}
 		}
 	}
-	return w.users[fileKey(texture)]
+	return w.users[pathKey(texture)]
 }
+
+// pathKey is the same for paths that some file system takes for one.
+func pathKey(path string) string { return strings.ToLower(fileKey(path)) }
 
 // A fileSet knows files under any of their names. The zero value is empty.
 type fileSet struct{ bySize map[int64][]os.FileInfo }

@@ -10,6 +10,7 @@ import (
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
@@ -60,6 +61,10 @@ func (s *Summary) Deliver(w *pack.Writer, result *pack.Result, from ...*atlas.At
 		}
 		s.before[first.Plist] += bytes
 		s.BytesBefore += bytes
+		if !s.checkOnly && opened.Path == first.Plist && !files.Same(opened.TexturePath, first.Texture) {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: its texture is now %s; delete %s if nothing else uses it",
+				first.Plist, first.Texture, opened.TexturePath))
+		}
 	}
 	for _, page := range result.Pages {
 		s.Pages, s.LargestError = append(s.Pages, page), max(s.LargestError, page.LargestError)

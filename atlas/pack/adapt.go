@@ -1,0 +1,74 @@
+package pack
+
+import (
+	"image"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// adapt takes from the sprites what the output cannot hold, and says so. It
+// returns the largest error that this makes in a pixel.
+func (j *job) adapt(sprites []sprite) int {
+	losses := make([]int, len(sprites)+1)
+	parallel.Each(len(sprites), func(i int) {
+		s := &sprites[i]
+		j.adaptFrame(&s.Frame)
+		if j.target.losesAlpha() && !s.Pixels.Opaque() {
+			j.add(j.target.Format.String()+" has no alpha, so what is transparent turns black; choose a format with alpha", s.Frame.Name)
+		}
+		if s.namedNinePatch() && !j.target.holdsMarkers() {
+			j.add("the engine reads nine-patch markers only from RGBA8888 pixels; keep these frames in a PNG with alpha", s.Frame.Name)
+		}
+		losses[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
+	})
+	return slices.Max(losses)
+}
+
+func (j *job) adaptFrame(f *plistfmt.Frame) {
+	if j.format < plistfmt.MaxFormat && f.Anchor != nil {
+		j.add("the anchor is dropped, since only plist format 3 holds one", f.Name)
+		f.Anchor = nil
+	}
+	if j.format < plistfmt.MaxFormat && f.Polygon != nil {
+		j.add("the mesh becomes a quad with the same pixels, since only plist format 3 holds one", f.Name)
+		f.Polygon = nil
+	}
+	if whole := toSize(f.SourceSize.Pixels()); j.format == 0 && f.SourceSize != whole {
+		j.add("the source size is rounded, since plist format 0 holds only whole pixels", f.Name)
+		f.SourceSize = whole
+	}
+	if plain.Text(f.Name) != f.Name {
+		j.add("the name is kept, but is not plain UTF-8, so iOS and macOS may refuse the plist; rename it", f.Name)
+	}
+}
+
+// convertAlpha returns the largest error that it makes, beyond rounding.
+func (s *sprite) convertAlpha(premultiplied bool, n *notes) int {
+	if s.Premultiplied == premultiplied {
+		return 0
+	}
+	before := s.Drawing
+	s.Pixels, s.Premultiplied = withAlpha(s.Pixels, premultiplied), premultiplied
+	loss := atlas.Compare(before, s.Drawing).Largest
+	if loss > 0 {
+		n.add("some premultiplied colour is brighter than its alpha, which straight alpha cannot hold; a premultiplied PVR can", s.Frame.Name)
+	}
+	return loss
+}
+
+// withAlpha returns a copy of pixels in the other kind of alpha.
+func withAlpha(pixels *image.NRGBA, premultiplied bool) *image.NRGBA {
+	pixels = raster.Crop(pixels, pixels.Rect)
+	if premultiplied {
+		texture.Premultiply(pixels)
+	} else {
+		texture.Unpremultiply(pixels)
+	}
+	return pixels
+}

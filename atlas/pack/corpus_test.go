@@ -1,0 +1,71 @@
+package pack_test
+
+import (
+	"flag"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+var wholeCorpus = flag.Bool("whole-corpus", false, "round-trip the large real atlases too")
+
+// corpus opens every real atlas that has a texture.
+func corpus(t testing.TB) (atlases []*atlas.Atlas) {
+	root := sharedtest.Path(t, "corpus")
+	keys := map[string]string{"eng-images": "aaaaaaaabbbbbbbbccccccccdddddddd", "untp-pvr": "7773cde6c377ab1aa14f8d0f71216046"}
+	found, _ := files.Expand([]string{root}, func(path string) bool { return files.HasExt(path, ".plist") })
+	for _, file := range found {
+		key, err := texture.ParseKey(keys[filepath.Base(filepath.Dir(file.Path))])
+		must(t, err)
+		loader := atlas.Loader{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios")}}
+		if a, err := loader.Open(file.Path); err == nil && a.TextureErr == nil {
+			atlases = append(atlases, a)
+		}
+	}
+	if len(atlases) < 130 {
+		t.Fatalf("only %d atlases open", len(atlases))
+	}
+	return atlases
+}
+
+func TestCorpusRoundTrips(t *testing.T) {
+	for _, a := range corpus(t) {
+		_, name, _ := strings.Cut(a.Path, "corpus/")
+		t.Run(name, func(t *testing.T) {
+			if a.Texture.Width*a.Texture.Height > 512*512 && !*wholeCorpus {
+				t.Skip("large; run with -whole-corpus")
+			}
+			t.Parallel()
+			want := looksOfAtlas(t, a)
+			for format := range plistfmt.MaxFormat + 1 {
+				// A bare PVR saves the time of compressing each page four times.
+				opts := pack.Options{PlistFormat: &format, TextureFormat: pack.PVR, PixelFormat: texture.RGBA8888, Effort: pack.Fast}
+				own := format == a.Sheet.Format
+				if own && !a.Texture.Format.Compressed() {
+					opts = pack.Options{Key: testKey, Effort: pack.Fast}
+				}
+				result, err := pack.Repack(t.Context(), []*atlas.Atlas{a}, "out.plist", opts)
+				must(t, err)
+				looksOfResult(t, result).expect(t, want)
+				if page := result.Pages[0]; own && (len(result.Pages) > 1 || page.Width*page.Height > a.Texture.Width*a.Texture.Height) {
+					t.Errorf("%dx%d grew to %+v", a.Texture.Width, a.Texture.Height, result.Pages)
+				}
+			}
+
+			dir := t.TempDir()
+			unpacked, err := pack.Unpack(t.Context(), a, dir)
+			must(t, err)
+			save(t, unpacked)
+			result, err := pack.Files(t.Context(), []string{dir}, "out.plist", pack.Options{TextureFormat: pack.PVR, Effort: pack.Fast})
+			must(t, err)
+			looksOfResult(t, result).expect(t, want)
+		})
+	}
+}
