@@ -19,7 +19,7 @@ func (j *job) adapt(sprites []sprite) int {
 	parallel.Each(len(sprites), func(i int) {
 		s := &sprites[i]
 		j.adaptFrame(&s.Frame)
-		if j.target.losesAlpha() && !s.Pixels.Opaque() {
+		if j.target.losesAlpha() && !s.empty && s.Frame.Polygon == nil && !s.Pixels.Opaque() {
 			j.add(j.target.Format.String()+" has no alpha, so what is transparent turns black; choose a format with alpha", s.Frame.Name)
 		}
 		if s.namedNinePatch() && !j.target.holdsMarkers() {

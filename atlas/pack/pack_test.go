@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -213,9 +212,7 @@ func TestBlockFormats(t *testing.T) {
 	}
 	for tool, format := range map[string]texture.PixelFormat{"etc1tool": texture.ETC1, "astcenc": texture.ASTC6x5} {
 		t.Run(tool, func(t *testing.T) {
-			if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "" {
-				t.Skip(tool + " is not installed")
-			}
+			sharedtest.Tool(t, tool)
 			result := packed(t, pack.Options{PixelFormat: format}, sprites...)
 			a, block := save(t, result), format.Block()
 			if a.Texture.Format != format || !a.Texture.HasAlpha() || result.Pages[0].Bytes != a.Upload(texture.Engine{}).Bytes {

@@ -96,6 +96,9 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 		sheet.Metadata.FirstPage = j.original.Sheet.Metadata.FirstPage
 	}
 	for _, e := range p.entries {
+		if e.sprite.empty && j.target.opaque() { // its pixel would turn black
+			e.frame.Rect.W, e.frame.Rect.H = 0, 0
+		}
 		sheet.Frames = append(sheet.Frames, e.frame)
 	}
 	plist, err := sheet.Encode()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -204,6 +205,9 @@ func TestAnyAtlasSurvivesRepackAndUnpack(t *testing.T) {
 		want := looksOfAtlas(t, a)
 
 		format := rapid.IntRange(0, 3).Draw(t, "format")
+		if !a.Texture.HasAlpha() && slices.ContainsFunc(a.Sheet.Frames, func(f plistfmt.Frame) bool { return f.Polygon != nil }) {
+			format = 3 // only alpha can give a quad the shape of a mesh
+		}
 		result, err := pack.Repack(t.Context(), []*atlas.Atlas{a}, dir+"/out.plist", pack.Options{PlistFormat: &format, Key: testKey, Effort: pack.Fast})
 		must(t, err)
 		looksOfResult(t, result).expect(t, want)

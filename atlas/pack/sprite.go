@@ -23,6 +23,8 @@ type sprite struct {
 	verbatim bool
 	// opaque means that the game drops alpha, so that trimming would show.
 	opaque bool
+	// empty means that it draws nothing, and its one pixel only holds its place.
+	empty bool
 }
 
 func newSprite(name string, pixels *image.NRGBA) sprite {
@@ -91,7 +93,7 @@ func (s *sprite) untrim() error {
 
 // blank makes the sprite one transparent pixel, since no image can have none.
 func (s *sprite) blank() {
-	s.Pixels = image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	s.Pixels, s.empty = image.NewNRGBA(image.Rect(0, 0, 1, 1)), true
 	s.Frame.Rect = plistfmt.Rect{W: 1, H: 1}
 	s.Frame.SetTrimOrigin(plistfmt.Point{})
 }
