@@ -53,9 +53,15 @@ ATLAS_RECORDER_PEEK(ResourceRoot, FileUtils, _defaultResRootPath);
 ATLAS_RECORDER_PEEK(ExitCallback, Node, _onExitTransitionDidStartCallback);
 ATLAS_RECORDER_PEEK(ProtectedChildren, ProtectedNode, _protectedChildren);
 ATLAS_RECORDER_PEEK(TextSprite, Label, _textSprite);
-ATLAS_RECORDER_PEEK(HeldFrame, Sprite, _spriteFrame);
 ATLAS_RECORDER_PEEK(HeldTexture, SpriteFrame, _texture);
 #undef ATLAS_RECORDER_PEEK
+
+// In early versions a sprite does not keep its frame.
+struct HeldFrame : Sprite {
+    template <class Self = HeldFrame, class = decltype(&Self::_spriteFrame)>
+    static SpriteFrame* of(Sprite* sprite) { return sprite->*(&Self::_spriteFrame); }
+    static SpriteFrame* of(Node*) { return nullptr; }
+};
 
 using FrameMap = Map<std::string, SpriteFrame*>;
 
@@ -348,27 +354,29 @@ private:
         for (const auto& entry : added) {
             Texture& known = textures_[identify(entry.second)];
             known.path = relative(entry.first);
-            known.builtIn = entry.first.compare(0, 4, "/cc_") == 0;
+            known.builtIn = entry.first.compare(0, 4, "/cc_") == 0 || entry.first.compare(0, 3, "/__") == 0;
             trace_.event("load_texture").text("texture", known.path).shape(entry.second);
             if (known.builtIn) trace_.event("protect").text("texture", known.path);
         }
     }
 
     void loadFrames() {
-        std::map<std::string, Identity> added; // the texture of each plist with new frames
+        std::map<Identity, std::pair<std::string, SpriteFrame*>> added;
         for (const auto& entry : cachedFrames()) {
-            if (frames_.count(identify(entry.second))) continue;
+            if (!frames_.count(identify(entry.second))) added[identify(entry.second)] = entry;
+        }
+        std::set<std::string> written;
+        for (const auto& oldest : added) { // of two plists with one name, the first to load wins
+            const auto& entry = oldest.second;
             Identity page = identify(HeldTexture::of(entry.second));
             if (!texture(page)) continue;
             std::string plist = plists_.find(entry.first);
             if (plist.empty()) continue;
             frames_[identify(entry.second)] = Frame{entry.first, page};
             texture(page)->frames++;
-            added[plist] = page;
-        }
-        for (const auto& entry : added) {
-            std::string path = relative(FileUtils::getInstance()->fullPathForFilename(entry.first));
-            trace_.event("load_plist").text("plist", path).text("texture", texture(entry.second)->path);
+            if (!written.insert(plist).second) continue;
+            std::string path = relative(FileUtils::getInstance()->fullPathForFilename(plist));
+            trace_.event("load_plist").text("plist", path).text("texture", texture(page)->path);
         }
     }
 
@@ -615,7 +623,7 @@ private:
     void placeUncached() {
         for (auto it = uncached_.begin(); it != uncached_.end();) {
             Uncached& entry = it->second;
-            if (!entry.user || entry.counted) {
+            if (!entry.user || entry.counted || entry.texture->getPixelsWide() == 0) {
                 if (!entry.id.empty()) trace_.event("destroy", entry.id);
                 it = uncached_.erase(it);
                 continue;
@@ -663,13 +671,17 @@ public:
     void listen(const char* event, const std::function<void()>& call) {
         auto listener = EventListenerCustom::create(event, [call](EventCustom*) { call(); });
         Director::getInstance()->getEventDispatcher()->addEventListenerWithFixedPriority(listener, 1 << 30); // after the game's
-        events_.push_back(listener);
+        events_.pushBack(listener);
     }
-    // A transition turns the event dispatcher off while it plays, so then the scheduler stands in.
+    // While no events come, as during a transition, the scheduler stands in for them.
     void listenToFrames() {
-        listen("director_after_draw", [this] { tick(); });
+        listen("director_after_draw", [this] {
+            heard_ = true;
+            tick();
+        });
         Director::getInstance()->getScheduler()->schedule([this](float) {
-            if (!Director::getInstance()->getEventDispatcher()->isEnabled()) tick();
+            if (!heard_) tick();
+            heard_ = false;
         }, this, 0, false, "AtlasRecorder");
     }
     void tick() {
@@ -706,8 +718,8 @@ private:
     Nodes nodes_;
     unsigned every_;
     Identity scene_ = 0;
-    bool warned_ = false;
-    std::vector<EventListener*> events_;
+    bool heard_ = true, warned_ = false;
+    Vector<EventListener*> events_;
 };
 
 inline std::unique_ptr<Recording>& current() {

@@ -89,6 +89,8 @@ local Caches = class()
 
 local HOLDER_PATIENCE = 30 -- frames between looks for an unseen holder, since a look asks every frame of a page
 
+local function corner(rect) return rect.y * 65536 + rect.x end
+
 function Caches.new(trace)
     local files = cc.FileUtils:getInstance()
     return setmetatable({
@@ -98,8 +100,9 @@ function Caches.new(trace)
         pageOf = {},   -- by texture
         frames = {},   -- by name
         names = {},    -- the frame names of each plist
-        pending = {},  -- plists that may have added frames
-        touched = true -- the game has made a cache call since the last sync
+        pending = {},  -- plists that may have added frames, in order: of two with one name, the first wins
+        asked = {},    -- for each of those, whether the game called for it
+        touched = false -- the game has called for a removal since the last sync
     }, Caches)
 end
 
@@ -109,7 +112,7 @@ end
 
 -- changed is the cheap test that runs between samples.
 function Caches:changed()
-    return self.touched or director():getTextureCache():getDescription() ~= self.description
+    return self.touched or #self.pending > 0 or director():getTextureCache():getDescription() ~= self.description
 end
 
 -- sync writes removals before loads.
@@ -123,17 +126,14 @@ function Caches:sync()
     end
     for _, page in ipairs(self.pages) do
         local now = refs[page.texture]
-        if self.touched or not now or now < page.refs then self:removeFrames(page) end
-        if now and now > page.refs then self:suspectPlists(page) end
+        if self.touched or now ~= page.refs then self:removeFrames(page) end
+        if now and now ~= page.refs then self:suspectPlists(page) end
         page.refs = now or 0
     end
     filter(self.pages, function(page) return refs[page.texture] or self:removeTexture(page) end)
     for _, key in ipairs(sortedKeys(added)) do self:loadTexture(key, added[key], refs[added[key]]) end
-    for i, plist in ipairs(self.pending) do
-        self:loadFrames(plist)
-        self.pending[i] = nil
-    end
-    self.touched, self.description = false, cache:getDescription()
+    for _, plist in ipairs(self.pending) do self:loadFrames(plist, self.asked[plist]) end
+    self.pending, self.asked, self.touched, self.description = {}, {}, false, cache:getDescription()
 end
 
 function Caches:removeFrames(page)
@@ -162,12 +162,17 @@ end
 function Caches:loadTexture(key, texture, refs)
     local page = {
         texture = texture, key = key, path = self:relative(key), refs = refs, cached = true,
-        builtIn = key:sub(1, 4) == "/cc_", frames = {}, plists = {}, nextLook = 0
+        builtIn = key:sub(1, 4) == "/cc_" or key:sub(1, 3) == "/__", frames = {}, plists = {}, nextLook = 0
     }
     self.pages[#self.pages + 1], self.pageOf[texture] = page, page
     self.trace:event("load_texture", "texture", page.path, shape(texture))
     if page.builtIn then self.trace:event("protect", "texture", page.path) end
     self:suspectPlists(page)
+end
+
+function Caches:expect(plist, asked)
+    if self.asked[plist] == nil then table.insert(self.pending, plist) end
+    self.asked[plist] = self.asked[plist] or asked
 end
 
 -- suspectPlists finds the plists that C++ code loaded (CSLoader, AnimationCache) by their
@@ -176,7 +181,7 @@ function Caches:suspectPlists(page)
     local cache = cc.SpriteFrameCache:getInstance()
     if not cache.isSpriteFramesWithFileLoaded then return end
     local function try(plist)
-        if cache:isSpriteFramesWithFileLoaded(plist) then self.pending[#self.pending + 1] = plist end
+        if cache:isSpriteFramesWithFileLoaded(plist) then self:expect(plist, false) end
     end
     for _, plist in ipairs(sortedKeys(page.plists)) do try(plist) end
     local tail = page.key:gsub("%.ccz$", ""):gsub("%.gz$", ""):gsub("%.%w+$", "") .. ".plist"
@@ -186,7 +191,8 @@ function Caches:suspectPlists(page)
     end
 end
 
-function Caches:loadFrames(plist)
+-- A load that the game asked for is written even if it added nothing: under a collector, it might.
+function Caches:loadFrames(plist, asked)
     local files, cache = cc.FileUtils:getInstance(), cc.SpriteFrameCache:getInstance()
     if not self.names[plist] then
         if not files:isFileExist(plist) then return end
@@ -198,16 +204,17 @@ function Caches:loadFrames(plist)
         local on = object and self.pageOf[object:getTexture()]
         if on and on.cached and on == (page or on) then
             page = on
-            self.frames[name] = {name = name, object = object, page = page}
+            self.frames[name] = {name = name, object = object, corner = corner(object:getRect())}
             page.frames[#page.frames + 1] = self.frames[name]
         end
+    end
+    for _, known in ipairs(asked and not page and self.pages or {}) do
+        if known.cached and known.plists[plist] and #known.frames > 0 then page = known end
     end
     if not page then return end
     page.plists[plist], page.byCorner = true, nil
     self.trace:event("load_plist", "plist", self:relative(files:fullPathForFilename(plist)), "texture", page.path)
 end
-
-local function corner(rect) return rect.y * 65536 + rect.x end
 
 -- frameShown goes by the sprite's rectangle, because getSpriteFrame makes a frame for a sprite
 -- that has none, and that frame would hold the texture.
@@ -215,14 +222,13 @@ function Caches.frameShown(page, sprite)
     if not page.byCorner then
         page.byCorner = {}
         for _, frame in ipairs(page.frames) do
-            local at = corner(frame.object:getRect())
-            page.byCorner[at] = page.byCorner[at] or {}
-            table.insert(page.byCorner[at], frame)
+            page.byCorner[frame.corner] = page.byCorner[frame.corner] or {}
+            table.insert(page.byCorner[frame.corner], frame)
         end
     end
     local shown
     for _, frame in ipairs(page.byCorner[corner(cc.Sprite.getTextureRect(sprite))] or {}) do
-        if isFrameDisplayed(sprite, frame.object) then
+        if not isnull(frame.object) and isFrameDisplayed(sprite, frame.object) then
             if frame.object:getReferenceCount() > 1 then return frame end -- of identical frames, one in use
             shown = shown or frame
         end
@@ -233,7 +239,7 @@ end
 local function isHeld(page)
     if page.refs > 1 + #page.frames then return true end
     for _, frame in ipairs(page.frames) do
-        if frame.object:getReferenceCount() > 1 then return true end
+        if not isnull(frame.object) and frame.object:getReferenceCount() > 1 then return true end
     end
 end
 
@@ -271,25 +277,28 @@ local PARTS = {
     "getVirtualRenderer", "getTitleRenderer", "getRendererNormal", "getRendererClicked", "getRendererDisabled",
     "getRendererBackground", "getRendererBackgroundSelected", "getRendererBackgroundDisabled",
     "getRendererFrontCross", "getRendererFrontCrossDisabled", "getSlidBallRenderer", "getInnerContainer",
-    "getSprite", "getInScene"
+    "getSprite", "getStencil", "getInScene"
 }
 
 local kinds = {}
 
--- kindOf asks the engine's class, not the object, so no method of a Lua subclass ever runs.
-local function kindOf(node)
-    local typeName = tolua.type(node)
+-- methodOf passes over a Lua subclass, so that none of the game's code runs. It climbs the
+-- engine's classes itself, because indexing one may look no further than its direct base.
+local function methodOf(object, name)
+    local methods = getmetatable(object)
+    while methods and not rawget(methods, name) do methods = getmetatable(methods) end
+    return methods and rawget(methods, name)
+end
+
+local function kindOf(object)
+    local typeName = tolua.type(object)
     if not kinds[typeName] then
-        local methods = getmetatable(node)
         local kind = {
-            name = typeName:match("[^.]*$"), parts = {}, getTexture = methods.getTexture,
-            isSprite = methods.isFrameDisplayed ~= nil, isTransition = methods.hideOutShowIn ~= nil
+            name = typeName:match("[^.]*$"), parts = {}, getTexture = methodOf(object, "getTexture"),
+            isNode = methodOf(object, "getChildrenCount") ~= nil, isSprite = methodOf(object, "isFrameDisplayed") ~= nil,
+            isTransition = methodOf(object, "hideOutShowIn") ~= nil
         }
-        for _, getter in ipairs(PARTS) do kind.parts[#kind.parts + 1] = methods[getter] end
-        local byTag = methods.getProtectedChildByTag
-        if byTag then -- the only way to a layout's background
-            kind.parts[#kind.parts + 1] = function(widget) return byTag(widget, -1) end
-        end
+        for _, getter in ipairs(PARTS) do kind.parts[#kind.parts + 1] = methodOf(object, getter) end
         kinds[typeName] = kind
     end
     return kinds[typeName]
@@ -457,7 +466,7 @@ end
 -- placeUncached gives each texture outside the cache a node of its own, under one of its users.
 function Nodes:placeUncached()
     filter(self.uncached, function(entry)
-        local user, needed = entry.user, entry.user and not entry.counted
+        local user, needed = entry.user, entry.user and not entry.counted and entry.texture:getPixelsWide() > 0
         entry.user, entry.counted = nil, false
         if not needed then
             if entry.id then self.trace:event("destroy", "node", entry.id) end
@@ -519,8 +528,8 @@ end
 -- A sample between the loads and the removals of one frame puts them in their true order.
 function Recording:beforeLoad(_, plist)
     if self.removing then self:sample() end
-    self.removing, self.caches.touched = false, true
-    if type(plist) == "string" then table.insert(self.caches.pending, plist) end
+    self.removing = false
+    if type(plist) == "string" then self.caches:expect(plist, true) end
 end
 
 function Recording:beforeRemoval()
@@ -538,7 +547,7 @@ end
 
 -- A node that goes straight into a pool is met only here.
 function Recording:beforeRetain(object)
-    if not isnull(object) and getmetatable(object).getChildrenCount then self.nodes:watch(object) end
+    if not isnull(object) and kindOf(object).isNode then self.nodes:watch(object) end
 end
 
 function Recording:beforeScene(_, scene) self:beforeRetain(scene) end
@@ -610,6 +619,19 @@ local function listen(event, handler)
     table.insert(current.listeners, listener)
 end
 
+-- While no events come, as during a transition, the scheduler stands in for them.
+local function listenToFrames()
+    local heard = true
+    listen("director_after_draw", function()
+        heard = true
+        tell(Recording.tick)
+    end)
+    current.timer = director():getScheduler():scheduleScriptFunc(function()
+        if not heard then tell(Recording.tick) end
+        heard = false
+    end, 0, false)
+end
+
 -- stop ends the trace. It is optional: the file is complete after every frame.
 function AtlasRecorder.stop()
     tell(function(recording) recording.trace:event("end") end)
@@ -631,11 +653,7 @@ function AtlasRecorder.start(options)
     if not file then return false end
     current = Recording.new(file, math.max(1, math.floor(options.every or 1)))
     installHooks()
-    listen("director_after_draw", function() tell(Recording.tick) end)
-    -- A transition turns the event dispatcher off while it plays, so then the scheduler stands in.
-    current.timer = director():getScheduler():scheduleScriptFunc(function()
-        if not director():getEventDispatcher():isEnabled() then tell(Recording.tick) end
-    end, 0, false)
+    listenToFrames()
     -- The one moment at which the old scene and the new one both exist.
     listen("director_before_set_next_scene", function() tell(Recording.sample) end)
     listen("director_reset", AtlasRecorder.stop)

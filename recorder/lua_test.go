@@ -118,8 +118,8 @@ func (s standIn) run(t *testing.T, g game) outcome {
 }
 
 type event struct {
-	Frame     int64
-	Op, Label string
+	Frame            int64
+	Op, Label, Plist string
 }
 
 func (o outcome) atMarks(t *testing.T) (marked []checkpoint) {
@@ -188,20 +188,35 @@ func script(t *testing.T, code string) game {
 		end`)}
 }
 
-func TestLuaSeesALoadAndItsRemovalInOneFrame(t *testing.T) {
+func TestLuaKeepsTheOrderOfOneFramesCalls(t *testing.T) {
 	eachLua(t, func(t *testing.T, s standIn) {
 		o := s.run(t, script(t, `
 			frames:addSpriteFrames("res/menu.plist")
 			frames:removeSpriteFramesFromFile("res/menu.plist")
+			frames:addSpriteFrames("res/level.plist")
+			frames:addSpriteFrames("res/hero.plist")
+			mark("again")
 			frames:addSpriteFrames("res/hero.plist")`))
 		var ops []string
 		for _, ev := range sharedtest.Lines[event](t, o.trace) {
-			if ev.Frame == 1 {
-				ops = append(ops, ev.Op)
+			if ev.Frame == 1 && ev.Op != "load_texture" {
+				ops = append(ops, strings.TrimPrefix(ev.Op+ev.Plist, "load_plist"))
 			}
 		}
-		if want := []string{"load_texture", "load_plist", "remove_texture_frames", "load_texture", "load_plist"}; !slices.Equal(ops, want) {
+		want := []string{"res/menu.plist", "remove_texture_frames", "res/level.plist", "res/hero.plist", "mark", "res/hero.plist"}
+		if !slices.Equal(ops, want) {
 			t.Errorf("got %v, want %v", ops, want)
+		}
+	})
+}
+
+func TestLuaSeesAWidgetThatOnlyAPoolHolds(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, `
+			frames:addSpriteFrames("res/menu.plist")
+			ccui.Button:create("play_normal.png", "play_pressed.png"):retain()`))
+		if trace := must(os.ReadFile(o.trace)); !bytes.Contains(trace, []byte(`"sprite":"play_pressed.png"`)) {
+			t.Errorf("the button's hidden sprite is not in the trace:\n%s", trace)
 		}
 	})
 }

@@ -66,7 +66,9 @@ type file struct {
 }
 
 // builtIn reports whether it is one of the textures that the engine makes for itself.
-func (f *file) builtIn() bool { return strings.HasPrefix(f.path, "/cc_") }
+func (f *file) builtIn() bool {
+	return strings.HasPrefix(f.path, "/cc_") || strings.HasPrefix(f.path, "/__")
+}
 
 // life is the story of one texture object.
 type life struct {

@@ -16,12 +16,17 @@ tolua = {
     type = function(object) return typeNames[getmetatable(object)] end
 }
 
+-- As in tolua++, a class's metatable is its base, and indexing a class looks no further than that.
+local function index(object, key)
+    local methods = getmetatable(object)
+    if typeNames[object] then return rawget(methods, key) end
+    assert(object.refs > 0, "a destroyed object was used")
+    while methods and rawget(methods, key) == nil do methods = getmetatable(methods) end
+    return methods and rawget(methods, key)
+end
+
 local function class(name, base)
-    local methods = setmetatable({}, {__index = base})
-    methods.__index = function(object, key)
-        assert(object.refs > 0, "a destroyed " .. name .. " was used")
-        return methods[key]
-    end
+    local methods = setmetatable({__index = index}, base)
     typeNames[methods] = name
     local module, short = name:match("(.*)%.(.*)")
     _G[module][short] = methods
@@ -304,7 +309,7 @@ function RenderTexture.create(_, width, height)
     return target
 end
 
-local Button = class("ccui.Button", Node)
+local Button = class("ccui.Button", class("ccui.Widget", Node))
 function Button:getRendererNormal() return self.parts[1] end
 function Button:getRendererClicked() return self.parts[2] end
 function Button:getRendererDisabled() return self.parts[3] end
@@ -357,7 +362,6 @@ end
 
 local dispatcher, listeners = {enabled = true}, {}
 function Director.getEventDispatcher() return dispatcher end
-function dispatcher.isEnabled() return dispatcher.enabled end
 function dispatcher.addEventListenerWithFixedPriority(_, listener) listeners[#listeners + 1] = listener end
 function dispatcher.removeEventListener(_, listener) removeFrom(listeners, listener) end
 cc.EventListenerCustom = {create = function(_, event, call) return {event = event, call = call} end}
