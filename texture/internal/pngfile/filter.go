@@ -69,14 +69,16 @@ func (f filter) apply(dst, row, above []byte, step int) {
 	}
 	for ; i+8 <= len(row); i += 8 {
 		left, over := load(row[i-step:]), load(above[i:])
-		guess := left
-		switch {
-		case f == up:
+		var guess uint64
+		switch f {
+		case up:
 			guess = over
-		case f == average:
+		case average:
 			guess = mean(left, over)
-		case f == paeth:
+		case paeth:
 			guess = nearestLanes(left, over, load(above[i-step:]))
+		default:
+			guess = left
 		}
 		binary.LittleEndian.PutUint64(dst[i:], minus(load(row[i:]), guess))
 	}

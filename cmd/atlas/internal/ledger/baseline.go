@@ -31,7 +31,6 @@ func ReadBaseline(path string) (*Baseline, error) {
 }
 
 func (b *Baseline) parse(data []byte) error {
-	// Only these keys are read, so that a file of another kind or version takes no memory.
 	var saved struct {
 		Version               int
 		Device, DefaultFormat string
@@ -48,7 +47,12 @@ func (b *Baseline) parse(data []byte) error {
 		return errors.New("it is not the JSON of atlas mem, which has version, textures and totalBytes")
 	}
 	textures := make([]Texture, len(saved.Textures))
+	listed := map[string]bool{}
 	for i, t := range saved.Textures {
+		if listed[t.Path] {
+			return fmt.Errorf("it lists %s twice", t.Path)
+		}
+		listed[t.Path] = true
 		textures[i] = Texture{Path: t.Path, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
 	}
 	b.ledger = *newLedger(textures, nil)
@@ -59,6 +63,7 @@ func (b *Baseline) parse(data []byte) error {
 	return nil
 }
 
+// savedTexture is checked as it is read, so that a list of anything else takes no memory.
 type savedTexture struct {
 	Path, PixelFormat string
 	Width, Height     int
@@ -70,7 +75,7 @@ func (t *savedTexture) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, (*fields)(t)); err != nil {
 		return err
 	}
-	if t.Path == "" || t.Bytes < 0 {
+	if t.Path == "" || t.Bytes < 0 || t.Bytes > 1<<43 {
 		return errors.New("a texture lacks its path or its bytes")
 	}
 	return nil
@@ -143,7 +148,7 @@ func (c *Comparison) add(kind, path string, before, after Texture) {
 
 // roots finds the folders to leave out of the two runs' paths so that the most
 // of them match, since CI often prices two checkouts side by side. They are
-// empty where the paths match best as they are.
+// empty if any path matches as it is.
 func roots(before, after []Texture) (oldRoot, newRoot string) {
 	most := 0
 	for _, old := range commonFolders(before) {
@@ -158,12 +163,12 @@ func roots(before, after []Texture) (oldRoot, newRoot string) {
 					matches++
 				}
 			}
+			if matches > 0 && old == "" && current == "" {
+				return "", ""
+			}
 			if matches > most {
 				most, oldRoot, newRoot = matches, old, current
 			}
-		}
-		if most > 0 && oldRoot == newRoot {
-			break
 		}
 	}
 	return oldRoot, newRoot

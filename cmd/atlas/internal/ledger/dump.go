@@ -3,6 +3,7 @@ package ledger
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -93,7 +94,7 @@ func (log *dumpLog) read(line []byte) error {
 	if !bytes.Contains(line, []byte(" KB")) {
 		return nil
 	}
-	text, start := string(line), 0
+	text, start := strings.ToValidUTF8(string(line), "\ufffd"), 0 // as JSON will have it
 	for _, match := range entryTail.FindAllStringSubmatchIndex(text, limit.CacheTextures+1) {
 		number := func(group int) int {
 			n, _ := strconv.Atoi(text[match[2*group]:match[2*group+1]]) // the pattern admits only short numbers
@@ -139,7 +140,7 @@ func keyIn(text string) string {
 	if at := keyStart.FindStringIndex(text); at != nil {
 		return text[at[0]+1:]
 	}
-	return text[strings.LastIndexByte(text, '"')+1:]
+	return cmp.Or(text[strings.LastIndexByte(text, '"')+1:], "(no key)")
 }
 
 func cachedTexture(key string, refs, width, height, bitsPerPixel int) Texture {

@@ -1,0 +1,181 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/texture"
+)
+
+const (
+	entry = `" rc=1 id=2 64 x 32 @ 16 bpp => 4 KB`
+	total = "TextureCache dumpDebugInfo: 1 textures, for 4 KB (0.00 MB)"
+)
+
+func TestKeysAmidPrefixes(t *testing.T) {
+	for _, prefix := range []string{"", "\ufeff", "[LUA-print] ", "05-12 10:00:01.123  812  840 D cocos2d-x debug info: ", `[tag "cache"] `} {
+		for _, key := range []string{"/data/a.png", "assets/界面/a b.png", `C:\game\a.png`, `/a/say "hi".png`, `/a" rc=3.png`, "font_cache"} {
+			log := "starting\r\n" + prefix + `"` + key + entry + "\r\nnoise, 3 KB\r\n" + prefix + total + "\r\n"
+			l, err := ReadDump(strings.NewReader(log), "log", 0)
+			if err != nil || len(l.Textures) != 1 || l.Textures[0].Path != key || l.TotalBytes != 4096 || l.Dump.Line != 2 {
+				t.Errorf("%q gives %+v, %v", log, l, err)
+			}
+		}
+	}
+}
+
+func TestChoosingAmongDumps(t *testing.T) {
+	a, b := `"/a`+entry+"\n", `"/b`+entry+"\n"
+	log := a + total + "\n" + b + a + b + total // the second has lost its total
+	for number, want := range map[int][]string{0: {"/b"}, 1: {"/a"}, 2: {"/a", "/b"}, 3: {"/b"}} {
+		l, err := ReadDump(strings.NewReader(log), "log", number)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.EqualFunc(l.Textures, want, func(t Texture, key string) bool { return t.Path == key }) || l.Dump.Count != 3 {
+			t.Errorf("dump %d is %+v of %d", number, l.Textures, l.Dump.Count)
+		}
+		if warned := len(l.Warnings()) > 0; warned != (number == 2) {
+			t.Errorf("dump %d has the warnings %q", number, l.Warnings())
+		}
+	}
+}
+
+func TestDumpOnOneLine(t *testing.T) {
+	l, err := ReadDump(strings.NewReader(`"/a`+entry+` "/b" rc=2 id=0x7f00 2 x 2 @ 32 bpp => 0 KB TextureCache dumpDebugInfo: 2 textures, for 4 KB`), "log", 0)
+	if err != nil || l.TotalBytes != 4096+16 || l.Dump.CacheOnlyBytes != 4096 {
+		t.Errorf("got %+v, %v", l, err)
+	}
+}
+
+func TestDumpLimits(t *testing.T) {
+	var many strings.Builder
+	for i := range limit.CacheTextures + 1 {
+		fmt.Fprintf(&many, "\"/%d%s\n", i, entry)
+	}
+	for _, log := range []string{many.String(), strings.Repeat("x", limit.LogLineBytes+1)} {
+		if _, err := ReadDump(strings.NewReader(log), "log", 0); err == nil || !strings.Contains(err.Error(), "past the limit") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func ledgerOf(paths ...string) *Ledger {
+	var textures []Texture
+	for _, path := range paths {
+		textures = append(textures, Texture{Path: path, Bytes: 100, Cached: &Cached{}})
+	}
+	return newLedger(textures, nil)
+}
+
+func TestBaselineFromAnotherCheckout(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"res/a res/ui/b", "res/a res/ui/b", ""},
+		{"base/res/a base/res/ui/b", "res/a res/ui/b res/c", "added res/c"},
+		{"/ci/1/res/ui/a", "/ci/2/res/ui/a /ci/2/res/b", "added /ci/2/res/b"},
+		{"base/res/a base/res/b", "head/res/a", "removed head/res/b"},
+		{"res/ui/a res/ui/b", "res/ui/a res/a res/b", "added res/a, added res/b, removed res/ui/b"},
+		{"res/a", "other/b", "added other/b, removed res/a"},
+	} {
+		l := ledgerOf(strings.Fields(c.after)...)
+		l.Compare(&Baseline{ledger: *ledgerOf(strings.Fields(c.before)...)}, Allowance{})
+		var got []string
+		for _, change := range l.Baseline.Changes {
+			got = append(got, change.Kind+" "+change.Path)
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("from %s to %s: got %q, want %q", c.before, c.after, got, c.want)
+		}
+	}
+}
+
+func TestGrowthAllowed(t *testing.T) {
+	for text, exceeded := range map[string]bool{"0": true, "99": true, "100": false, "1k": false, "49.9%": true, "50 %": false} {
+		var allowance Allowance
+		if err := allowance.Set(text); err != nil {
+			t.Fatal(err)
+		}
+		l := ledgerOf("a", "b", "c")
+		if l.Compare(&Baseline{ledger: *ledgerOf("a", "b")}, allowance); l.Failed() != exceeded {
+			t.Errorf("growing from 200 to 300 with %s allowed: failed is %v", text, l.Failed())
+		}
+	}
+	for _, text := range []string{"", "%", "-1%", "NaN%", "-1", "lots"} {
+		if new(Allowance).Set(text) == nil {
+			t.Errorf("%q is accepted", text)
+		}
+	}
+}
+
+func TestAdvice(t *testing.T) {
+	const mib = 1 << 20
+	page := func(side int, container texture.Container, format texture.PixelFormat, covered int64, plistFormats ...string) *Page {
+		info := texture.Info{Width: side, Height: side, Levels: 1, Container: container, Format: format}
+		return &Page{info: info, covered: covered, formats: plistFormats, plists: plistFormats}
+	}
+	for _, c := range []struct {
+		page  *Page
+		kind  string
+		saves int64
+	}{
+		{page(1024, texture.JPEG, texture.RGB888, 0), "unused-channels", 2 * mib},
+		{page(1024, texture.PNG, texture.I8, 0), "unused-channels", 3 * mib},
+		{page(1024, texture.PNG, texture.RGBA8888, mib/4, ""), "empty-space", 3 * mib},
+		{page(1024, texture.PNG, texture.RGBA8888, mib/4, "RGBA4444"), "empty-space", 3 * mib / 2},
+		{page(1024, texture.PKM, texture.ETC1, 0), "compression-lost", 7 * mib / 2},
+		{page(1024, texture.PNG, texture.RGBA8888, mib*9/10, ""), "", 0},
+		{page(1024, texture.PNG, texture.RGBA8888, 0), "", 0},
+		{page(1024, texture.JPEG, texture.RGB888, mib, "RGB565"), "", 0},
+		{page(128, texture.JPEG, texture.RGB888, 0), "", 0},
+	} {
+		advice := Price([]*Page{c.page}, texture.Engine{Device: texture.Desktop}).Advice
+		if len(advice) > 1 || (len(advice) == 0) != (c.kind == "") || c.kind != "" && (advice[0].Kind != c.kind || advice[0].SavesBytes != c.saves) {
+			t.Errorf("%+v: got %+v, want %q saving %d", c.page, advice, c.kind, c.saves)
+		}
+	}
+}
+
+// Whatever a log holds, its ledger can be saved, and is then no different from itself.
+func FuzzDump(f *testing.F) {
+	f.Add(`D/tag: "/a/b.png` + entry + "\n" + total)
+	f.Fuzz(func(t *testing.T, log string) {
+		l, err := ReadDump(strings.NewReader(log), "log", 0)
+		if err != nil {
+			return
+		}
+		l.Text(io.Discard, 0)
+		saved, err := json.Marshal(l)
+		var b Baseline
+		if err != nil || b.parse(saved) != nil {
+			t.Fatalf("%s is no baseline: %v", saved, err)
+		}
+		if l.Compare(&b, Allowance{}); l.Baseline.GrowthBytes != 0 || len(l.Baseline.Changes) > 0 {
+			t.Fatalf("it differs from itself: %+v", l.Baseline)
+		}
+	})
+}
+
+func FuzzBaseline(f *testing.F) {
+	f.Add([]byte(`{"version":1,"totalBytes":4,"textures":[{"path":"old/res/a","bytes":4}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var b Baseline
+		if b.parse(data) != nil {
+			return
+		}
+		l, growth := ledgerOf("res/a", "res/ui/b"), int64(0)
+		l.Compare(&b, Allowance{})
+		l.Markdown(new(bytes.Buffer), 0)
+		for _, change := range l.Baseline.Changes {
+			growth += change.AfterBytes - change.BeforeBytes
+		}
+		if growth != l.Baseline.GrowthBytes {
+			t.Fatalf("the changes add up to %d, and the total grew by %d", growth, l.Baseline.GrowthBytes)
+		}
+	})
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/ledger"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/texture"
+)
+
+// The engine was recorded on a desktop GPU.
+func TestMemAgreesWithTheEngineOnEveryRecordedAtlas(t *testing.T) {
+	type recorded struct {
+		Plist   string
+		Texture *struct {
+			Path          string
+			Width, Height int
+			PixelFormat   string `json:"pixel_format"`
+			Bytes         int64
+		}
+	}
+	for _, r := range sharedtest.Lines[recorded](t, sharedtest.Path(t, "engine", "frames.jsonl")) {
+		if r.Texture == nil {
+			continue
+		}
+		var stdout, stderr bytes.Buffer
+		var got ledger.Ledger
+		run([]string{"mem", "--device", "desktop", "--json", sharedtest.Path(t, r.Plist)}, nil, &stdout, &stderr)
+		if err := json.Unmarshal(stdout.Bytes(), &got); err != nil || len(got.Textures) != 1 {
+			t.Errorf("%s: %v: %s", r.Plist, err, &stderr)
+			continue
+		}
+		if page, want := got.Textures[0], r.Texture; !files.Same(page.Path, sharedtest.Path(t, want.Path)) ||
+			page.Width != want.Width || page.Height != want.Height || page.PixelFormat != want.PixelFormat || page.EngineBytes != want.Bytes {
+			t.Errorf("%s: got %+v, want %+v", r.Plist, page, *want)
+		}
+	}
+}
+
+// BenchmarkMem runs mem on a tree, and decodes the tree's textures on all cores, in turn.
+func BenchmarkMem(b *testing.B) {
+	b.Run("demo-100-times", func(b *testing.B) {
+		tree := b.TempDir()
+		for i := range 100 {
+			if err := os.CopyFS(filepath.Join(tree, fmt.Sprint(i)), os.DirFS(sharedtest.Root(b, "testdata", "demo", "res"))); err != nil {
+				b.Fatal(err)
+			}
+		}
+		benchmarkMem(b, tree)
+	})
+	b.Run("real-games", func(b *testing.B) { benchmarkMem(b, sharedtest.Path(b, "corpus")) })
+}
+
+func benchmarkMem(b *testing.B, tree string) {
+	var pricing, decoding time.Duration
+	for b.Loop() {
+		start := time.Now()
+		var stdout bytes.Buffer
+		if run([]string{"mem", tree}, nil, &stdout, io.Discard); stdout.Len() == 0 {
+			b.Fatal("mem priced nothing")
+		}
+		pricing += time.Since(start)
+
+		start = time.Now()
+		found, _ := files.Expand([]string{tree}, texture.HasExtension)
+		parallel.Each(len(found), func(i int) { _, _ = texture.Decode(found[i].Path, texture.Key{}) })
+		decoding += time.Since(start)
+	}
+	b.ReportMetric(float64(pricing)/float64(b.N), "ns/op")
+	b.ReportMetric(decoding.Seconds()/pricing.Seconds(), "x-decoding-speed")
+}
