@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -87,7 +88,7 @@ func TestCompareAgreesWithUntrimmedPictures(t *testing.T) {
 		}
 		return picture, trimmedTo(picture, part)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Property(t, func(t *rapid.T) {
 		pictureA, a := draw(t)
 		pictureB, b := draw(t)
 		want := 0

@@ -158,9 +158,7 @@ func (b *beam) retrace(last int32) plan {
 	p := make(plan, 0, len(b.stock.pieces)-b.left)
 	for ; last >= 0; last = b.trail[last].previous {
 		f := b.trail[last]
-		piece, sh := b.stock.pieces[f.shape/2], b.stock.shapes[f.shape]
-		cell := image.Rect(int(f.x), int(f.y), int(f.x+sh.w), int(f.y+sh.h))
-		p = append(p, spot{piece: piece, cell: cell, turned: sh != piece.shapes[0]})
+		p = append(p, spot{b.stock.pieces[f.shape/2], image.Pt(int(f.x), int(f.y)), b.stock.shapes[f.shape]})
 	}
 	return p
 }

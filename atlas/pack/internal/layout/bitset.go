@@ -1,6 +1,9 @@
 package layout
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 type bitset []uint64
 
@@ -9,8 +12,8 @@ func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
 func (b bitset) set(i int) { b[i/64] |= 1 << (i % 64) }
 
 func (b bitset) meets(c bitset) bool {
-	for i := len(b) - 1; i >= 0; i-- {
-		if b[i]&c[i] != 0 {
+	for i, word := range slices.Backward(b) {
+		if word&c[i] != 0 {
 			return true
 		}
 	}
@@ -39,7 +42,7 @@ func (s sums) reset(limit int32) sums {
 
 // add admits one more piece, which has one of two lengths.
 func (s sums) add(x, y int32) {
-	for i := len(s) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s) {
 		s[i] |= s.shifted(i, x) | s.shifted(i, y)
 	}
 }

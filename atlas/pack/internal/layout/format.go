@@ -101,6 +101,11 @@ func (f format) page(extent image.Point) image.Point {
 	return image.Pt(w, h)
 }
 
+// allowsTransposed reports whether a page's layout would also be valid on its side.
+func (f format) allowsTransposed(page image.Point) bool {
+	return f.x.block == f.y.block && slices.Contains(f.x.sides, page.Y) && slices.Contains(f.y.sides, page.X)
+}
+
 func (f format) transposed() format {
 	f.x, f.y = f.y, f.x
 	return f

@@ -100,7 +100,7 @@ func Pack(ctx context.Context, items []Item, opts Options) ([]Page, error) {
 	}
 	pages := make([]Page, len(plans))
 	for i, p := range plans {
-		pages[i] = newPage(p, items, format)
+		pages[i] = newPage(p.upright(format), items, format)
 	}
 	return pages, nil
 }
@@ -108,11 +108,11 @@ func Pack(ctx context.Context, items []Item, opts Options) ([]Page, error) {
 func newPage(p plan, items []Item, f format) Page {
 	page := Page{Size: f.page(p.extent())}
 	for _, s := range p {
-		size, rotated := items[s.piece.item].Size, s.turned
+		size, rotated := items[s.piece.item].Size, s.turned()
 		if rotated {
 			size = transpose(size)
 		}
-		page.Places = append(page.Places, Place{Item: s.piece.item, Rect: image.Rectangle{s.cell.Min, s.cell.Min.Add(size)}, Rotated: rotated})
+		page.Places = append(page.Places, Place{Item: s.piece.item, Rect: image.Rectangle{s.at, s.at.Add(size)}, Rotated: rotated})
 	}
 	slices.SortFunc(page.Places, func(a, b Place) int { return a.Item - b.Item })
 	return page

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/atlas/atlas/internal/sharedtest"
 )
 
 // check returns the first way in which pages break what Pack promises.
@@ -115,7 +117,7 @@ func drawProblem(t *rapid.T) ([]Item, Options) {
 }
 
 func TestLayoutsKeepEveryConstraint(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Property(t, func(t *rapid.T) {
 		items, o := drawProblem(t)
 		mustPack(t, items, o)
 	})
@@ -133,7 +135,7 @@ func TestResultIgnoresOrderAndCores(t *testing.T) {
 		slices.Sort(lines)
 		return lines
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Property(t, func(t *rapid.T) {
 		items, o := drawProblem(t)
 		shuffled := rapid.Permutation(items).Draw(t, "shuffled")
 		runtime.GOMAXPROCS(1)
@@ -146,7 +148,7 @@ func TestResultIgnoresOrderAndCores(t *testing.T) {
 }
 
 func TestGroupsCostNoPage(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	sharedtest.Property(t, func(t *rapid.T) {
 		items, o := drawProblem(t)
 		grouped := len(mustPack(t, items, o))
 		for i := range items {
@@ -243,6 +245,15 @@ func TestPageSizes(t *testing.T) {
 		test.opts.MaxSize = image.Pt(2048, 2048)
 		if got := mustPack(t, test.items, test.opts)[0].Size; got != test.want && got != transpose(test.want) {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
+		}
+	}
+}
+
+func TestNothingIsTurnedWithoutNeed(t *testing.T) {
+	for _, items := range [][]Item{copies(1, 77, 111, ""), copies(1, 111, 77, ""), copies(6, 30, 47, ""), copies(6, 47, 30, "")} {
+		page := mustPack(t, items, Options{MaxSize: image.Pt(2048, 1024)})[0]
+		if slices.ContainsFunc(page.Places, func(p Place) bool { return p.Rotated }) {
+			t.Errorf("%v: got %v", items, page)
 		}
 	}
 }

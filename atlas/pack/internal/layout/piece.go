@@ -1,14 +1,13 @@
 package layout
 
-import (
-	"cmp"
-	"image"
-)
+import "cmp"
 
 // A shape is the size of a cell. The zero shape is one that is not allowed.
 type shape struct{ w, h int32 }
 
 func (s shape) area() int64 { return int64(s.w) * int64(s.h) }
+
+func (s shape) transposed() shape { return shape{s.h, s.w} }
 
 func (s shape) fits(box shape) bool { return s.w > 0 && s.w <= box.w && s.h <= box.h }
 
@@ -51,7 +50,7 @@ func (p piece) compare(q piece) int {
 
 func (p piece) transposed() piece {
 	for i, s := range p.shapes {
-		p.shapes[i] = shape{s.h, s.w}
+		p.shapes[i] = s.transposed()
 	}
 	return p
 }
@@ -63,26 +62,3 @@ func totalArea(pieces []piece) (sum int64) {
 	return sum
 }
 
-// A spot is where one piece lies.
-type spot struct {
-	piece  piece
-	cell   image.Rectangle
-	turned bool
-}
-
-// A plan is the spots of one page.
-type plan []spot
-
-func (p plan) extent() (e image.Point) {
-	for _, s := range p {
-		e = image.Pt(max(e.X, s.cell.Max.X), max(e.Y, s.cell.Max.Y))
-	}
-	return e
-}
-
-// transpose mirrors the plan in the page's diagonal.
-func (p plan) transpose() {
-	for i, s := range p {
-		p[i].cell = image.Rectangle{transpose(s.cell.Min), transpose(s.cell.Max)}
-	}
-}

@@ -134,8 +134,7 @@ func (t *tournament) judge(e *entrant, o outcome) {
 	t.ambition = fullAmbition
 	size := e.view.format.page(o.plan.extent())
 	if e.view.mirrored {
-		size = transpose(size)
-		o.plan.transpose()
+		size, o.plan = transpose(size), o.plan.mirrored()
 	}
 	if smaller(size, t.size) {
 		t.record, t.size, t.holder = o.plan, size, *e
