@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"os"
 	"testing"
-
-	"github.com/disintegration/imaging"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/sharedtest"
@@ -43,15 +39,5 @@ func TestGeneratedBlurPicture(t *testing.T) {
 		panel("the engine's: --blur 10 --blur-samples 7", runtime.Blur{Radius: 10, Samples: 7}),
 		panel("clean: --blur 10", runtime.Blur{Radius: 10}))
 
-	path := sharedtest.Root(t, "docs", "images", "blur.png")
-	if *update {
-		var file bytes.Buffer
-		must(picture.WritePNG(&file, drawn))
-		must(os.WriteFile(path, file.Bytes(), 0o666))
-	}
-	shown, err := imaging.Open(path)
-	must(err)
-	if !bytes.Equal(picture.Straight(shown).Pix, drawn.Pix) {
-		t.Error("docs/images/blur.png is stale; run make docs")
-	}
+	checkGeneratedPicture(t, "blur.png", drawn)
 }

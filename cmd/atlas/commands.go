@@ -9,6 +9,8 @@ var commands = []func(*app) *cobra.Command{
 	newPackCommand,
 	newRepackCommand,
 	newUnpackCommand,
+	newConvertCommand,
+	newDiffCommand,
 	newValidateCommand,
 	newPreviewCommand,
 	newGCReportCommand,

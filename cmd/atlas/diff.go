@@ -1,0 +1,179 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/changes"
+	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/plistfmt"
+)
+
+type diffCommand struct {
+	*app
+	comparer changes.Comparer
+	output   string
+	textconv bool
+}
+
+func newDiffCommand(a *app) *cobra.Command {
+	d := diffCommand{app: a, comparer: changes.Comparer{Loader: a.loader}}
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare what a game would draw from two atlases or two trees",
+		Long: `List the frames that were added, removed, renamed or changed from A to B, and
+the change in memory. Each of A and B is a plist, a folder or a glob.
+
+A new layout of the same art is no difference, nor is another plist format, nor
+a frame that only moved to another plist. Exits 1 if there is a difference.`,
+		Example: `  atlas diff old/hero.plist res/hero.plist -o changes.png
+  atlas diff old/ res/ --format markdown
+  git config diff.atlas.textconv 'atlas diff --textconv'`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if d.textconv {
+				return cobra.ExactArgs(1)(cmd, args)
+			}
+			return needArgs(2, 2)(cmd, args)
+		},
+		ValidArgsFunction: completeFiles("plist"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if d.textconv {
+				return d.list(args[0])
+			}
+			return d.compare(args)
+		},
+	}
+	cmd.Flags().StringVarP(&d.output, "output", "o", "", "draw before, after and the difference into this PNG `file`")
+	cmd.Flags().IntVar(&d.comparer.Tolerance, "tolerance", 0, "pass over frames whose pixels are off by at most so many `levels` of 255")
+	cmd.Flags().BoolVar(&d.textconv, "textconv", false, "print one plist as a line a frame, for git diff")
+	must(cmd.MarkFlagFilename("output", "png"))
+	engineFlags(cmd, &d.comparer.Engine)
+	a.offerFormats(cmd, "markdown")
+	cmd.MarkFlagsMutuallyExclusive("textconv", "output")
+	cmd.MarkFlagsMutuallyExclusive("textconv", "format")
+	return cmd
+}
+
+func (d *diffCommand) compare(args []string) error {
+	switch {
+	case d.comparer.Tolerance < 0 || d.comparer.Tolerance > 255:
+		return fmt.Errorf("--tolerance %d is out of range; give 0 to 255", d.comparer.Tolerance)
+	case d.output != "" && !files.HasExt(d.output, ".png"):
+		return fmt.Errorf("%s: the picture is a PNG; give -o a name that ends in .png", d.output)
+	}
+	found := [2][]files.Found{d.find(args[:1], isPlist), d.find(args[1:], isPlist)}
+	if d.hadProblem && (len(found[0]) == 0 || len(found[1]) == 0) {
+		return nil
+	}
+	before, after, otherPlists := d.read(found)
+	if len(before)+len(after) == 0 {
+		return d.nothingFound("atlas", args, otherPlists)
+	}
+	result, err := d.comparer.Compare(before, after)
+	if err != nil {
+		return err
+	}
+	switch d.format {
+	case "json":
+		err = report.JSON(d.stdout, result)
+	case "markdown":
+		result.Markdown(d.stdout)
+	default:
+		result.Text(d.stdout)
+	}
+	if err == nil && d.output != "" {
+		err = d.draw(result)
+	}
+	if err == nil && result.Differs {
+		return errFailed
+	}
+	return err
+}
+
+// read takes snapshots of both trees. An atlas that cannot be read on one side
+// is left out of the other, where its frames would seem added or removed.
+func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Snapshot, otherPlists int) {
+	type outcome struct {
+		snapshot *changes.Snapshot
+		err      error
+	}
+	var trees [2][]*changes.Snapshot
+	unread := map[string]int{}
+	for side, keys := range treeKeys(found) {
+		outcomes, others := eachAtlas(d.app, found[side], func(opened *atlas.Atlas) (o outcome) {
+			o.snapshot, o.err = d.comparer.Take(opened, keys[opened.Path])
+			return o
+		})
+		otherPlists += others
+		for _, key := range keys {
+			unread[key]++
+		}
+		for _, o := range outcomes {
+			if o.err != nil {
+				d.problem(o.err)
+				continue
+			}
+			trees[side] = append(trees[side], o.snapshot)
+			unread[o.snapshot.Key]--
+		}
+	}
+	oneSided := func(s *changes.Snapshot) bool { return d.hadProblem && unread[s.Key] > 0 }
+	return slices.DeleteFunc(trees[0], oneSided), slices.DeleteFunc(trees[1], oneSided), otherPlists
+}
+
+// treeKeys maps each plist to its path within its tree. Two lone plists are
+// versions of each other, whatever their names.
+func treeKeys(found [2][]files.Found) (keys [2]map[string]string) {
+	for side, tree := range found {
+		keys[side] = map[string]string{}
+		for _, file := range tree {
+			key, err := filepath.Rel(file.Root, file.Path)
+			if file.Named || err != nil {
+				key = path.Base(file.Path)
+			}
+			keys[side][file.Path] = files.Slash(key)
+		}
+	}
+	if before, after := found[0], found[1]; len(before) == 1 && len(after) == 1 && (before[0].Named || after[0].Named) {
+		keys[0][before[0].Path] = keys[1][after[0].Path]
+	}
+	return keys
+}
+
+func (d *diffCommand) draw(result *changes.Report) error {
+	for _, a := range result.Atlases {
+		for _, t := range []*changes.Texture{a.Before, a.After} {
+			if t != nil && files.Same(t.Path, d.output) {
+				return fmt.Errorf("%s: is the texture of %s; give -o another name", d.output, a.Name)
+			}
+		}
+	}
+	img, err := d.comparer.Picture(result)
+	if err != nil {
+		return err
+	}
+	return files.Write(d.output, func(w io.Writer) error { return picture.WritePNG(w, img) })
+}
+
+// list passes on unchanged what is not a sound atlas, since git gives up on the whole diff if it fails.
+func (d *diffCommand) list(file string) error {
+	data, err := files.Read(file, limit.PlistBytes)
+	if err != nil {
+		return err
+	}
+	if sheet, notAtlas := plistfmt.Parse(file, data); notAtlas == nil {
+		changes.List(d.stdout, sheet)
+		return nil
+	}
+	_, err = d.stdout.Write(data)
+	return err
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"bytes"
+	"image"
+	"io"
+	"testing"
+
+	"github.com/disintegration/imaging"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/sharedtest"
+)
+
+// checkGeneratedPicture keeps a picture of the manual true, or redraws it under -update.
+func checkGeneratedPicture(t *testing.T, name string, want *image.NRGBA) {
+	t.Helper()
+	path := sharedtest.Root(t, "docs", "images", name)
+	if *update {
+		if err := files.Write(path, func(w io.Writer) error { return picture.WritePNG(w, want) }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	shown, err := imaging.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(picture.Straight(shown).Pix, want.Pix) {
+		t.Errorf("docs/images/%s is stale; run make docs", name)
+	}
+}

@@ -1,0 +1,192 @@
+// Package changes compares what a game would draw from two sets of atlases, for the diff command.
+//
+// It decodes every atlas once, to fingerprint its frames, and pairs the frames
+// up by name and fingerprint. Only where the two of a pair differ does it go
+// back to the pixels.
+package changes
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// Comparer holds the settings of a comparison.
+type Comparer struct {
+	Loader *atlas.Loader
+	Engine texture.Engine
+	// Tolerance is how many levels a frame's pixels may be off by, and still be the same.
+	Tolerance int
+}
+
+// Report is the whole result.
+type Report struct {
+	Version int      `json:"version"`
+	Differs bool     `json:"differs"` // neither moves nor memory count
+	Added   []Frame  `json:"added"`
+	Removed []Frame  `json:"removed"`
+	Renamed []Rename `json:"renamed"`
+	Changed []Change `json:"changed"`
+	Moved   []Move   `json:"moved"`
+	Same    int      `json:"same"` // frames that draw as before, moved or not
+
+	Atlases []Atlas `json:"atlases"`
+	Memory  Memory  `json:"memory"`
+}
+
+// Frame names a frame as it last was.
+type Frame struct {
+	Name  string `json:"name"`
+	Atlas string `json:"atlas"`
+
+	pair pair
+}
+
+// Rename is a frame that draws the same under another name.
+type Rename struct {
+	Frame
+	From string `json:"from"`
+}
+
+// Move is a frame that is now in another plist.
+type Move struct {
+	Frame
+	FromAtlas string `json:"fromAtlas"`
+}
+
+// Change is a frame that draws otherwise. It holds only what differs.
+type Change struct {
+	Frame
+	Pixels     int         `json:"pixels"`       // how many
+	Largest    int         `json:"largestError"` // of those, in levels of 255
+	Shift      *Vector     `json:"shift,omitempty"`
+	SourceSize *Transition `json:"sourceSize,omitempty"`
+	Anchor     *Transition `json:"anchor,omitempty"`
+	Mesh       bool        `json:"mesh,omitempty"`
+}
+
+// Vector is x and y, or a width and a height.
+type Vector [2]float32
+
+// Transition is a value before and after. It is null where there was none.
+type Transition struct {
+	Before *Vector `json:"before"`
+	After  *Vector `json:"after"`
+}
+
+// Atlas is one plist's texture before and after. It is null in a tree that lacks the plist.
+type Atlas struct {
+	Name   string   `json:"name"`
+	Before *Texture `json:"before"`
+	After  *Texture `json:"after"`
+}
+
+// Texture is a page as the GPU holds it.
+type Texture struct {
+	Path        string              `json:"path"`
+	Width       int                 `json:"width"`
+	Height      int                 `json:"height"`
+	PixelFormat texture.PixelFormat `json:"pixelFormat"`
+	Bytes       int64               `json:"bytes"`
+}
+
+// Memory is the cost of all textures. One that several plists share counts once.
+type Memory struct {
+	BeforeBytes int64 `json:"beforeBytes"`
+	AfterBytes  int64 `json:"afterBytes"`
+}
+
+// Compare finds what differs between two trees.
+func (c *Comparer) Compare(before, after []*Snapshot) (*Report, error) {
+	r := &Report{
+		Version: report.Version,
+		Added:   []Frame{}, Removed: []Frame{}, Renamed: []Rename{}, Changed: []Change{}, Moved: []Move{},
+		Atlases: listAtlases(before, after), Memory: Memory{cost(before), cost(after)},
+	}
+	var suspects []pair
+	for _, p := range match(before, after) {
+		switch f := newFrame(p); {
+		case p.before == nil:
+			r.Added = append(r.Added, f)
+		case p.after == nil:
+			r.Removed = append(r.Removed, f)
+		case p.before.name != p.after.name:
+			r.Renamed = append(r.Renamed, Rename{f, p.before.name})
+		default:
+			r.Same++
+			if p.before.home.Key != p.after.home.Key {
+				r.Moved = append(r.Moved, Move{f, p.before.home.Key})
+			}
+			if p.before.exact != p.after.exact {
+				suspects = append(suspects, p)
+			}
+		}
+	}
+	changes := make([]Change, len(suspects))
+	err := c.redraw(suspects, func(i int, before, after *atlas.Drawing) { changes[i] = c.change(suspects[i], before, after) })
+	if err != nil {
+		return nil, err
+	}
+	r.Changed = slices.DeleteFunc(changes, func(change Change) bool { return change == Change{Frame: change.Frame} })
+	r.Same -= len(r.Changed)
+	r.Differs = len(r.Added)+len(r.Removed)+len(r.Renamed)+len(r.Changed) > 0
+	return r, nil
+}
+
+func newFrame(p pair) Frame { return Frame{Name: p.latest().name, Atlas: p.latest().home.Key, pair: p} }
+
+func (c *Comparer) change(p pair, before, after *atlas.Drawing) Change {
+	d := atlas.Compare(*before, *after)
+	change := Change{Frame: newFrame(p), Mesh: d.Mesh}
+	if d.Largest > c.Tolerance {
+		change.Pixels, change.Largest = d.Pixels, d.Largest
+	}
+	if d.Shift != (plistfmt.Point{}) {
+		change.Shift = point(&d.Shift)
+	}
+	if d.Size {
+		change.SourceSize = &Transition{size(before.Frame.SourceSize), size(after.Frame.SourceSize)}
+	}
+	if d.Anchor {
+		change.Anchor = &Transition{point(before.Frame.Anchor), point(after.Frame.Anchor)}
+	}
+	return change
+}
+
+func size(s plistfmt.Size) *Vector { return &Vector{s.W, s.H} }
+
+// point adds zero to turn the -0 that Zwoptex writes into 0.
+func point(p *plistfmt.Point) *Vector {
+	if p == nil {
+		return nil
+	}
+	return &Vector{p.X + 0, p.Y + 0}
+}
+
+func listAtlases(before, after []*Snapshot) []Atlas {
+	byKey := map[string]Atlas{}
+	for _, s := range before {
+		byKey[s.Key] = Atlas{Name: s.Key, Before: &s.texture}
+	}
+	for _, s := range after {
+		byKey[s.Key] = Atlas{Name: s.Key, Before: byKey[s.Key].Before, After: &s.texture}
+	}
+	return report.List(slices.SortedFunc(maps.Values(byKey), func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) }))
+}
+
+// cost prices a shared texture in its dearest format, since the first plist to load it decides.
+func cost(tree []*Snapshot) (total int64) {
+	dearest := map[string]int64{}
+	for _, s := range tree {
+		dearest[s.texture.Path] = max(dearest[s.texture.Path], s.texture.Bytes)
+	}
+	for _, bytes := range dearest {
+		total += bytes
+	}
+	return total
+}

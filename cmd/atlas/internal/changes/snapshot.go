@@ -1,0 +1,112 @@
+package changes
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"image"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// Snapshot is what is remembered of one atlas. It holds no pixels, so that a
+// whole game fits in memory.
+type Snapshot struct {
+	// Key is the atlas's place in its tree. Atlases with one key are versions of each other.
+	Key string
+
+	path    string
+	texture Texture
+	frames  []*frame // in natural order
+}
+
+// A frame is one name that the game can ask for: an alias counts as one too.
+type frame struct {
+	name string
+	home *Snapshot
+	fingerprint
+}
+
+type fingerprint struct {
+	// Frames with equal exact sums draw the same. Equal looks say so only as
+	// far as premultiplied colours show, but hold across kinds of texture.
+	exact, look [16]byte
+	size        plistfmt.Size
+}
+
+// Take decodes an atlas and fingerprints its frames.
+func (c *Comparer) Take(a *atlas.Atlas, key string) (*Snapshot, error) {
+	p, err := c.decode(a)
+	if err != nil {
+		return nil, err
+	}
+	prints := make([]fingerprint, len(a.Sheet.Frames))
+	for i, f := range a.Sheet.Frames {
+		drawing, err := p.drawing(f)
+		if err != nil {
+			return nil, err
+		}
+		prints[i] = newFingerprint(drawing)
+	}
+	upload := a.Upload(c.Engine)
+	s := &Snapshot{Key: key, path: a.Path, texture: Texture{
+		Path: a.TexturePath, Width: a.Texture.Width, Height: a.Texture.Height, PixelFormat: upload.Format, Bytes: upload.Bytes,
+	}}
+	for _, name := range slices.SortedFunc(maps.Keys(p.names), pick.Compare) {
+		s.frames = append(s.frames, &frame{name: name, home: s, fingerprint: prints[p.names[name]]})
+	}
+	return s, nil
+}
+
+// newFingerprint uses up the drawing's pixels.
+func newFingerprint(d atlas.Drawing) fingerprint {
+	d = d.Trimmed()
+	f := fingerprint{size: d.Frame.SourceSize}
+	geometry := fmt.Sprint(f.size, d.Frame.Anchor)
+	if mesh := d.Frame.Polygon; mesh != nil {
+		geometry += fmt.Sprint(mesh.Vertices, mesh.Triangles)
+	}
+	if !d.Pixels.Rect.Empty() {
+		geometry += fmt.Sprint(d.Pixels.Rect.Size(), d.Frame.TrimOrigin())
+	}
+	if d.Premultiplied {
+		f.look = sum(geometry, d.Pixels)
+		f.exact = f.look
+		return f
+	}
+	for row := range rows(d.Pixels) {
+		for pixel := range slices.Chunk(row, 4) {
+			if pixel[3] == 0 {
+				*(*[4]byte)(pixel) = [4]byte{}
+			}
+		}
+	}
+	f.exact = sum(geometry+"straight", d.Pixels)
+	texture.Premultiply(d.Pixels)
+	f.look = sum(geometry, d.Pixels)
+	return f
+}
+
+func sum(geometry string, pixels *image.NRGBA) [16]byte {
+	hash := sha256.New()
+	fmt.Fprintln(hash, geometry)
+	for row := range rows(pixels) {
+		hash.Write(row)
+	}
+	return [16]byte(hash.Sum(nil))
+}
+
+func rows(img *image.NRGBA) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for y := range img.Rect.Dy() {
+			if !yield(img.Pix[y*img.Stride:][:4*img.Rect.Dx()]) {
+				return
+			}
+		}
+	}
+}

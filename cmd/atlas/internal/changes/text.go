@@ -1,0 +1,203 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/internal/plain"
+)
+
+// The kinds of difference.
+const (
+	removed = "removed"
+	renamed = "renamed"
+	changed = "changed"
+	added   = "added"
+)
+
+// An entry is one difference, in words.
+type entry struct {
+	Frame
+	kind, detail string
+	style        report.Style
+}
+
+// entries lists the differences, those that can break a game first.
+func (r *Report) entries() (list []entry) {
+	for _, f := range r.Removed {
+		list = append(list, entry{f, removed, size(f.pair.before.size).dimensions(), report.Bad})
+	}
+	for _, f := range r.Renamed {
+		list = append(list, entry{f.Frame, renamed, "was " + f.From, report.Remark})
+	}
+	for _, f := range r.Changed {
+		list = append(list, entry{f.Frame, changed, f.detail(), report.Caution})
+	}
+	for _, f := range r.Added {
+		list = append(list, entry{f, added, size(f.pair.after.size).dimensions(), report.Good})
+	}
+	return list
+}
+
+func (c Change) detail() string {
+	var parts []string
+	if c.Pixels > 0 {
+		parts = append(parts, fmt.Sprintf("%s, by up to %d of 255", plain.Count(c.Pixels, "pixel"), c.Largest))
+	}
+	if c.SourceSize != nil {
+		parts = append(parts, fmt.Sprintf("size %s to %s", c.SourceSize.Before.dimensions(), c.SourceSize.After.dimensions()))
+	}
+	if c.Shift != nil {
+		parts = append(parts, "shifted by "+c.Shift.coordinates())
+	}
+	if c.Anchor != nil {
+		parts = append(parts, fmt.Sprintf("anchor %s to %s", c.Anchor.Before.coordinates(), c.Anchor.After.coordinates()))
+	}
+	if c.Mesh {
+		parts = append(parts, "mesh")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (v *Vector) dimensions() string { return fmt.Sprintf("%gx%g", v[0], v[1]) }
+
+func (v *Vector) coordinates() string {
+	if v == nil {
+		return "none"
+	}
+	return fmt.Sprintf("(%g, %g)", v[0], v[1])
+}
+
+// Text prints the report for a terminal.
+func (r *Report) Text(w io.Writer) {
+	for _, s := range r.sections() {
+		s.table(len(s.rows)).Text(w)
+		fmt.Fprintln(w)
+	}
+	report.Line(w, report.Strong, "%s", r.verdict())
+	report.Line(w, report.Plain, "%s", r.Memory)
+}
+
+// Markdown prints the report for a pull request.
+func (r *Report) Markdown(w io.Writer) {
+	const mostRows = 100 // GitHub refuses a comment of more than 65,536 characters
+	fmt.Fprintf(w, "**%s**\n\n%s\n", r.verdict(), r.Memory)
+	for _, s := range r.sections() {
+		fmt.Fprintln(w)
+		s.table(mostRows).Markdown(w)
+		if more := len(s.rows) - mostRows; more > 0 {
+			fmt.Fprintf(w, "\nand %s more, which `--format text` lists\n", plain.Number(more))
+		}
+	}
+}
+
+func (r *Report) verdict() string {
+	if !r.Differs {
+		return "No difference in " + plain.Count(r.Same, "frame") + "."
+	}
+	var parts []string
+	for _, part := range []struct {
+		kind string
+		n    int
+	}{{removed, len(r.Removed)}, {renamed, len(r.Renamed)}, {changed, len(r.Changed)}, {added, len(r.Added)}, {"the same", r.Same}} {
+		if part.n > 0 {
+			parts = append(parts, plain.Number(part.n)+" "+part.kind)
+		}
+	}
+	return "Frames: " + strings.Join(parts, ", ") + "."
+}
+
+func (m Memory) String() string {
+	before, after := bytesize.Size(m.BeforeBytes), bytesize.Size(m.AfterBytes)
+	if before == after {
+		return fmt.Sprintf("Memory: %v, as before.", after)
+	}
+	growth := (after - before).Signed()
+	if before > 0 {
+		growth += fmt.Sprintf(", %+.1f%%", 100*float64(after-before)/float64(before))
+	}
+	return fmt.Sprintf("Memory: %v to %v (%s).", before, after, growth)
+}
+
+// A section is a table that can be cut short.
+type section struct {
+	columns []report.Column
+	rows    []row
+}
+
+type row struct {
+	style report.Style
+	cells []string
+}
+
+func (s *section) add(style report.Style, cells ...string) {
+	s.rows = append(s.rows, row{style, cells})
+}
+
+func (s section) table(mostRows int) *report.Table {
+	table := report.NewTable(s.columns...)
+	for _, r := range s.rows[:min(len(s.rows), mostRows)] {
+		table.StyledRow(r.style, r.cells...)
+	}
+	return table
+}
+
+func (r *Report) sections() []section {
+	all := []section{r.frameSection(), r.moveSection(), r.textureSection()}
+	return slices.DeleteFunc(all, func(s section) bool { return len(s.rows) == 0 })
+}
+
+func (r *Report) frameSection() section {
+	s := section{columns: []report.Column{report.Left("change"), report.Left("atlas"), report.Left("frame"), report.Left("detail")}}
+	for _, e := range r.entries() {
+		s.add(e.style, e.kind, r.place(e.Frame), e.Name, e.detail)
+	}
+	return s
+}
+
+// place names a frame's atlas, if there is more than one.
+func (r *Report) place(f Frame) string {
+	if len(r.Atlases) == 1 {
+		return ""
+	}
+	return f.Atlas
+}
+
+func (r *Report) moveSection() section {
+	type route struct{ from, to string }
+	counts := map[route]int{}
+	for _, m := range r.Moved {
+		counts[route{m.FromAtlas, m.Atlas}]++
+	}
+	s := section{columns: []report.Column{report.Left("moved from"), report.Left("to"), report.Right("frames")}}
+	inOrder := func(a, b route) int { return cmp.Or(pick.Compare(a.from, b.from), pick.Compare(a.to, b.to)) }
+	for _, way := range slices.SortedFunc(maps.Keys(counts), inOrder) {
+		s.add(report.Plain, way.from, way.to, plain.Number(counts[way]))
+	}
+	return s
+}
+
+func (r *Report) textureSection() section {
+	s := section{columns: []report.Column{report.Left("atlas"), report.Left("before"), report.Left("after"), report.Right("memory")}}
+	for _, a := range r.Atlases {
+		before, after := cmp.Or(a.Before, &Texture{}), cmp.Or(a.After, &Texture{})
+		if before.summary() != after.summary() || before.Bytes != after.Bytes {
+			s.add(report.Plain, a.Name, before.summary(), after.summary(), bytesize.Size(after.Bytes-before.Bytes).Signed())
+		}
+	}
+	return s
+}
+
+func (t *Texture) summary() string {
+	if *t == (Texture{}) {
+		return "none"
+	}
+	return fmt.Sprint(report.Dimensions(t.Width, t.Height), " ", t.PixelFormat)
+}
