@@ -1,0 +1,107 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+)
+
+// A game is a set of made-up files.
+type game struct {
+	sides  map[string]int // of each square texture
+	plists map[string]sheet
+}
+
+type sheet struct {
+	texture string
+	frames  []string // each is 16x16
+}
+
+func (g game) bytes(texture string) int64 { return int64(4 * g.sides[texture] * g.sides[texture]) }
+
+func (g game) write(t testing.TB) *runtime.Assets {
+	dir, pictures := t.TempDir(), map[int][]byte{}
+	for name, side := range g.sides {
+		if pictures[side] == nil {
+			var picture bytes.Buffer
+			check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, side, side))))
+			pictures[side] = picture.Bytes()
+		}
+		check(t, os.WriteFile(filepath.Join(dir, name), pictures[side], 0o600))
+	}
+	for name, s := range g.plists {
+		var text strings.Builder
+		text.WriteString("<plist><dict><key>frames</key><dict>")
+		for _, frame := range s.frames {
+			fmt.Fprintf(&text, "<key>%s</key><dict><key>frame</key><string>{{0,0},{16,16}}</string>"+
+				"<key>sourceSize</key><string>{16,16}</string></dict>", frame)
+		}
+		fmt.Fprintf(&text, "</dict><key>metadata</key><dict><key>format</key><integer>2</integer>"+
+			"<key>textureFileName</key><string>%s</string></dict></dict></plist>", s.texture)
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600))
+	}
+	return &runtime.Assets{Locate: trace.Paths{Root: dir}.Locate}
+}
+
+// event is a line of a trace.
+type event struct {
+	Frame   int64    `json:"frame"`
+	Op      string   `json:"op"`
+	Node    string   `json:"node,omitempty"`
+	Parent  string   `json:"parent,omitempty"`
+	Sprite  string   `json:"sprite,omitempty"`
+	Sprites []string `json:"sprites,omitempty"`
+	Plist   string   `json:"plist,omitempty"`
+	Texture string   `json:"texture,omitempty"`
+	Label   string   `json:"label,omitempty"`
+	Delay   float64  `json:"delay,omitempty"`
+	Loops   int      `json:"loops,omitempty"`
+	Width   int      `json:"width,omitempty"`
+	Height  int      `json:"height,omitempty"`
+	Visible *bool    `json:"visible,omitempty"`
+	Cleanup *bool    `json:"cleanup,omitempty"`
+	Bytes   *int64   `json:"bytes,omitempty"`
+}
+
+func encode(events []event) string {
+	var text strings.Builder
+	for _, ev := range events {
+		_ = json.NewEncoder(&text).Encode(ev)
+	}
+	return text.String()
+}
+
+type failer interface {
+	Helper()
+	Fatal(...any)
+}
+
+func check(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t failer, text string) *trace.Reader {
+	t.Helper()
+	r, err := trace.NewReader("t.jsonl", strings.NewReader(text))
+	check(t, err)
+	return r
+}
+
+func replay(t failer, text string, options Options) *Result {
+	t.Helper()
+	result, err := Run(read(t, text), options)
+	check(t, err)
+	return result
+}

@@ -1,0 +1,227 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+)
+
+// smallGame has two plists on one texture, and a texture with none.
+var smallGame = game{
+	sides: map[string]int{"a.png": 256, "b.png": 32, "cd.png": 128, "sky.png": 64},
+	plists: map[string]sheet{
+		"a.plist": {"a.png", []string{"a1", "a2", "a3"}},
+		"b.plist": {"b.png", []string{"b1", "b2"}},
+		"c.plist": {"cd.png", []string{"c1", "c2"}},
+		"d.plist": {"cd.png", []string{"d1"}},
+	},
+}
+
+// author writes a random trace, with a twin to tell it what makes sense next.
+type author struct {
+	*rand.Rand
+	twin *slowTwin
+	// sound keeps to what a working game does: it misses no frame, makes no second
+	// copy of a texture, and takes from the caches before it does anything else.
+	sound  bool
+	busyAt int64 // the last frame in which it did
+}
+
+func randomTrace(t *rapid.T, twin *slowTwin, sound bool) []event {
+	a := author{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), twin: twin, sound: sound, busyAt: -1}
+	var events []event
+	for length := rapid.IntRange(20, 150).Draw(t, "length"); len(events) < length; {
+		twin.runTo(twin.frame + pick(a, []int64{0, 0, 0, 0, 0, 0, 1, 1, 3, 20}))
+		if ev, ok := a.next(len(events)); ok && a.allows(ev) {
+			twin.play(ev)
+			events = append(events, ev)
+		}
+	}
+	events = append(events, event{Frame: twin.frame + 40, Op: "end"})
+	twin.runTo(twin.frame + 41)
+	return events
+}
+
+func (a *author) allows(ev event) bool {
+	if !strings.HasPrefix(ev.Op, "remove_") {
+		a.busyAt = ev.Frame
+		return true
+	}
+	return !a.sound || a.busyAt < ev.Frame && !a.twin.referenced()[a.twin.cache[ev.Texture]]
+}
+
+func pick[T any](a author, from []T) (chosen T) {
+	if len(from) > 0 {
+		chosen = from[a.IntN(len(from))]
+	}
+	return chosen
+}
+
+func pickKey[V any](a author, from map[string]V) string {
+	return pick(a, slices.Sorted(maps.Keys(from)))
+}
+
+func (a *author) sprite() string {
+	if a.sound {
+		return pickKey(*a, a.twin.frames)
+	}
+	return pick(*a, a.twin.plists[pickKey(*a, a.twin.plists)].frames)
+}
+
+func (a *author) next(serial int) (ev event, ok bool) {
+	if a.IntN(5) < 3 {
+		return a.nodeEvent(serial)
+	}
+	ev = event{Frame: a.twin.frame, Op: pick(*a, []string{
+		"load_plist", "load_plist", "load_plist", "load_plist", "load_texture", "preload", "unload", "unload", "protect", "unprotect", "unprotect",
+		"set_budget", "replace_scene", "replace_scene", "pool_push", "pool_pop", "pool_pop", "pool_pop",
+		"remove_plist", "remove_sprite_frame", "remove_texture", "remove_unused_frames", "remove_unused_textures",
+	})}
+	switch plist, texture := pickKey(*a, a.twin.plists), pickKey(*a, a.twin.sides); ev.Op {
+	case "load_plist", "remove_plist":
+		ev.Plist = plist
+	case "load_texture", "remove_texture":
+		ev.Texture = texture
+	case "preload", "unload", "protect", "unprotect":
+		if ev.Plist = plist; a.IntN(4) == 0 {
+			ev.Plist, ev.Texture = "", texture
+		}
+	case "set_budget":
+		ev.Bytes = new(a.Int64N(4) * 100_000)
+	case "remove_sprite_frame":
+		ev.Sprite = a.sprite()
+		return ev, ev.Sprite != ""
+	case "pool_push":
+		return ev, !a.sound
+	case "pool_pop":
+		return ev, len(a.twin.pools) > 1
+	}
+	return ev, true
+}
+
+func (a *author) nodeEvent(serial int) (ev event, ok bool) {
+	ev = event{Frame: a.twin.frame, Node: pickKey(*a, a.twin.nodes), Op: pick(*a, []string{
+		"create", "create", "create", "create", "create_texture", "add_child", "add_child", "add_child", "add_child", "add_child",
+		"remove", "remove", "retain", "release", "release", "set_sprite", "set_texture", "set_visible", "animate", "stop",
+	})}
+	n := a.twin.nodes[ev.Node]
+	switch ok = n != nil; ev.Op {
+	case "create":
+		if ev.Node, ev.Sprite, ok = fmt.Sprint("n", serial), a.sprite(), true; a.IntN(5) == 0 {
+			ev.Sprite, ev.Texture = "", pickKey(*a, a.twin.sides)
+		}
+	case "create_texture":
+		ev.Node, ev.Width, ev.Height, ok = fmt.Sprint("n", serial), 10, 30, true
+	case "add_child":
+		if a.IntN(3) == 0 {
+			ev.Parent = pickKey(*a, a.twin.nodes)
+		}
+		ok = ok && n.parent == nil && !a.twin.nodes[ev.Parent].isBelow(n)
+	case "remove":
+		ev.Cleanup = new(a.IntN(4) > 0)
+	case "release":
+		ok = ok && n.retains > 0
+	case "set_sprite":
+		ev.Sprite = a.sprite()
+		ok = ok && ev.Sprite != ""
+	case "set_texture":
+		ev.Texture = pickKey(*a, a.twin.sides)
+	case "set_visible":
+		ev.Visible = new(a.IntN(2) == 0)
+	case "animate":
+		ev.Sprites, ev.Delay, ev.Loops = []string{a.sprite(), a.sprite()}, pick(*a, []float64{0.05, 0.1}), a.IntN(3)
+		ok = ok && ev.Sprites[0] != ""
+	}
+	return ev, ok
+}
+
+func randomCollector(t *rapid.T) *runtime.Collector {
+	return &runtime.Collector{
+		Idle:        rapid.Int64Range(0, 40).Draw(t, "idle"),
+		Interval:    rapid.Int64Range(1, 15).Draw(t, "interval"),
+		Budget:      rapid.Int64Range(0, 3).Draw(t, "budget") * 90_000,
+		KeepUndrawn: rapid.Bool().Draw(t, "keepUndrawn"),
+	}
+}
+
+func TestAgreesWithTheSlowTwin(t *testing.T) {
+	assets := smallGame.write(t)
+	sharedtest.Property(t, func(t *rapid.T) {
+		collector := randomCollector(t)
+		collector.NoReload = rapid.IntRange(0, 3).Draw(t, "noReload") == 3
+		twin, plain := newSlowTwin(smallGame, collector), rapid.IntRange(0, 5).Draw(t, "plain") == 5
+		if plain {
+			twin.collector = nil
+		}
+		text := encode(randomTrace(t, twin, false))
+		r := replay(t, text, Options{Assets: assets, Collector: twin.collector})
+		if diff := cmp.Diff(twin.outcome, outcome{r.Evictions, r.Reloads, r.Misses, r.PeakBytes, r.FinalBytes}, cmpopts.EquateEmpty(),
+			cmpopts.IgnoreFields(Reload{}, "Bytes", "EvictedAt"), cmpopts.IgnoreFields(Miss{}, "RemovedBy", "RemovedAt", "RemovedLine")); diff != "" {
+			t.Fatalf("-twin +ours:\n%s\n%s", diff, text)
+		}
+	})
+}
+
+// Skipping frames must come to the same as visiting, batching and binding in each.
+func TestSkippingEqualsDrawing(t *testing.T) {
+	assets := smallGame.write(t)
+	sharedtest.Property(t, func(t *rapid.T) {
+		collector := randomCollector(t)
+		// The screen culls a child of a large sprite, which lies at its bottom left.
+		text := `{"trace": 1, "size": [64, 64]}` + "\n" + encode(randomTrace(t, newSlowTwin(smallGame, collector), false))
+		skipped := replay(t, text, Options{Assets: assets, Collector: collector})
+
+		var player *trace.Player
+		bound, evictions := map[string]bool{}, []Eviction{}
+		player = trace.NewPlayer(read(t, text), runtime.Config{Assets: assets, Collector: collector, Hooks: runtime.Hooks{
+			Batch: func(b runtime.BatchReport) { bound[b.Texture] = true },
+			Evict: func(t *runtime.Texture, why runtime.Reason) {
+				evictions = append(evictions, Eviction{player.Engine().Frame(), t.Path(), t.Plists(), t.Bytes(), string(why), t.LastUsed()})
+			},
+		}})
+		for frame := range skipped.LastFrame + 1 {
+			clear(bound)
+			check(t, player.PlayTo(frame))
+			_, err := player.Engine().Step(runtime.Target{Width: 64, Height: 64})
+			check(t, err)
+			for _, texture := range player.Engine().Textures() {
+				if texture.State() == runtime.Drawn && !bound[texture.Path()] {
+					t.Fatalf("frame %d: %s counts as drawn, but no batch bound it\n%s", frame, texture.Path(), text)
+				}
+			}
+		}
+		if diff := cmp.Diff(evictions, skipped.Evictions); diff != "" {
+			t.Fatalf("-drawn +skipped:\n%s\n%s", diff, text)
+		}
+	})
+}
+
+func TestNoSettingIsBelowTheFloorOrCausesAMiss(t *testing.T) {
+	assets := smallGame.write(t)
+	sharedtest.Property(t, func(t *rapid.T) {
+		text := encode(randomTrace(t, newSlowTwin(smallGame, nil), true))
+		options := Options{Assets: assets}
+		floor := sweep(t, text, options, Grid{Idles: []int64{1000}, Budgets: []int64{0}}).Floor
+		for range 5 { // settings that the sweep did not see
+			options.Collector = randomCollector(t)
+			r := replay(t, text, options)
+			if len(r.Misses) > 0 {
+				t.Fatalf("%s causes %+v\n%s", r.Settings, r.Misses, text)
+			}
+			if r.PeakBytes < floor.PeakBytes {
+				t.Fatalf("%s peaks at %+v, below the floor of %+v\n%s", r.Settings, r.Memory, floor, text)
+			}
+		}
+	})
+}

@@ -1,0 +1,62 @@
+package replay
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime"
+)
+
+func sweep(t failer, text string, options Options, grid Grid) *Sweep {
+	t.Helper()
+	s, err := RunSweep(read(t, text), options, grid, replay(t, text, options))
+	check(t, err)
+	return s
+}
+
+func TestSweepAdvises(t *testing.T) {
+	// b is loaded well ahead, c comes and goes, and a is done with before the sky arrives.
+	text := script(`0 load_plist plist=a.plist; 0 load_plist plist=b.plist; 0 load_plist plist=c.plist; 0 show x a1; 0 show y c1;
+		10 replace_scene; 200 show y c1; 210 remove node=y; 400 show y c1; 400 show z b1; 400 load_texture texture=sky.png`)
+	options, grid := Options{Assets: smallGame.write(t), Collector: defaults()}, Grid{[]int64{60, 1000}, []int64{0}}
+	s := sweep(t, text, options, grid)
+	const a, b, c, sky = 262144, 4096, 65536, 16384
+	if s.Floor.PeakBytes != a+b+c || s.Plain.PeakBytes != a+b+c+sky || s.Purge.Misses != 3 || len(s.Best) != 2 {
+		t.Errorf("got %+v", s)
+	}
+	want := []Advice{{"protect", "c.plist", c, 2, 2 * c}, {"preload", "b.plist", b, 1, b}}
+	if diff := cmp.Diff(want, s.Pins); s.Recommended.Flags != "--idle 60" || diff != "" {
+		t.Errorf("recommended %s: %s", s.Recommended.Flags, diff)
+	}
+	for _, gates := range []Gates{{Peak: new(int64(a + b + c + sky))}, {Reloads: new(int64(2))}} {
+		options.Gates = gates
+		if got := sweep(t, text, options, grid).Recommended.Flags; got != "--idle 1000" {
+			t.Errorf("within the gates, recommended %s", got)
+		}
+	}
+}
+
+func TestSweepEqualsSeparateReplays(t *testing.T) {
+	assets := smallGame.write(t)
+	sharedtest.Property(t, func(t *rapid.T) {
+		text := encode(randomTrace(t, newSlowTwin(smallGame, nil), true))
+		s := sweep(t, text, Options{Assets: assets, Collector: &runtime.Collector{Interval: 5}}, Grid{[]int64{3, 30, 90}, []int64{0, 280_000}})
+		for _, trial := range s.Settings {
+			alone := replay(t, text, Options{Assets: assets, Collector: &runtime.Collector{Idle: trial.Idle, Interval: 5, Budget: trial.Budget}})
+			if trial.Memory != alone.Memory || trial.ReloadedBytes != alone.ReloadedBytes || trial.Flags != alone.Settings {
+				t.Fatalf("the sweep has %+v, a replay %+v", trial, alone)
+			}
+			beaten := slices.ContainsFunc(s.Settings, func(o Trial) bool {
+				return o.PeakBytes <= trial.PeakBytes && o.ReloadedBytes <= trial.ReloadedBytes && o.PeakBytes+o.ReloadedBytes < trial.PeakBytes+trial.ReloadedBytes
+			})
+			listed := slices.ContainsFunc(s.Best, func(o Trial) bool { return o.PeakBytes == trial.PeakBytes && o.ReloadedBytes == trial.ReloadedBytes })
+			if beaten == listed {
+				t.Fatalf("%+v: beaten %t, among the best %t", trial, beaten, listed)
+			}
+		}
+	})
+}

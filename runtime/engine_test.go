@@ -1,0 +1,229 @@
+package runtime_test
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
+)
+
+var screen = runtime.Target{Width: 640, Height: 480}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// demoEngine has the demo's hero and level atlases loaded.
+func demoEngine(t testing.TB, config runtime.Config) *runtime.Engine {
+	config.Assets = &runtime.Assets{Locate: trace.Paths{Root: sharedtest.Root(t, "testdata", "demo", "res")}.Locate}
+	e := runtime.New(config)
+	check(t, errors.Join(e.LoadPlist("hero.plist"), e.LoadPlist("level.plist")))
+	return e
+}
+
+func addSprite(t testing.TB, e *runtime.Engine, parent *runtime.Node, name, frame string, props runtime.Props) *runtime.Node {
+	t.Helper()
+	n := e.NewNode(name)
+	check(t, errors.Join(n.SetFrame(frame), n.Set(props), parent.AddChild(n)))
+	return n
+}
+
+func step(t testing.TB, e *runtime.Engine) runtime.Stats {
+	t.Helper()
+	stats, err := e.Step(screen)
+	check(t, err)
+	return stats
+}
+
+func TestDrawOrder(t *testing.T) {
+	var order []string
+	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { order = append(order, s.Node.Name()) }}})
+	add := func(parent *runtime.Node, name string, props runtime.Props) *runtime.Node {
+		return addSprite(t, e, parent, name, "idle.png", props)
+	}
+	front := add(e.Scene(), "front", runtime.Props{GlobalZ: new(float32(1))})
+	add(front, "child of front", runtime.Props{})
+	parent := add(e.Scene(), "parent", runtime.Props{})
+	moved := add(parent, "moved", runtime.Props{Z: new(5)})
+	stays := add(parent, "stays", runtime.Props{})
+	add(parent, "later", runtime.Props{})
+	add(parent, "behind", runtime.Props{Z: new(-1)})
+	add(add(e.Scene(), "hidden", runtime.Props{Visible: new(false)}), "child of hidden", runtime.Props{})
+	add(e.Scene(), "back", runtime.Props{GlobalZ: new(float32(-1))})
+	check(t, errors.Join(moved.Set(runtime.Props{Z: new(0)}), stays.Set(runtime.Props{Z: new(0)})))
+	step(t, e)
+	want := []string{"back", "child of front", "behind", "parent", "stays", "later", "moved", "front"}
+	if diff := cmp.Diff(want, order); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestBatchesEndForEachCause(t *testing.T) {
+	var ends []runtime.Break
+	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{Batch: func(b runtime.BatchReport) { ends = append(ends, b.End) }}})
+	add := func(frame string, props runtime.Props) { addSprite(t, e, e.Scene(), "", frame, props) }
+	add("idle.png", runtime.Props{})
+	add("coin_1.png", runtime.Props{Position: &runtime.Vec{-5000, 0}}) // culled, so it splits nothing
+	add("run_1.png", runtime.Props{Opacity: new(uint8(9))})
+	add("coin_1.png", runtime.Props{})
+	add("coin_1.png", runtime.Props{Blend: new(runtime.Additive)})
+	add("coin_1.png", runtime.Props{Blend: new(runtime.Additive), Blur: &runtime.Blur{Radius: 2, Samples: 3}})
+	for range 16385 {
+		add("coin_1.png", runtime.Props{GlobalZ: new(float32(1))})
+	}
+	stats := step(t, e)
+	want := []runtime.Break{
+		runtime.BreakTexture, runtime.BreakBlend, runtime.BreakShader,
+		runtime.BreakBlend | runtime.BreakShader | runtime.BreakGlobalZ, runtime.BreakBufferFull, 0,
+	}
+	if !slices.Equal(ends, want) {
+		t.Errorf("batches end for %v, want %v", ends, want)
+	}
+	if want := (runtime.Stats{DrawCalls: 6, Vertices: 6 * 16390, Sprites: 16391, Culled: 1}); stats != want {
+		t.Errorf("got %+v, want %+v", stats, want)
+	}
+}
+
+func TestAnimationSteps(t *testing.T) {
+	var shown []string
+	e := demoEngine(t, runtime.Config{FPS: 10, Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { shown = append(shown, s.Frame[4:5]) }}})
+	n := addSprite(t, e, e.Scene(), "hero", "idle.png", runtime.Props{})
+	check(t, n.Animate([]string{"run_1.png", "run_2.png", "run_3.png"}, 0.2, 2))
+	for frame := range 18 {
+		switch frame {
+		case 3:
+			n.Detach() // the animation pauses, and keeps its node alive
+		case 6:
+			check(t, e.Scene().AddChild(n))
+		}
+		step(t, e)
+	}
+	if got, want := strings.Join(shown, ""), "112"+"233112233"+"333"; got != want {
+		t.Errorf("shown %s, want %s", got, want)
+	}
+	if n.RefCount() != 1 {
+		t.Errorf("the finished animation leaves a count of %d, want the scene's 1", n.RefCount())
+	}
+}
+
+func TestOverReleaseIsBlamedOnItsLine(t *testing.T) {
+	var blamed []int
+	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{OverRelease: func(_ *runtime.Node, line int) { blamed = append(blamed, line) }}})
+	faulty := addSprite(t, e, e.Scene(), "faulty", "idle.png", runtime.Props{})
+	repaid := addSprite(t, e, e.Scene(), "repaid", "idle.png", runtime.Props{})
+	e.SetLine(7)
+	faulty.Release() // harmless until the pool drains
+	e.SetLine(8)
+	repaid.Release()
+	repaid.Retain()
+	if len(blamed) > 0 {
+		t.Errorf("blamed %v before the drain", blamed)
+	}
+	e.SkipTo(1)
+	if !slices.Equal(blamed, []int{7}) || faulty.RefCount() != 1 {
+		t.Errorf("blamed lines %v and left a count of %d, want line 7 and 1", blamed, faulty.RefCount())
+	}
+}
+
+func TestNestingLimits(t *testing.T) {
+	e := runtime.New(runtime.Config{})
+	deepest := e.Scene()
+	for what, nest := range map[string]func() error{
+		"pools":  e.PushPool,
+		"scenes": runtime.New(runtime.Config{}).PushScene,
+		"nodes": func() error {
+			parent := deepest
+			deepest = e.NewNode("")
+			return parent.AddChild(deepest)
+		},
+	} {
+		for range limit.SceneDepth {
+			check(t, nest())
+		}
+		if err := nest(); err == nil || !strings.Contains(err.Error(), "limit") {
+			t.Errorf("%s past the limit: %v", what, err)
+		}
+	}
+}
+
+// uploads is a backend that keeps track of its textures.
+type uploads struct {
+	live map[runtime.TextureID]string
+	last runtime.TextureID
+}
+
+func (u *uploads) Upload(s runtime.TextureSource) (runtime.TextureID, error) {
+	u.last++
+	u.live[u.last] = s.Name
+	return u.last, nil
+}
+func (u *uploads) Free(id runtime.TextureID) { delete(u.live, id) }
+func (*uploads) Begin(runtime.Target) error  { return nil }
+func (u *uploads) Draw(b runtime.Batch) error {
+	if u.live[b.Texture] == "" {
+		return fmt.Errorf("texture %d is not live", b.Texture)
+	}
+	return nil
+}
+
+func TestBackendHoldsOnlyWhatIsDrawnAndAlive(t *testing.T) {
+	backend := &uploads{live: map[runtime.TextureID]string{}}
+	e := demoEngine(t, runtime.Config{Backend: backend, Collector: &runtime.Collector{Idle: 1}})
+	expect := func(want map[runtime.TextureID]string) {
+		t.Helper()
+		if diff := cmp.Diff(want, backend.live); diff != "" {
+			t.Error(diff)
+		}
+	}
+	n := addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{})
+	step(t, e)
+	expect(map[runtime.TextureID]string{1: "hero.png"})
+	n.Remove()
+	step(t, e)
+	expect(map[runtime.TextureID]string{})
+	addSprite(t, e, e.Scene(), "", "stand.png", runtime.Props{})
+	step(t, e)
+	expect(map[runtime.TextureID]string{2: "hero.png"})
+	e.Close()
+	expect(map[runtime.TextureID]string{})
+}
+
+func crowd(t testing.TB) *runtime.Engine {
+	e := demoEngine(t, runtime.Config{Backend: &uploads{live: map[runtime.TextureID]string{}}, View: image.Pt(screen.Width, screen.Height)})
+	for i := range 16384 {
+		addSprite(t, e, e.Scene(), "", "coin_1.png", runtime.Props{
+			Position: &runtime.Vec{float32(i % 128 * 5), float32(i / 128 * 3)}, Z: new(i % 7), GlobalZ: new(float32(i%3 - 1)),
+		})
+	}
+	step(t, e)
+	return e
+}
+
+func TestSteadyFrameAllocatesNothing(t *testing.T) {
+	e := crowd(t)
+	check(t, addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{}).Animate([]string{"run_1.png", "coin_1.png"}, 0.01, 0))
+	if allocations := testing.AllocsPerRun(5, func() { step(t, e) }); allocations != 0 {
+		t.Errorf("%v allocations in a frame", allocations)
+	}
+}
+
+// BenchmarkSteadyFrame visits and batches 16,384 sprites.
+func BenchmarkSteadyFrame(b *testing.B) {
+	e := crowd(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		step(b, e)
+	}
+}
