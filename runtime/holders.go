@@ -94,7 +94,8 @@ func (t *Texture) ownsFrame(object autoreleased) bool {
 func (n *Node) holds(wanted func(*Texture) bool) iter.Seq2[*Texture, []Holder] {
 	return func(yield func(*Texture, []Holder) bool) {
 		self := n.asHolder(HolderNode, n.pictureLine)
-		if f := n.frame; f != nil && wanted(f.texture) {
+		animated := n.animation != nil && slices.Contains(n.animation.frames, n.frame) // then the animation's chain says it all
+		if f := n.frame; f != nil && !animated && wanted(f.texture) {
 			link := f.asHolder()
 			if n.whole {
 				link.Note = "no longer shown, but a sprite keeps its last frame"

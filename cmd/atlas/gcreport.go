@@ -65,8 +65,8 @@ destroyed node or a failed gate exits 1.`,
 			if err != nil {
 				return err
 			}
-			if f.output != "" && files.Same(f.output, args[0]) {
-				return fmt.Errorf("%s is the trace itself; choose another output", f.output)
+			if err := f.checkOutput(a.format, args[0]); err != nil {
+				return err
 			}
 			options.Timeline = a.format == "html"
 			result, err := f.replay(a, args[0], options, grid)
@@ -146,6 +146,16 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 	return options, grid, nil
 }
 
+func (f *gcReportFlags) checkOutput(format, tracePath string) error {
+	switch {
+	case f.output != "" && files.Same(f.output, tracePath):
+		return fmt.Errorf("%s is the trace itself; choose another output", f.output)
+	case (f.why != "" || f.sweep) && !slices.Contains([]string{"text", "markdown", "json"}, format):
+		return fmt.Errorf("--format %s has no place for the answer of --why or --sweep; choose text, markdown or json", format)
+	}
+	return nil
+}
+
 func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid replay.Grid) (result *replay.Result, err error) {
 	// A sweep reads the trace twice, so it keeps standard input, compressed.
 	var kept bytes.Buffer
@@ -213,8 +223,12 @@ func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) 
 	} else {
 		err = files.Write(f.output, write)
 	}
-	if err == nil && found.Failed() {
-		return errFailed
+	if err != nil || !found.Failed() {
+		return err
 	}
-	return err
+	if f.output != "" || a.format == "html" { // or the log would show no cause
+		first := found.Findings[0]
+		a.warn("%s:%d: %s [%s]", first.Path, first.Line, first.Message, first.Rule)
+	}
+	return errFailed
 }

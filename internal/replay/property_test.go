@@ -207,6 +207,28 @@ func TestSkippingEqualsDrawing(t *testing.T) {
 	})
 }
 
+func TestLongStretchWithAnAnimationAcrossTextures(t *testing.T) {
+	assets := smallGame.write(t)
+	for _, loops := range []int{0, 1500} {
+		twin := newSlowTwin(smallGame, &runtime.Collector{Idle: 1, Interval: 1})
+		events := []event{
+			{Op: "load_plist", Plist: "a.plist"},
+			{Op: "load_plist", Plist: "b.plist"},
+			{Op: "create", Node: "x"},
+			{Op: "add_child", Node: "x"},
+			{Op: "animate", Node: "x", Sprites: []string{"a1", "b1"}, Delay: 0.05, Loops: loops},
+			{Frame: 12_345, Op: "remove", Node: "x", Cleanup: new(true)},
+		}
+		for _, ev := range events {
+			twin.play(ev)
+		}
+		twin.runTo(12_346)
+		if diff := cmp.Diff(twin.Evictions, replay(t, encode(events), Options{Assets: assets, Collector: twin.collector}).Evictions); diff != "" {
+			t.Errorf("%d loops: %s", loops, diff)
+		}
+	}
+}
+
 func TestNoSettingIsBelowTheFloorOrCausesAMiss(t *testing.T) {
 	assets := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {

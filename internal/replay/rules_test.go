@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/png"
 	"os"
 	"strconv"
 	"strings"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/texture"
 )
 
 // script turns lines such as "30 create node=x sprite=a1", joined by
@@ -103,6 +106,18 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestRefusedTexture(t *testing.T) {
+	assets := smallGame.write(t)
+	assets.Uploads.Device = texture.AndroidETC1
+	var wide bytes.Buffer
+	check(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, texture.AndroidETC1.MaxSide()+1, 1))))
+	check(t, os.WriteFile(assets.Locate("wide.png"), wide.Bytes(), 0o600))
+	got := replay(t, script("0 load_texture texture=a.png; 0 load_texture texture=wide.png"), Options{Assets: assets}).Findings[0]
+	if got.Rule != "refused-texture" || got.Line != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestManualListsEveryRule(t *testing.T) {
 	manual, err := os.ReadFile(sharedtest.Root(t, "docs", "collector.md"))
 	check(t, err)
@@ -115,7 +130,7 @@ func TestManualListsEveryRule(t *testing.T) {
 
 func TestWhy(t *testing.T) {
 	text := script(`0 preload plist=c.plist; 0 load_plist plist=d.plist; 0 protect texture=cd.png; 0 create node=layer; 0 retain node=layer;
-		0 create node=x sprite=c1 visible=false; 0 add_child node=x parent=layer; 0 show y d1; 0 animate node=y sprites=["d1"] delay=1;
+		0 create node=x sprite=c1 visible=false; 0 add_child node=x parent=layer; 0 show y d1; 0 animate node=y sprites=["c2"] delay=1;
 		0 load_plist plist=b.plist; 100 end`)
 	options := Options{Assets: smallGame.write(t), Collector: defaults()}
 	ask := func(asset string, frame int64) *Why {
@@ -136,7 +151,7 @@ func TestWhy(t *testing.T) {
 			"preload c.plist:1",
 			"protect cd.png:3",
 			"frame d1:2, node y:8, scene :9",
-			"frame d1:2, animation y:10, node y:10, scene :9",
+			"frame c2:1, animation y:10, node y:10, scene :9",
 		}, got); diff != "" {
 			t.Errorf("%s: %s", asset, diff)
 		}

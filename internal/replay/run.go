@@ -83,8 +83,8 @@ func appendSample(samples []Sample, frame, bytes int64) []Sample {
 	return samples
 }
 
-// batchEvents is enough to make handing out work cheap, and few enough to stay in the CPU's cache.
-const batchEvents = 2048
+// batchEvents is enough for a run to work for a while with its own nodes in the CPU's cache.
+const batchEvents = 8192
 
 // feed plays the whole trace on every run. Each line is decoded once: the runs
 // play one batch side by side while the next is read.

@@ -46,7 +46,13 @@ type args struct {
 	Cleanup *bool    `json:"cleanup"`
 	runtime.Asset
 	runtime.Props
+
+	node, parent nodeKey // the reader fills these in
 }
+
+// nodeKey is a hash of a node's name, so that each line's is hashed once however
+// many play it, and that remembering all the names of a long trace costs little.
+type nodeKey uint64
 
 // label is a name that only the trace gives meaning to. It may be a number, and
 // its bytes are kept as they are, so names in a legacy encoding stay distinct.

@@ -135,7 +135,7 @@ func createTexture(n *runtime.Node, a *args) error {
 func (p *Player) addChild(n *runtime.Node, a *args) error {
 	parent := p.engine.Scene()
 	if a.Parent != "" {
-		if parent = p.node(a.Parent); parent == nil {
+		if parent = p.node(a.parent, a.Parent); parent == nil {
 			return nil
 		}
 	}

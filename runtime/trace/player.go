@@ -19,7 +19,7 @@ type Player struct {
 
 	reader   *Reader
 	engine   *runtime.Engine
-	nodes    map[label]*runtime.Node // the dead among them, until there are forgetAt
+	nodes    map[nodeKey]*runtime.Node // the dead among them, until there are forgetAt
 	forgetAt int
 	ahead    *Event // PlayTo has read it, and it is not yet due
 }
@@ -28,7 +28,7 @@ type Player struct {
 // gives the config its FPS and View.
 func NewPlayer(r *Reader, config runtime.Config) *Player {
 	config.FPS, config.View = r.Header.FPS, r.Header.Size
-	return &Player{reader: r, engine: runtime.New(config), nodes: map[label]*runtime.Node{}}
+	return &Player{reader: r, engine: runtime.New(config), nodes: map[nodeKey]*runtime.Node{}}
 }
 
 // Engine returns the engine that the player drives.
@@ -93,44 +93,44 @@ func (p *Player) apply(ev *Event) error {
 	case op.onEngine != nil:
 		return op.onEngine(p.engine, a)
 	case op.onNew != nil:
-		n, err := p.newNode(a.Node)
+		n, err := p.newNode(a.node, a.Node)
 		if err != nil {
 			return err
 		}
 		return op.onNew(n, a)
-	case ev.Op == "destroy" && p.alive(a.Node) == nil:
+	case ev.Op == "destroy" && p.alive(a.node) == nil:
 		return nil // it went with its parent
 	default:
-		if n := p.node(a.Node); n != nil {
+		if n := p.node(a.node, a.Node); n != nil {
 			return op.onNode(p, n, a)
 		}
 		return nil
 	}
 }
 
-func (p *Player) newNode(name label) (*runtime.Node, error) {
+func (p *Player) newNode(key nodeKey, name label) (*runtime.Node, error) {
 	if p.engine.Nodes() >= limit.TraceNodes {
 		return nil, fmt.Errorf("more nodes are alive than the limit of %s; check that the trace removes or releases them", plain.Number(limit.TraceNodes))
 	}
 	if len(p.nodes) >= p.forgetAt {
-		maps.DeleteFunc(p.nodes, func(_ label, n *runtime.Node) bool { return n.RefCount() == 0 })
+		maps.DeleteFunc(p.nodes, func(_ nodeKey, n *runtime.Node) bool { return n.RefCount() == 0 })
 		p.forgetAt = 2*len(p.nodes) + 64
 	}
 	n := p.engine.NewNode(string(name))
-	p.nodes[name] = n
+	p.nodes[key] = n
 	return n, nil
 }
 
-func (p *Player) alive(name label) *runtime.Node {
-	if n := p.nodes[name]; n != nil && n.RefCount() > 0 {
+func (p *Player) alive(key nodeKey) *runtime.Node {
+	if n := p.nodes[key]; n != nil && n.RefCount() > 0 {
 		return n
 	}
 	return nil
 }
 
 // node is alive for a node that the game counts on.
-func (p *Player) node(name label) *runtime.Node {
-	n := p.alive(name)
+func (p *Player) node(key nodeKey, name label) *runtime.Node {
+	n := p.alive(key)
 	if n == nil && p.Dangling != nil {
 		p.Dangling(string(name))
 	}

@@ -41,15 +41,13 @@ type Reader struct {
 	events  int
 	frame   int64
 	endLine int
-	// created has a hash of every node's name, which tells a misspelt node from
-	// a destroyed one at a few bytes a name.
-	created map[uint64]struct{}
+	created map[nodeKey]struct{} // tells a misspelt node from a destroyed one
 	seed    maphash.Seed
 }
 
 // NewReader starts reading a trace, plain or gzipped. The path is for messages.
 func NewReader(path string, source io.Reader) (*Reader, error) {
-	r := &Reader{Header: Header{FPS: 60}, path: path, created: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
+	r := &Reader{Header: Header{FPS: 60}, path: path, created: map[nodeKey]struct{}{}, seed: maphash.MakeSeed()}
 	raw := bufio.NewReaderSize(source, 64<<10)
 	source = raw
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
@@ -121,7 +119,7 @@ func (r *Reader) Read(ev *Event) error {
 }
 
 // follow checks an event against those before it.
-func (r *Reader) follow(ev *Event) error {
+func (r *Reader) follow(ev *Event) (err error) {
 	switch {
 	case r.endLine > 0 && ev.Frame > r.frame:
 		r.stop(fmt.Sprintf("this line and the rest are not replayed, since line %d ends the trace", r.endLine))
@@ -132,21 +130,26 @@ func (r *Reader) follow(ev *Event) error {
 		r.endLine = r.line
 	}
 	r.frame = ev.Frame
-	if ev.op.onNew != nil {
-		r.created[maphash.String(r.seed, ev.Node)] = struct{}{}
-	}
-	if ev.op.onNode == nil {
-		return nil
-	}
-	for _, name := range [...]string{ev.Node, string(ev.args.Parent)} {
-		if name == "" {
-			continue
-		}
-		if _, known := r.created[maphash.String(r.seed, name)]; !known {
-			return fmt.Errorf("no node %.80q was created before this line; check its name", name)
+	switch a := &ev.args; {
+	case ev.op.onNew != nil:
+		a.node = r.key(a.Node)
+		r.created[a.node] = struct{}{}
+	case ev.op.onNode != nil:
+		if a.node, err = r.createdKey(a.Node); err == nil && a.Parent != "" {
+			a.parent, err = r.createdKey(a.Parent)
 		}
 	}
-	return nil
+	return err
+}
+
+func (r *Reader) key(name label) nodeKey { return nodeKey(maphash.String(r.seed, string(name))) }
+
+func (r *Reader) createdKey(name label) (nodeKey, error) {
+	key := r.key(name)
+	if _, known := r.created[key]; !known {
+		return 0, fmt.Errorf("no node %.80q was created before this line; check its name", name)
+	}
+	return key, nil
 }
 
 // nextLine returns the next line that is not blank, valid until the next call.

@@ -124,10 +124,10 @@ func TestBadLines(t *testing.T) {
 	const before = `{"frame": 5, "op": "create", "node": "a"}` + "\n" + `{"frame": 5, "op": "add_child", "node": "a"}` + "\n"
 	assets := demoAssets(t)
 	for line, want := range map[string]string{
-		`cocos2d: hello`:                                                    `"cocos2d: hello" is not an event`,
-		`{"frame": 5, "op": "end",}`:                                        `not valid JSON at column 26`,
-		`{"frame": 5,`:                                                      `does not end on this line`,
-		`{"frame": 5, "op": "load_plist", "plist": "a\hero"}`:               `write a backslash twice`,
+		`cocos2d: hello`:             `"cocos2d: hello" is not an event`,
+		`{"frame": 5, "op": "end",}`: `not valid JSON at column 26`,
+		`{"frame": 5,`:               `does not end on this line`,
+		`{"frame": 5, "op": "load_plist", "plist": "a\hero"}`: `write a backslash twice`,
 		`{"frame": 5}`:                                                      `has no "op"`,
 		`{"trace": 1}`:                                                      `a header belongs on the first line`,
 		`{"op": "end"}`:                                                     `has no "frame"`,
