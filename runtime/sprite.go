@@ -82,7 +82,7 @@ func (n *Node) showTexture(t *Texture) {
 func (n *Node) setPicture(t *Texture, f *spriteFrame, whole bool) {
 	old := n.sprite
 	n.texture, n.frame, n.whole = t, f, whole
-	n.sprite.countOn(+1)
+	n.countOn(+1)
 	if f != nil {
 		f.retain()
 	}

@@ -150,7 +150,6 @@ func TestWhy(t *testing.T) {
 			"frame c1:1, node x:6, parent layer:7, retain :5",
 			"preload c.plist:1",
 			"protect cd.png:3",
-			"frame d1:2, node y:8, scene :9",
 			"frame c2:1, animation y:10, node y:10, scene :9",
 		}, got); diff != "" {
 			t.Errorf("%s: %s", asset, diff)

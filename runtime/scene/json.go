@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -131,7 +130,7 @@ func (w *walker) value(key string, target any, check func() error) error {
 	_, line := w.peek()
 	err := w.dec.Decode(target)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return w.errorf(line, "%q must be %s", key, expectation(mismatch.Type))
+		return w.errorf(line, "%q must be %s", key, plain.JSONKind(mismatch.Type))
 	}
 	if err == nil && check != nil {
 		err = check()
@@ -140,21 +139,4 @@ func (w *walker) value(key string, target any, check func() error) error {
 		return w.errorf(line, "%q: %w", key, err)
 	}
 	return nil
-}
-
-func expectation(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return expectation(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Uint8:
-		return "a whole number from 0 to 255"
-	case reflect.Int:
-		return "a whole number"
-	case reflect.Float32, reflect.Float64:
-		return "a number"
-	default:
-		return "text, in quotes"
-	}
 }

@@ -9,12 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -130,7 +130,7 @@ func decode(line []byte, into any) error {
 	err := json.Unmarshal(line, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
-		return fmt.Errorf("%q has the wrong kind of value (%.40s); it takes %s", key, mismatch.Value, describe(mismatch.Type))
+		return fmt.Errorf("%q has the wrong kind of value (%.40s); it takes %s", key, mismatch.Value, plain.JSONKind(mismatch.Type))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		switch {
@@ -142,25 +142,4 @@ func decode(line []byte, into any) error {
 		return fmt.Errorf("not valid JSON at column %d: %w; mend the line or remove it", syntax.Offset, err)
 	}
 	return err
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int:
-		return "a whole number"
-	case reflect.Float32, reflect.Float64:
-		return "a number"
-	case reflect.Slice:
-		return "a list"
-	case reflect.Struct:
-		return "an object"
-	}
-	if t == reflect.TypeFor[uint8]() {
-		return "a whole number from 0 to 255"
-	}
-	return "text, in quotes"
 }

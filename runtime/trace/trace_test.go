@@ -61,7 +61,7 @@ func gzipped(text string) []byte {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
 	for line := range strings.Lines(text) {
-		io.WriteString(w, line)
+		fmt.Fprint(w, line)
 		w.Flush()
 	}
 	w.Close()

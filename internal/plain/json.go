@@ -1,0 +1,26 @@
+package plain
+
+import "reflect"
+
+// JSONKind says what a user must write in JSON for a field of type t.
+func JSONKind(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return JSONKind(t.Elem())
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int:
+		return "a whole number"
+	case reflect.Float32, reflect.Float64:
+		return "a number"
+	case reflect.Slice:
+		return "a list, in [ ]"
+	case reflect.Struct:
+		return "an object, in { }"
+	default:
+		if t == reflect.TypeFor[uint8]() { // an enumeration of that size is written by name
+			return "a whole number from 0 to 255"
+		}
+		return "text, in quotes"
+	}
+}
