@@ -283,16 +283,16 @@ var trials = map[string][]trial{
 		{"opaque JPEG", passes, func(g *game) { g.encoding.Container = texture.JPEG }},
 	},
 	"nine-patch": {
-		{"trimmed", "trimmed from 25x25 to 24x24", func(g *game) { g.ninePatch("button.9.png", true, true); g.a.SourceSize = plistfmt.Size{W: 25, H: 25} }},
-		{"no markers", "top or left border", func(g *game) { g.ninePatch("button.9.png", false, false) }},
+		{"trimmed", "trimmed from 25x25 to 24x24", func(g *game) { g.ninePatch(true, true); g.a.SourceSize = plistfmt.Size{W: 25, H: 25} }},
+		{"no markers", "top or left border", func(g *game) { g.ninePatch(false, false) }},
 		{"rotated, and one lost", "its left border", func(g *game) {
-			g.ninePatch("button.9.png", false, false)
+			g.ninePatch(false, false)
 			g.fill(image.Rect(25, 10, 26, 18), black)
 			g.a.Rotated = true
 		}},
 		{"a trimmed playing card", passes, func(g *game) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
 		{"a lone playing card", passes, func(g *game) { g.a.Name = "clubs.9.png" }},
-		{"whole", passes, func(g *game) { g.ninePatch("button.9.png", true, true) }},
+		{"whole", passes, func(g *game) { g.ninePatch(true, true) }},
 	},
 	"duplicate-art": {
 		{"in one atlas", `same pixels as "a.png", so the engine holds 2.2 KiB twice`, func(g *game) { g.fill(g.b.Footprint(), red) }},

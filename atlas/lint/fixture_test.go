@@ -164,8 +164,8 @@ func markCgBI(png []byte) []byte {
 }
 
 // ninePatch makes frame a a button inside a border with the given markers.
-func (f *fixture) ninePatch(name string, top, left bool) {
-	f.a.Name = name
+func (f *fixture) ninePatch(top, left bool) {
+	f.a.Name = "button.9.png"
 	f.fill(f.a.Footprint(), empty)
 	f.fill(f.a.Footprint().Inset(1), red)
 	if top {

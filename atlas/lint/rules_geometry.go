@@ -39,7 +39,7 @@ Export the plist and its texture together.`,
 
 var sizeMismatch = Rule{
 	ID: "size-mismatch", Severity: Warning,
-	Summary: "metadata.size is not the texture's size",
+	Summary: "a metadata.size that is not the texture's size",
 	Doc: `The engine places quads by the real size, so nothing goes wrong while the frames match the pixels; but a stale size
 is the usual sign that the texture was resized or exported without its plist. A page that was only padded or cropped around
 its frames is harmless. With polygons the size does matter, and bad-polygon reports it.

@@ -94,7 +94,7 @@ func isPolygonKey(key string) bool  { return strings.HasPrefix(key, "vertices") 
 
 var missingKey = Rule{
 	ID: "missing-key", Severity: Error,
-	Summary: "a key that the engine needs is absent",
+	Summary: "a missing key that the engine needs",
 	Doc: `The engine reads an absent number as zero: a frame loses its place or its size, and without a source size its
 anchor, bounds and touch area collapse to a point. In format 3 a frame without an aliases array, even an empty one,
 crashes it. An absent rotation key is let pass, and so is an absent offset unless the frame is trimmed.
@@ -178,7 +178,7 @@ Rename or remove one of them, or keep the folder in the frames' names.`,
 
 var duplicateKey = Rule{
 	ID: "duplicate-key", Severity: Warning,
-	Summary: "a key that the engine reads stands twice in one dictionary",
+	Summary: "a key that the engine reads, twice in one dictionary",
 	Doc: `The later value replaces the earlier, and a dictionary is replaced whole: with two "frames" keys, all the frames of
 the first are lost. It usually comes from a merge or an edit by hand.
 

@@ -17,7 +17,7 @@ import (
 
 var textureMissing = Rule{
 	ID: "texture-missing", Severity: Error,
-	Summary: "no texture where the engine looks",
+	Summary: "a plist whose texture is not where the engine looks",
 	Doc: `The engine looks for metadata.textureFileName beside the plist or, without that key, for the plist's own name with
 .png. It tries no other extension and never reads realTextureFileName. Without the texture it loads no frames.
 

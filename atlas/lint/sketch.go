@@ -33,25 +33,39 @@ func newSketch(page *texture.Image, f plistfmt.Frame) sketch {
 	source := f.SourceSize.Pixels()
 	cell := image.Pt(max(source.X/sketchCells+1, sketchCellSide), max(source.Y/sketchCells+1, sketchCellSide))
 	columns := source.X/cell.X + 1
-	sums := make([][4]int64, columns*(source.Y/cell.Y+1))
-	picture, trim := &texture.Image{Info: page.Info, Pixels: cut}, f.Trim()
-	inside := trim.Intersect(image.Rectangle{Max: source})
+	sums := make([]colourSum, columns*(source.Y/cell.Y+1))
+	cut.Rect = f.Trim()
+	inside := cut.Rect.Intersect(image.Rectangle{Max: source})
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		row := sums[y/cell.Y*columns:]
-		for x := inside.Min.X; x < inside.Max.X; x++ {
-			sum := &row[x/cell.X]
-			for c, level := range shown(picture, x-trim.Min.X, y-trim.Min.Y) {
-				sum[c] += int64(level)
-			}
+		row, cells := rowOf(cut, inside, y), sums[y/cell.Y*columns:]
+		for x := inside.Min.X; len(row) > 0; {
+			width := min(cell.X-x%cell.X, len(row)/4)
+			cells[x/cell.X].add(row[:4*width], page.Premultiplied)
+			x, row = x+width, row[4*width:]
 		}
 	}
 	s := make(sketch, len(sums))
 	for i, sum := range sums {
 		for c := range sum {
-			s[i][c] = uint8(sum[c] / area(cell))
+			s[i][c] = uint8(sum[c] / (255 * area(cell)))
 		}
 	}
 	return s
+}
+
+// A colourSum adds up what pixels put on the screen, in 255ths of a level.
+type colourSum [4]int64
+
+func (s *colourSum) add(pix []byte, premultiplied bool) {
+	var r, g, b, a int64
+	for ; len(pix) >= 4; pix = pix[4:] {
+		weight := int64(pix[3])
+		if a += weight; premultiplied {
+			weight = 255
+		}
+		r, g, b = r+weight*int64(pix[0]), g+weight*int64(pix[1]), b+weight*int64(pix[2])
+	}
+	*s = colourSum{s[0] + r, s[1] + g, s[2] + b, s[3] + 255*a}
 }
 
 // sketches draws each look among some entries once, decoding their textures again.

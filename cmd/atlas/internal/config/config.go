@@ -2,7 +2,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -45,7 +44,7 @@ type gate struct {
 	Baseline string    `toml:"baseline"`
 }
 
-type severities map[ruleID]severity
+type severities map[string]severity // by rule id
 
 type override struct {
 	Paths []pattern  `toml:"paths"`
@@ -91,7 +90,10 @@ func parse(path string, data []byte) (*Config, error) {
 	if toml.Unmarshal(data, &head) == nil && head.Version != nil && *head.Version != version {
 		return nil, c.errorf(0, "is version %d, and this atlas reads version %d; upgrade atlas, or correct the number", *head.Version, version)
 	}
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&c.file); err != nil {
+	if err := c.checkKeys(data); err != nil {
+		return nil, err
+	}
+	if err := toml.Unmarshal(data, &c.file); err != nil {
 		return nil, c.explain(err)
 	}
 	if slices.ContainsFunc(c.Overrides, func(o override) bool { return len(o.Paths) == 0 }) {
@@ -143,13 +145,12 @@ func (c *Config) Ignores(found files.Found) bool {
 
 // Severity says how much a rule matters in a file. The last override that applies wins.
 func (c *Config) Severity(path string, rule lint.Rule) lint.Severity {
-	id := ruleID{rule.ID}
 	for _, o := range slices.Backward(c.Overrides) {
-		if s, ok := o.Rules[id]; ok && matchesAny(o.Paths, c.relative(path)) {
+		if s, ok := o.Rules[rule.ID]; ok && matchesAny(o.Paths, c.relative(path)) {
 			return s.Severity
 		}
 	}
-	if s, ok := c.Rules[id]; ok {
+	if s, ok := c.Rules[rule.ID]; ok {
 		return s.Severity
 	}
 	return rule.Severity

@@ -17,7 +17,6 @@ type (
 	size          struct{ text string }
 	threshold     struct{ text string }
 	severity      struct{ lint.Severity }
-	ruleID        struct{ id string }
 )
 
 func (d *device) UnmarshalText(text []byte) error {
@@ -49,10 +48,4 @@ func (t *threshold) UnmarshalText(text []byte) error {
 	}
 	t.text = least.String()
 	return nil
-}
-
-func (r *ruleID) UnmarshalText(text []byte) error {
-	r.id = string(text)
-	_, err := lint.FindRule(r.id)
-	return err
 }

@@ -126,7 +126,8 @@ func (o *Outcome) count(found []files.Found, plists []lint.Plist) {
 func (g *Gate) applyBaseline(o *Outcome) {
 	run := findings.Run{Findings: o.Findings, Checked: o.Checked, Ran: func(path, id string) bool {
 		rule, err := lint.FindRule(id)
-		return err != nil || g.severity(path, rule) != lint.Off
+		halfBlind := g.Checker.NoPixels && (id == "unreadable" || id == "name-collision") // they find more with pixels
+		return err != nil || g.severity(path, rule) != lint.Off && !halfBlind
 	}}
 	remark := "%s in %s"
 	if g.UpdateBaseline {

@@ -1,0 +1,58 @@
+package findings
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/atlas/atlas/internal/finding"
+)
+
+func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
+	t.Chdir(t.TempDir())
+	old := finding.Finding{Rule: "platform", Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
+	run := Run{Findings: []finding.Finding{old}, Checked: []string{old.Path}, Ran: func(string, string) bool { return true }}
+	var written Baseline
+	written.Update(run)
+	if err := written.Write("ci/baseline.json"); err != nil {
+		t.Fatal(err)
+	}
+	b, err := ReadBaseline("ci/baseline.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	moved, renamed := old, old
+	moved.Line, moved.Message, renamed.Frame = 90, "reworded", "other.png"
+	for _, test := range []struct {
+		found        []finding.Finding
+		fresh, fixed int
+	}{
+		{[]finding.Finding{moved}, 0, 0},
+		{[]finding.Finding{old, moved}, 1, 0},
+		{[]finding.Finding{renamed}, 1, 1},
+	} {
+		run.Findings = test.found
+		if fresh, fixed := b.Filter(run); len(fresh) != test.fresh || fixed != test.fixed {
+			t.Errorf("%+v: %d fresh and %d fixed", test, len(fresh), fixed)
+		}
+	}
+}
+
+func FuzzBaseline(f *testing.F) {
+	f.Add(`{"version":1,"root":".","findings":[{"path":"a","rule":"b","frame":"c"}]}`)
+	f.Add(`{"version":2}`)
+	path := f.TempDir() + "/baseline.json"
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		b, err := ReadBaseline(path)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), path) {
+				t.Errorf("%q does not name the file", err)
+			}
+		} else if _, fixed := b.Filter(Run{}); fixed != 0 {
+			t.Error("a run that checked nothing fixed something")
+		}
+	})
+}

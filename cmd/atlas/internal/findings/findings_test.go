@@ -1,0 +1,116 @@
+package findings
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/finding"
+)
+
+// awkward has a meaning in each of the formats.
+var awkward = finding.Finding{
+	Rule: "bleed", Severity: finding.Error, Path: "res/a,b: 100% #1 兔.plist", Line: 7, Frame: "x",
+	Message: "<b>&\x1b[2J\n::error::[x](y) {0} @2x", Fix: "mend it",
+}
+
+func printed(t *testing.T, r Report, format string) string {
+	t.Helper()
+	var out strings.Builder
+	if err := r.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	for format, want := range map[string]string{
+		"text": `res/a,b: 100% #1 兔.plist:7: error: <b>&\x1b[2J\n::error::[x](y) {0} @2x [bleed]` + "\n  fix: mend it\n\n1 error.\n",
+		"github": `::error file=res/a%2Cb%3A 100%25 #1 兔.plist,line=7,title=bleed::` +
+			`res/a,b: 100%25 #1 兔.plist:7: <b>&\x1b[2J\n::error::[x](y) {0} @2x%0Afix: mend it` + "\n1 error.\n",
+		"markdown": "**1 error.**\n\n" + `- **error** res/a,b: 100% \#1 兔.plist:7: \<b\>\&\\x1b\[2J\\n::error::\[x\](y) {0} @&#8203;2x` + " (`bleed`)\n  - fix: mend it\n",
+	} {
+		if diff := cmp.Diff(want, printed(t, Report{Findings: []finding.Finding{awkward}}, format)); diff != "" {
+			t.Errorf("%s: %s", format, diff)
+		}
+	}
+}
+
+func TestTextIsColouredOnATerminal(t *testing.T) {
+	var text bytes.Buffer
+	out := report.NewOutput(&text)
+	out.Color = true
+	(&Report{Findings: []finding.Finding{awkward}}).Text(out)
+	if err := out.Flush(); err != nil || !strings.Contains(text.String(), "\x1b[1;31merror:\x1b[0m") || strings.Contains(text.String(), "\x1b[2J") {
+		t.Errorf("%v %q", err, text.String())
+	}
+}
+
+func TestManyFindingsFold(t *testing.T) {
+	var r Report
+	for i := range 6 {
+		r.Findings = append(r.Findings, finding.Finding{Rule: "r", Severity: finding.Note, Path: "a", Frame: fmt.Sprint(i), Message: "m", Bytes: 512})
+	}
+	if got, want := printed(t, r, "text"), "a: note: m [r]\n  and 5 more in this file, 3.0 KiB in all: \"1\", \"2\", \"3\", ...\n\n6 notes.\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+	r.Unfolded = true
+	if got := strings.Count(printed(t, r, "text"), "[r]"); got != 6 {
+		t.Errorf("unfolded, there are %d", got)
+	}
+}
+
+func TestSARIF(t *testing.T) {
+	var log struct {
+		Version string
+		Runs    []struct {
+			Tool struct {
+				Driver struct{ Rules []struct{ ID string } }
+			}
+			Results []struct {
+				RuleIndex int
+				Level     string
+				Message   struct{ Text string }
+				Locations []struct {
+					PhysicalLocation struct {
+						ArtifactLocation struct{ URI string }
+						Region           struct{ StartLine int }
+					}
+				}
+			}
+		}
+	}
+	r := Report{Findings: []finding.Finding{awkward}, Rules: []Rule{{ID: "other", Severity: finding.Note}}}
+	if err := json.Unmarshal([]byte(printed(t, r, "sarif")), &log); err != nil {
+		t.Fatal(err)
+	}
+	result := log.Runs[0].Results[0]
+	place := result.Locations[0].PhysicalLocation
+	uri, err := url.Parse(place.ArtifactLocation.URI)
+	if err != nil || uri.Path != awkward.Path || place.Region.StartLine != 7 || log.Version != "2.1.0" || result.Level != "error" ||
+		log.Runs[0].Tool.Driver.Rules[result.RuleIndex].ID != "bleed" || !strings.Contains(result.Message.Text, `\[x\](y) {{0}}`) {
+		t.Errorf("%v %+v", err, log)
+	}
+}
+
+func TestJUnitFailsOnlyWhatFailsTheRun(t *testing.T) {
+	warning := finding.Finding{Rule: "platform", Severity: finding.Warning, Path: "b"}
+	for failOn, want := range map[finding.Severity]int{finding.Error: 1, finding.Warning: 2} {
+		var suites struct {
+			Tests    int        `xml:"tests,attr"`
+			Count    int        `xml:"failures,attr"`
+			Failures []struct{} `xml:"testsuite>testcase>failure"`
+		}
+		r := Report{Findings: []finding.Finding{warning, awkward}, Checked: []string{"b", "clean"}, FailOn: failOn}
+		if err := xml.Unmarshal([]byte(printed(t, r, "junit")), &suites); err != nil || suites.Tests != 3 || suites.Count != want || len(suites.Failures) != want {
+			t.Errorf("failing on %v: %v %+v", failOn, err, suites)
+		}
+	}
+}

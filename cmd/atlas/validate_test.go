@@ -1,0 +1,135 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+func TestGeneratedRules(t *testing.T) {
+	var table, sections strings.Builder
+	table.WriteString("\n| Rule | Severity | Finds |\n|---|---|---|\n")
+	code := regexp.MustCompile(`--[a-z][a-z-]+|<\w+/>|[@-](hd|2x|alpha)\b|\{[{\w,}]+\}|metadata\.\w+|atlas(\.toml| (re)?pack\b)`)
+	for _, rule := range lint.Rules() {
+		severity := rule.Severity.String()
+		if rule.Pixels {
+			severity += ", pixels"
+		}
+		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, severity, rule.Summary)
+		// The example is what the rule says of its fixture.
+		var example strings.Builder
+		t.Chdir(sharedtest.Root(t, "testdata", "broken", "rules", rule.ID, "trips"))
+		run([]string{"validate", "--no-config", "."}, nil, &example, os.Stderr)
+		first, _, _ := strings.Cut(example.String(), "\n")
+		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n```text\n%s\n```\n", rule.ID, wordwrap.WrapString(code.ReplaceAllString(rule.Doc, "`$0`"), 120), first)
+	}
+	checkGenerated(t, "rules.md", table.String()+sections.String())
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+func timeCommand(b *testing.B, args ...string) time.Duration {
+	return timed(func() {
+		if run(args, nil, io.Discard, os.Stderr) != exitFine {
+			b.Fatal(args, "failed")
+		}
+	})
+}
+
+// BenchmarkValidate runs validate and its baselines in turn: inspect, and decoding the textures.
+func BenchmarkValidate(b *testing.B) {
+	b.Run("headers", func(b *testing.B) {
+		tree := makeTree(b, 1000)
+		var ours, baseline time.Duration
+		for b.Loop() {
+			ours += timeCommand(b, "validate", "--no-pixels", tree)
+			baseline += timeCommand(b, "inspect", tree)
+		}
+		b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
+		b.ReportMetric(ours.Seconds()/baseline.Seconds(), "x-inspect-time")
+	})
+	b.Run("pixels", func(b *testing.B) {
+		tree := b.TempDir()
+		for i := range 25 {
+			if err := os.CopyFS(filepath.Join(tree, fmt.Sprint(i)), os.DirFS(sharedtest.Root(b, "testdata", "demo", "res"))); err != nil {
+				b.Fatal(err)
+			}
+		}
+		againstDecoding(b, tree)
+	})
+	b.Run("corpus", func(b *testing.B) { againstDecoding(b, sharedtest.Path(b, "corpus")) })
+}
+
+func againstDecoding(b *testing.B, tree string) {
+	found, _ := files.Expand([]string{tree}, isPlist)
+	var textures []string
+	for _, file := range found {
+		if opened, err := new(atlas.Loader).Open(file.Path); err == nil && opened.TextureErr == nil {
+			textures = append(textures, opened.TexturePath)
+		}
+	}
+	var ours, baseline time.Duration
+	for b.Loop() {
+		ours += timed(func() { run([]string{"validate", tree}, nil, io.Discard, os.Stderr) })
+		baseline += timed(func() {
+			parallel.Each(len(textures), func(i int) {
+				if _, err := texture.Decode(textures[i], texture.Key{}); err != nil {
+					b.Error(err)
+				}
+			})
+		})
+	}
+	b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
+	b.ReportMetric(ours.Seconds()/baseline.Seconds(), "x-decoding-time")
+}
+
+// BenchmarkValidateOneSheet checks touching frames of noise, so that bleed has work on every side.
+func BenchmarkValidateOneSheet(b *testing.B) {
+	const side, columns = 8, 250
+	for _, frames := range []int{5_000, 50_000} {
+		b.Run(fmt.Sprint(frames), func(b *testing.B) {
+			page := image.NewNRGBA(image.Rect(0, 0, columns*side, frames/columns*side))
+			_, _ = rand.NewChaCha8([32]byte{}).Read(page.Pix)
+			sheet := plistfmt.Sheet{Format: 3}
+			for i := range frames {
+				sheet.Frames = append(sheet.Frames, plistfmt.Frame{
+					Name: fmt.Sprint(i, ".png"), SourceSize: plistfmt.Size{W: side, H: side},
+					Rect: plistfmt.Rect{X: float32(i % columns * side), Y: float32(i / columns * side), W: side, H: side},
+				})
+			}
+			plist, err := sheet.Encode()
+			var png bytes.Buffer
+			dir := b.TempDir()
+			if err := errors.Join(err, texture.Encode(&png, page, texture.Encoding{}),
+				os.WriteFile(filepath.Join(dir, "a.plist"), plist, 0o666), os.WriteFile(filepath.Join(dir, "a.png"), png.Bytes(), 0o666)); err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				timeCommand(b, "validate", dir)
+			}
+		})
+	}
+}
