@@ -18,7 +18,7 @@ import (
 // browser drives headless Chromium over its DevTools pipe, on which each
 // message is JSON followed by a zero byte.
 type browser struct {
-	t        *testing.T
+	t        testing.TB
 	commands *os.File
 	replies  *bufio.Reader
 	session  string
@@ -32,7 +32,7 @@ type message struct {
 	Params, Result, Error json.RawMessage
 }
 
-func newBrowser(t *testing.T) *browser {
+func newBrowser(t testing.TB) *browser {
 	cmd := exec.Command(sharedtest.Tool(t, "chromium"), "--headless", "--remote-debugging-pipe",
 		"--no-sandbox", // CI runs as root
 		"--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -114,7 +114,7 @@ func (b *browser) heard(methods ...string) (params []string) {
 
 // open shows a page until the end of the test, which then fails if the page
 // wrote to the console, threw, opened a dialog or asked for another file.
-func (b *browser) open(t *testing.T, page []byte) {
+func (b *browser) open(t testing.TB, page []byte) {
 	b.t, b.events = t, nil
 	path := filepath.Join(t.TempDir(), "page.html")
 	b.check(os.WriteFile(path, page, 0o600))

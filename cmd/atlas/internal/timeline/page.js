@@ -69,6 +69,7 @@ data.lanes.forEach((lane) => {
   lane.reloaded = total(lane.reloads);
 });
 const reloads = data.lanes.flatMap((lane) => lane.reloads.map((reload) => ({...reload, t: lane.name}))).sort((a, b) => a.f - b.f);
+const longestName = data.lanes.reduce((most, lane) => Math.max(most, lane.name.length), 0);
 const peak = peakOf(data.memory), plainPeak = peakOf(data.plain);
 
 // ---- The view ----
@@ -110,7 +111,7 @@ function draw() {
   colors = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
   $("rows").style.height = `${view.lanes.length * ROW}px`;
   const width = $("scroller").clientWidth;
-  view.left = Math.round(Math.min(240, width / 4));
+  view.left = Math.round(Math.min(width / 4, 260, Math.max(80, 20 + 7 * longestName)));
   view.width = width - view.left - 8;
   drawChart(prepare($("chart"), width, PLOT.height));
   drawLanes(prepare($("lanes"), width, $("scroller").clientHeight));
@@ -160,13 +161,6 @@ function diamonds(pen, color, moments, y) {
   pen.stroke();
 }
 
-function drawPointer(pen, top, bottom) {
-  if (view.pointer === null) return;
-  const from = view.dragFrom ?? view.pointer;
-  pen.globalAlpha = from === view.pointer ? 0.5 : 0.15;
-  box(pen, "text", Math.min(from, view.pointer), top, Math.abs(from - view.pointer) + 1, bottom - top);
-}
-
 function drawChart(pen) {
   const used = Math.max(peak, plainPeak, 1024);
   const highest = data.budget.reduce((most, [, bytes]) => (bytes <= 3 * used ? Math.max(most, bytes) : most), used); // a far budget would flatten the curves
@@ -185,7 +179,6 @@ function drawChart(pen) {
   drawBudget(pen, yOf);
   diamonds(pen, "reload", reloads, PLOT.events);
   diamonds(pen, "miss", data.misses, PLOT.events);
-  drawPointer(pen, PLOT.top, PLOT.events + 6);
 }
 
 function drawTimeAxis(pen) {
@@ -216,7 +209,10 @@ function drawMarks(pen) {
 // fit shortens a text until it is no wider than width.
 function fit(pen, text, width, shorten) {
   let shown = text;
-  for (let kept = Math.min(text.length, 80); kept > 0 && pen.measureText(shown).width > width; kept--) shown = shorten(kept);
+  for (let kept = text.length, extent; kept > 0 && (extent = pen.measureText(shown).width) > width;) {
+    kept = Math.min(kept - 1, Math.floor(kept * width / extent));
+    shown = kept > 0 ? shorten(kept) : "";
+  }
   return shown;
 }
 
@@ -263,23 +259,26 @@ function drawLanes(pen) {
     drawSpans(pen, lane.spans, y);
     diamonds(pen, "reload", lane.reloads, y + ROW / 2);
   });
-  drawPointer(pen, 0, clientHeight);
 }
 
-// drawSpans gives a span at least a pixel. Where several states share one, each gets a stripe.
+// STRIPES says how to draw each set of states: they share the lane's height.
+const STRIPES = Array.from({length: 1 << STATES.length}, (_, set) => statesIn(set).filter((state) => state !== "removed").map((state, i, all) => {
+  const height = (ROW - 6) / all.length, top = 3 + i * height;
+  return state === "evicted" ? {state, top: top + height / 2 - 1, height: 2} : {state, top, height};
+}));
+
+// drawSpans gives a span at least a pixel, which it may have to share.
 function drawSpans(pen, spans, y) {
   const column = (i) => Math.round(xOf(Math.max(view.from, Math.min(spans[i]?.f ?? data.frames, view.to))));
-  const paint = (set, x, width) => statesIn(set).filter((state) => state !== "removed").forEach((state, i, all) => {
-    const height = (ROW - 6) / all.length;
-    if (state === "evicted") box(pen, state, x, y + 3 + (i + 0.5) * height - 1, width, 2);
-    else box(pen, state, x, y + 3 + i * height, width, height);
-  });
+  const paint = (set, x, width) => {
+    for (const {state, top, height} of width > 0 ? STRIPES[set] : []) box(pen, state, x, y + top, width, height);
+  };
   for (let i = Math.max(0, lastAt(spans, view.from, ofMoment)); i < spans.length && spans[i].f < view.to;) {
     const x = column(i);
     let set = spans[i++].set;
     while (i < spans.length && spans[i].f < view.to && column(i) === x) set |= spans[i++].set;
     paint(set, x, 1);
-    paint(spans[i - 1].set, x + 1, Math.max(0, column(i) - x - 1));
+    paint(spans[i - 1].set, x + 1, column(i) - x - 1);
   }
 }
 
@@ -340,13 +339,20 @@ function showTip(lines, {clientX, clientY}) {
   Object.assign(tip.style, {left: beside(clientX, tip.offsetWidth, innerWidth), top: beside(clientY, tip.offsetHeight, innerHeight)});
 }
 
+// The cursor is an element of its own, so that hovering redraws nothing.
+function showCursor() {
+  const from = view.dragFrom ?? view.pointer;
+  $("cursor").hidden = view.pointer === null;
+  Object.assign($("cursor").style, {left: `${Math.min(from, view.pointer)}px`, width: `${Math.abs(from - view.pointer)}px`});
+}
+
 function watchPointer(canvas, describe) {
   const inPlot = (x) => Math.max(view.left, Math.min(x, view.left + view.width));
   canvas.onpointermove = (event) => {
     view.pointer = inPlot(event.offsetX);
     const frame = Math.min(Math.floor(frameAt(view.pointer)), data.frames - 1);
     showTip(view.dragFrom === null ? describe(frame, event.offsetX, event.offsetY) : null, event);
-    redraw();
+    showCursor();
   };
   canvas.onpointerdown = (event) => {
     if (event.button !== 0) return;
@@ -356,12 +362,13 @@ function watchPointer(canvas, describe) {
   canvas.onpointerup = () => {
     const from = view.dragFrom ?? view.pointer;
     view.dragFrom = null;
+    showCursor();
     if (Math.abs(from - view.pointer) > REACH) show(frameAt(Math.min(from, view.pointer)), frameAt(Math.max(from, view.pointer)));
   };
   canvas.onpointerleave = () => {
     view.pointer = view.dragFrom = null;
     $("tip").hidden = true;
-    redraw();
+    showCursor();
   };
   canvas.ondblclick = showAll;
   canvas.addEventListener("wheel", (event) => {

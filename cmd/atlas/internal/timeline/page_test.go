@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -209,12 +210,35 @@ func TestPageInChromium(t *testing.T) {
 	})
 }
 
-func TestBusiestHourFitsInFiveMegabytes(t *testing.T) {
-	for _, pace := range []int64{60, 140, 280} {
+// At this pace each lane comes closest to its share of the spans.
+const busiest = 280
+
+func TestBusyHoursFitInFiveMegabytes(t *testing.T) {
+	for _, pace := range []int64{60, busiest} {
 		if size := len(render(t, hour(pace))); size > 5_000_000 {
 			t.Errorf("with a change every %d frames in each lane, the page has %d bytes", pace, size)
-		} else {
-			t.Log(pace, size)
 		}
+	}
+}
+
+// BenchmarkHourPage redraws the page of a busy hour in Chromium, beside that of ten seconds.
+func BenchmarkHourPage(b *testing.B) {
+	chromium := newBrowser(b)
+	for _, name := range []string{"seconds", "hour"} {
+		timeline := story("menu.png", "boss fight", "star.png")
+		if name == "hour" {
+			timeline = hour(busiest)
+		}
+		page := render(b, timeline)
+		b.Run(name, func(b *testing.B) {
+			chromium.open(b, page)
+			for b.Loop() {
+				chromium.eval("draw()")
+			}
+			load, err := strconv.ParseFloat(chromium.eval("performance.getEntriesByType('navigation')[0].duration"), 64)
+			chromium.check(err)
+			b.ReportMetric(load, "ms/load")
+			b.ReportMetric(float64(len(page))/1e6, "MB/page")
+		})
 	}
 }
