@@ -51,8 +51,8 @@ func Files(ctx context.Context, paths []string, out string, opts Options) (*Resu
 
 // findImages passes over the textures of an earlier run, which may lie among its sources.
 func findImages(paths []string, out string) ([]files.Found, error) {
-	var earlier fileSet
-	for _, page := range earlierPages(out) {
+	earlier := fileSet{}
+	for _, page := range listFolder(filepath.Dir(out)).pagesOf(out) {
 		earlier.add(page.texture)
 	}
 	found, problems := files.Expand(paths, func(path string) bool {

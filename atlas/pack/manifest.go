@@ -174,14 +174,14 @@ func readManifest(dir string) (manifest, error) {
 
 func parseManifest(file string, data []byte) (m manifest, err error) {
 	data = files.Text(data)
-	fail := func(offset int64, cause error) (manifest, error) {
+	fail := func(offset int64, cause error) error {
 		line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
-		return manifest{}, fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
+		return fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
 	}
 	// A later version may have other keys, so the version is read first.
 	var head struct{ Version int }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &head)); ok {
-		return fail(syntax.Offset, syntax)
+		return m, fail(syntax.Offset, syntax)
 	}
 	if head.Version != manifestVersion {
 		return m, fmt.Errorf(`%s: its "version" is %d, and this atlas reads version %d; update atlas, or mend the file`, file, head.Version, manifestVersion)
@@ -190,14 +190,14 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&m)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fail(wrong.Offset, fmt.Errorf("%s cannot be this %s", wrong.Field, wrong.Value))
+		return m, fail(wrong.Offset, fmt.Errorf("%s cannot be this %s", wrong.Field, wrong.Value))
 	}
 	if bad, ok := errors.AsType[*valueError](err); ok {
-		return fail(int64(bytes.Index(data, bad.text)), bad)
+		return m, fail(int64(bytes.Index(data, bad.text)), bad)
 	}
 	if err != nil {
 		_, key, _ := strings.Cut(err.Error(), "unknown field ")
-		return fail(int64(bytes.Index(data, []byte(key))), err)
+		return m, fail(int64(bytes.Index(data, []byte(key))), err)
 	}
 	for _, r := range m.Frames {
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/disintegration/imaging"
 
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -78,6 +79,9 @@ func (j *job) run(ctx context.Context, sprites []sprite) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
+		if j.before != nil && len(pages) > j.before.pages {
+			j.note("the frames now lie on %d pages, and the game must load each plist; a larger --max-size needs fewer", len(pages))
+		}
 		// One page at a time holds little memory, and each step of it uses all cores.
 		for i, p := range pages {
 			page, files, err := j.render(ctx, p, j.plistPath(scale, i))
@@ -101,7 +105,7 @@ func newJob(out string, opts Options, inputs []input) (*job, error) {
 	if err := checkOutputName(out); err != nil {
 		return nil, err
 	}
-	j := &job{Options: opts, out: out, format: plistfmt.MaxFormat}
+	j := &job{Options: opts, out: files.Slash(out), format: plistfmt.MaxFormat}
 	longest := defaultSide
 	for i, in := range inputs {
 		if i == 0 || in.Sheet.Format > j.format {

@@ -126,7 +126,7 @@ func TestBytesDependOnNeitherOrderNorCores(t *testing.T) {
 		runtime.GOMAXPROCS(1)
 		first, err := pack.Pack(t.Context(), sprites, "out.plist", opts)
 		must(t, err)
-		runtime.GOMAXPROCS(5)
+		runtime.GOMAXPROCS(3)
 		second, err := pack.Pack(t.Context(), rapid.Permutation(sprites).Draw(t, "order"), "out.plist", opts)
 		must(t, err)
 		if !reflect.DeepEqual(first, second) {

@@ -3,14 +3,12 @@ package pack
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/plistfmt"
 )
 
 // Writer puts results on the disk. It refuses to replace an input, or a file of
@@ -20,13 +18,30 @@ type Writer struct {
 	InPlace bool
 
 	spared  fileSet
-	claimed map[string]bool     // by pathKey
-	users   map[string][]string // the plists that name each texture, by pathKey
-	scanned map[string]bool     // the folders whose plists are in users
+	claimed map[string]bool // by pathKey
+	folders map[string]*folder
+}
+
+func (w *Writer) init() {
+	if w.spared == nil {
+		w.spared, w.claimed, w.folders = fileSet{}, map[string]bool{}, map[string]*folder{}
+	}
+}
+
+// folderOf lists a folder once, so that thousands of results in it do not each pay for that.
+func (w *Writer) folderOf(path string) *folder {
+	dir := filepath.Dir(path)
+	if w.folders[dir] == nil {
+		w.folders[dir] = listFolder(dir)
+	}
+	return w.folders[dir]
 }
 
 // Spare protects the files of an atlas from all results but those made from it.
-func (w *Writer) Spare(a *atlas.Atlas) { w.spared.add(input{a}.files()...) }
+func (w *Writer) Spare(a *atlas.Atlas) {
+	w.init()
+	w.spared.add(input{a}.files()...)
+}
 
 // Write puts all the files in place, or none. It leaves alone those that are up
 // to date, and removes the pages of an earlier run that this one has no use for.
@@ -60,11 +75,15 @@ func (w *Writer) Stale(r *Result) ([]string, error) {
 }
 
 func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) {
-	var own fileSet
+	w.init()
+	own := fileSet{}
 	own.add(r.inputs...)
-	earlier := earlierPages(r.out)
+	var earlier []storedPage
+	if r.out != "" {
+		earlier = w.folderOf(r.out).pagesOf(r.out)
+	}
 	if own.has(r.out) { // repacking one page of an atlas leaves the others their frames
-		earlier = slices.DeleteFunc(earlier, func(p earlierPage) bool { return !own.has(p.plist) })
+		earlier = slices.DeleteFunc(earlier, func(p storedPage) bool { return !own.has(p.plist) })
 	}
 	written := map[string]bool{}
 	for _, file := range r.Files {
@@ -86,9 +105,6 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 			leftOver, written[pathKey(path)] = append(leftOver, path), true
 		}
 	}
-	if w.claimed == nil {
-		w.claimed = map[string]bool{}
-	}
 	for _, file := range r.Files {
 		w.claimed[pathKey(file.Path)] = true
 	}
@@ -96,7 +112,7 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 }
 
 // leftovers lists the files that an earlier run may have written besides out and its texture.
-func leftovers(r *Result, earlier []earlierPage) (paths []string) {
+func leftovers(r *Result, earlier []storedPage) (paths []string) {
 	for _, page := range r.Pages {
 		paths = append(paths, page.Texture+twinSuffix) // the engine would still load an old one
 	}
@@ -120,68 +136,22 @@ func upToDate(file File) bool {
 	return err == nil && bytes.Equal(old, file.Data)
 }
 
-func (w *Writer) checkReplace(path string, r *Result, own fileSet, earlier []earlierPage) error {
+func (w *Writer) checkReplace(path string, r *Result, own fileSet, earlier []storedPage) error {
 	switch {
 	case own.has(path) && !w.InPlace && own.has(r.out):
 		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output, or add --in-place", r.out)
 	case own.has(path) && !w.InPlace:
 		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output", path)
 	case own.has(path):
-		if i := slices.IndexFunc(w.usersOf(path), func(plist string) bool { return !own.has(plist) }); i >= 0 {
-			return fmt.Errorf("%s: is also the texture of %s, which replacing it would break; merge the two, or choose another output", path, w.usersOf(path)[i])
+		users := w.folderOf(path).usersOf(path)
+		if i := slices.IndexFunc(users, func(plist string) bool { return !own.has(plist) }); i >= 0 {
+			return fmt.Errorf("%s: is also the texture of %s, which replacing it would break; merge the two, or choose another output", path, users[i])
 		}
 	case w.spared.has(path):
 		return fmt.Errorf("%s: belongs to another input, and would be overwritten; choose another output", path)
 	case path != r.out && files.HasExt(path, ".plist") && exists(path) &&
-		!slices.ContainsFunc(earlier, func(p earlierPage) bool { return p.plist == path }):
+		!slices.ContainsFunc(earlier, func(p storedPage) bool { return p.plist == path }):
 		return fmt.Errorf("%s: a further page of %s would overwrite this plist, which is not one; move it, or choose another output", path, r.out)
 	}
 	return nil
-}
-
-// usersOf lists the plists beside a texture that name it.
-func (w *Writer) usersOf(texture string) []string {
-	if w.scanned == nil {
-		w.scanned, w.users = map[string]bool{}, map[string][]string{}
-	}
-	if dir := filepath.Dir(texture); !w.scanned[dir] {
-		w.scanned[dir] = true
-		entries, _ := os.ReadDir(dir) // a folder that cannot be listed shows no other users
-		for _, entry := range entries {
-			plist := files.Slash(filepath.Join(dir, entry.Name()))
-			if !files.HasExt(plist, ".plist") {
-				continue
-			}
-			if sheet, err := plistfmt.ReadFile(plist); err == nil {
-				key := pathKey(filepath.Join(dir, atlas.TextureName(plist, sheet)))
-				w.users[key] = append(w.users[key], plist)
-			}
-		}
-	}
-	return w.users[pathKey(texture)]
-}
-
-// pathKey is the same for paths that some file system takes for one.
-func pathKey(path string) string { return strings.ToLower(fileKey(path)) }
-
-// A fileSet knows files under any of their names. The zero value is empty.
-type fileSet struct{ bySize map[int64][]os.FileInfo }
-
-func (s *fileSet) add(paths ...string) {
-	if s.bySize == nil {
-		s.bySize = map[int64][]os.FileInfo{}
-	}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			s.bySize[info.Size()] = append(s.bySize[info.Size()], info)
-		}
-	}
-}
-
-func (s *fileSet) has(path string) bool {
-	if len(s.bySize) == 0 {
-		return false
-	}
-	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(s.bySize[info.Size()], func(other os.FileInfo) bool { return os.SameFile(info, other) })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/cmd/atlas/internal/packed"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/files"
 )
 
 func newPackCommand(a *app) *cobra.Command {
@@ -38,7 +37,7 @@ back and compared with its image.`,
 			}
 			progress := a.progress("packing", -1)
 			opts.Progress = func() { progress.Add(1) }
-			result, err := pack.Files(cmd.Context(), args, files.Slash(flags.out), opts)
+			result, err := pack.Files(cmd.Context(), args, flags.out, opts)
 			progress.Done()
 			if err != nil {
 				return err

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"image"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -24,7 +24,7 @@ type packFlags struct {
 	extrude, format  int
 }
 
-// register adds the flags. The defaults are what the help shows: the package knows the true ones.
+// register adds the flags. The two defaults are only words for the help.
 func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDefault string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -47,7 +47,7 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	f.Effort, f.format = pack.Normal, -1
 	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
 
-	choiceFlag(cmd, &f.format, "plist-format", "the plist format: `0-3` (default "+formatDefault+")", 0, 1, 2, 3)
+	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default "+formatDefault+")", 0, 1, 2, 3)
 	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1 or astc",
 		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
@@ -58,7 +58,7 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	must(cmd.RegisterFlagCompletionFunc("pixel-format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format has fewer bits")
 	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
-	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, from `1-100`")
+	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, as a `percentage`")
 }
 
 // options returns what the flags ask for, once they have been parsed.
@@ -78,7 +78,7 @@ func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
 		opts.NoTrim = []string{"*"}
 	}
 	for _, path := range f.Prefer {
-		if !files.Same(path, path) {
+		if _, err := os.Stat(path); err != nil {
 			return opts, errors.New("--prefer " + path + ": no such file or folder; name one of the inputs")
 		}
 	}

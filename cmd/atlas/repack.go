@@ -82,7 +82,7 @@ type repackJob struct {
 
 func repackJobs(atlases []*atlas.Atlas, found []files.Found, out string) (jobs []repackJob) {
 	if isPlist(out) {
-		return []repackJob{{atlases, files.Slash(out)}}
+		return []repackJob{{atlases, out}}
 	}
 	relative := files.Relative(found)
 	for _, opened := range atlases {

@@ -61,4 +61,3 @@ func totalArea(pieces []piece) (sum int64) {
 	}
 	return sum
 }
-
