@@ -1,5 +1,7 @@
 package plistfmt
 
+import "github.com/atlas/atlas/internal/limit"
+
 // Oddity is something in a plist that the engine passes over in silence, or
 // reads otherwise than its author can have meant. Not every oddity does harm.
 type Oddity struct {
@@ -44,11 +46,8 @@ const (
 	TrailingText
 )
 
-// mostOddities keeps a file of nothing but faults from filling the memory.
-const mostOddities = 50_000
-
 func appendOddity(oddities []Oddity, odd Oddity) []Oddity {
-	if len(oddities) >= mostOddities {
+	if len(oddities) >= limit.PlistOddities {
 		return oddities
 	}
 	return append(oddities, odd)

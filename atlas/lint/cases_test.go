@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -332,6 +333,12 @@ var trials = map[string][]trial{
 		{"TGA", "ui.tga", func(g *game) {
 			g.nameTexture(".tga")
 			g.textureBytes = contents("\x00\x00\x02" + string(bytes.Repeat([]byte{1}, 60)))
+		}},
+		{"endless oddities", "later ones were not checked", func(g *game) {
+			g.edit("<array/>", "<array/>"+strings.Repeat("<key>x</key><true/>", limit.PlistOddities))
+			g.checker.Severity = func(_ string, rule lint.Rule) lint.Severity {
+				return map[string]lint.Severity{"unchecked": lint.Note}[rule.ID]
+			}
 		}},
 		{"not encrypted", passes, func(g *game) { g.encrypt(); g.encoding.Wrapper = texture.CCZ }},
 		{"the key", passes, func(g *game) { g.encrypt(); g.checker.Loader = &atlas.Loader{Key: key} }},

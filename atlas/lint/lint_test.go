@@ -43,13 +43,6 @@ func TestRules(t *testing.T) {
 				paths := plistsIn(t, write(t, t.TempDir(), g.files()))
 				expect(t, g.checker.Check(paths).Findings, rule.ID, trial.want)
 
-				g.checker.Severity = func(_ string, r lint.Rule) lint.Severity {
-					if r.ID == rule.ID {
-						return lint.Off
-					}
-					return r.Severity
-				}
-				expect(t, g.checker.Check(paths).Findings, rule.ID, passes)
 			})
 		}
 	}
@@ -79,6 +72,13 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 				trial.change(g)
 				paths := plistsIn(t, keep(t, g.files(), "rules", rule.ID, folder))
 				expect(t, lint.Checker{}.Check(paths).Findings, rule.ID, trial.want)
+				off := func(_ string, r lint.Rule) lint.Severity {
+					if r.ID == rule.ID {
+						return lint.Off
+					}
+					return r.Severity
+				}
+				expect(t, lint.Checker{Severity: off}.Check(paths).Findings, rule.ID, passes)
 				if rule.Pixels {
 					expect(t, lint.Checker{NoPixels: true}.Check(paths).Findings, rule.ID, passes)
 				}

@@ -10,6 +10,8 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -116,13 +118,17 @@ Use one of those names, or store the texture itself in the format.`,
 
 var unchecked = Rule{
 	ID: "unchecked", Severity: Note,
-	Summary: "a texture that the engine may load but atlas could not examine",
+	Summary: "something that the engine may load but atlas could not examine",
 	Doc: `The plist was checked, but not against this texture or its pixels. The texture is encrypted and no key was given, or
 may not be opened, or is of a kind that atlas does not decode, or its frames lie on one another many times over.
+A plist with more odd keys than are recorded gets this note too.
 
 Give the key with --ccz-key or ATLAS_CCZ_KEY. To make the gate fail without it, set this rule to error.`,
 	check: func(p *pass) {
 		p.reportTextureFault(closed, "; the rules that need it were skipped")
+		if len(p.sheet.Oddities) >= limit.PlistOddities {
+			p.report(at{}, exportAgain, "the plist has over %s absent, stray or misread keys; later ones were not checked", plain.Number(limit.PlistOddities))
+		}
 		if p.tangled {
 			p.report(p.textureKey(), exportAgain, "the frames cover %s many times over; the rules that need its pixels were skipped", p.textureName())
 		}

@@ -9,6 +9,8 @@ const (
 	PlistDepth = 64
 	// PlistValues is the most values in a plist, counting a shared one each time.
 	PlistValues = 2_000_000
+	// PlistOddities is the most absent, stray or misread keys that are recorded for a plist.
+	PlistOddities = 50_000
 	// Frames is the most frames in one atlas.
 	Frames = 200_000
 
