@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -48,6 +49,18 @@ func TestWhatAstcencEncodes(t *testing.T) {
 		runTool(t, "astcenc", "-dl", file, want)
 		near(t, decodeBytes(t, readFile(t, file)).Pixels, readPNG(t, want), 1)
 	})
+}
+
+func TestRealASTCAgreesWithAstcenc(t *testing.T) {
+	paths, _ := filepath.Glob(sharedtest.Path(t, "corpus", "*", "*.astc"))
+	if len(paths) == 0 {
+		t.Fatal("the corpus has no ASTC file")
+	}
+	for _, path := range paths {
+		want := filepath.Join(t.TempDir(), "want.png")
+		runTool(t, "astcenc", "-dl", path, want)
+		near(t, decodeBytes(t, readFile(t, path)).Pixels, readPNG(t, want), 1)
+	}
 }
 
 // Most random blocks are illegal, each in one of the specification's ten ways, or HDR.

@@ -181,7 +181,7 @@ func (s *source) anywhere() (*io.SectionReader, error) {
 	if s.whole != nil {
 		return io.NewSectionReader(s.whole, 0, s.size), nil
 	}
-	data, err := s.wrapper.inflate()
+	data, _, err := s.wrapper.inflate(s.size)
 	return section(data), err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/disintegration/imaging"
 
+	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/texture/internal/astc"
 	"github.com/atlas/atlas/texture/internal/blocks"
 	"github.com/atlas/atlas/texture/internal/ycc"
@@ -62,7 +63,7 @@ func decode(file *io.SectionReader, key Key) (*Image, error) {
 	if row := h.Format.row(); row.layout == nil && row.decode == nil {
 		return nil, unsupported("pixel format %s", h.Format)
 	}
-	data, err := readContainer(file, w)
+	data, err := readContainer(file, w, h)
 	if err != nil {
 		return nil, err
 	}
@@ -83,16 +84,25 @@ func decode(file *io.SectionReader, key Key) (*Image, error) {
 	return &Image{Info: h.Info, Pixels: pixels}, nil
 }
 
-func readContainer(file *io.SectionReader, w *wrapped) ([]byte, error) {
-	if w == nil {
-		return readHead(file, file.Size())
+// readContainer returns as much of the container as its base level needs.
+func readContainer(file *io.SectionReader, w *wrapped, h header) ([]byte, error) {
+	keep, plain := int64(limit.TextureBytes), h.Container.row().decode == nil
+	if plain {
+		keep = h.baseEnd()
 	}
-	data, err := w.inflate()
+	if w == nil {
+		return readHead(file, keep)
+	}
+	// Only once it is inflated is the true length known.
+	data, size, err := w.inflate(keep)
 	if err != nil {
 		return nil, err
 	}
-	// Only now is the true length known.
-	_, err = bareSource(section(data)).probe()
+	if !plain {
+		_, err = bareSource(section(data)).probe()
+	} else if err = h.check(size); err != nil {
+		err = malformed(h.Container, err)
+	}
 	return data, err
 }
 
@@ -129,6 +139,14 @@ func decodeWith(decode func(io.Reader) (image.Image, error)) func([]byte, Info) 
 		}
 		return storedPixels(img), nil
 	}
+}
+
+// baseEnd is where the base level's texels end.
+func (h header) baseEnd() int64 {
+	if h.Format.Compressed() {
+		return h.offset + h.Format.Bytes(h.Width, h.Height, 1)
+	}
+	return h.offset + int64(h.stride())*int64(h.Height)
 }
 
 // stride is the distance between the rows of an uncompressed base level.

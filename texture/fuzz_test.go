@@ -59,7 +59,7 @@ func fuzzBlocks(f *testing.F, glCodes ...int) {
 		f.Add(uint8(i), uint8(1), uint8(2), noise(64, byte(i)))
 	}
 	f.Fuzz(func(t *testing.T, which, cutX, cutY uint8, texels []byte) {
-		code, texels := glCodes[int(which)%len(glCodes)], append(texels, make([]byte, 64)...)
+		code, texels := glCodes[int(which)%len(glCodes)], slices.Concat(texels, make([]byte, 64))
 		first, _ := texture.ProbeBytes(ktx(code, 1, 1, texels), texture.Key{})
 		block := first.Format.Block()
 		whole, err := texture.DecodeBytes(ktx(code, 2*block.X, 2*block.Y, texels), texture.Key{})
@@ -89,7 +89,7 @@ func FuzzPVRTCBlocks(f *testing.F) {
 	f.Add(uint8(3), uint8(0), uint8(5), noise(128, 1))
 	f.Fuzz(func(t *testing.T, code, logWidth, logHeight uint8, texels []byte) {
 		slow := slowPVRTC{
-			data: append(texels, make([]byte, 512)...), width: 1 << (logWidth % 6), height: 1 << (logHeight % 6),
+			data: slices.Concat(texels, make([]byte, 512)), width: 1 << (logWidth % 6), height: 1 << (logHeight % 6),
 			blockWidth: []int{8, 8, 4, 4}[code%4], opaque: code%2 == 0,
 		}
 		near(t, decodeBytes(t, pvr3(int(code%4), slow.width, slow.height, slow.data)).Pixels, slow.decode(), 0)

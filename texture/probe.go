@@ -190,10 +190,7 @@ func (h header) check(size int64) error {
 	}
 	need := h.leastSize
 	if h.Container.row().decode == nil {
-		need = max(need, h.offset+h.Format.Bytes(h.Width, h.Height, h.Levels))
-		if !h.Format.Compressed() {
-			need = max(need, h.offset+int64(h.stride())*int64(h.Height))
-		}
+		need = max(need, h.baseEnd(), h.offset+h.Format.Bytes(h.Width, h.Height, h.Levels))
 	}
 	if size < need {
 		return fmt.Errorf("%w: %dx%d %s needs at least %d bytes, and there are %d", errTruncated, h.Width, h.Height, h.Format, need, size)

@@ -120,6 +120,14 @@ func TestBytesAfterTheEndAreIgnored(t *testing.T) {
 	}
 }
 
+func TestPaddingInsideAWrapperTakesNoMemory(t *testing.T) {
+	padded := pvr3(6, 64, 64, make([]byte, 32<<20))
+	file := ccz(padded, len(padded))
+	if taken := allocated(func() { decodeBytes(t, file) }); taken > 4<<20 {
+		t.Errorf("it took %d bytes", taken)
+	}
+}
+
 func TestProbeInflatesOnlyTheHeader(t *testing.T) {
 	texels := pvr3(6, 1024, 1024, noise(512<<10, 0))
 	file := ccz(texels, len(texels))

@@ -151,20 +151,26 @@ func (w *wrapped) overrun() error {
 	return fmt.Errorf("it inflates past its stated length of %d bytes", w.size)
 }
 
-// inflate returns the whole container. A large one is first inflated into
-// nothing, so that a false length takes no memory.
-func (w *wrapped) inflate() ([]byte, error) {
+// inflate returns the container's first keep bytes, and its true size. If they
+// are many it is first inflated into nothing, so that a false length takes no memory.
+func (w *wrapped) inflate(keep int64) (data []byte, size int64, err error) {
 	const trusted = 64 << 20
-	size := w.size
-	if size > trusted {
-		var err error
+	if size = w.size; min(keep, size) > trusted {
 		if size, err = w.inflateTo(io.Discard); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
-	out := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := w.inflateTo(out)
-	return out.Bytes(), err
+	out := make(prefix, 0, min(keep, size))
+	size, err = w.inflateTo(&out)
+	return out, size, err
+}
+
+// prefix keeps what is written to it, as far as its capacity goes.
+type prefix []byte
+
+func (p *prefix) Write(data []byte) (int, error) {
+	*p = append(*p, data[:min(len(data), cap(*p)-len(*p))]...)
+	return len(data), nil
 }
 
 // readHead returns the first n bytes, or all if there are fewer.
