@@ -86,7 +86,7 @@ var (
 	}
 	previewFlagClashes = map[string][]string{
 		"window":   {"output", "expect", "explain", "max-draw-calls", "raw"},
-		"animate":  {"expect", "page", "labels", "at-frame"},
+		"animate":  {"expect", "page", "labels", "at-frame", "overdraw"},
 		"page":     {"overdraw", "blur", "labels", "atlas"},
 		"labels":   {"raw", "overdraw"},
 		"overdraw": {"background"},

@@ -19,11 +19,9 @@ import (
 func parse(t *testing.T, nodes string) *scene.Scene {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	plist := "<plist><dict><key>frames</key><dict>"
-	for _, name := range []string{"run_10", "run_1", "run_2"} {
-		plist += "<key>" + name + "</key><dict><key>frame</key><string>{{0,0},{4,4}}</string><key>sourceSize</key><string>{4,4}</string></dict>"
-	}
-	plist += "</dict><key>metadata</key><dict><key>format</key><integer>2</integer></dict></dict></plist>"
+	const frame = "<dict><key>frame</key><string>{{0,0},{4,4}}</string><key>sourceSize</key><string>{4,4}</string></dict>"
+	const plist = "<plist><dict><key>frames</key><dict><key>run_10</key>" + frame + "<key>run_1</key>" + frame + "<key>run_2</key>" + frame +
+		"</dict><key>metadata</key><dict><key>format</key><integer>2</integer></dict></dict></plist>"
 	var page strings.Builder
 	must(t, png.Encode(&page, image.NewNRGBA(image.Rect(0, 0, 4, 4))))
 	must(t, os.WriteFile("a.png", []byte(page.String()), 0o666))

@@ -11,10 +11,10 @@ import (
 func ExampleParse() {
 	_, err := scene.Parse("menu.json", []byte(`{
 		"size": [480, 320],
-		"nodes": [{"frame": "logo.png", "postion": [240, 200]}]
+		"nodes": [{"frame": "logo.png", "pozition": [240, 200]}]
 	}`))
 	fmt.Println(err)
-	// Output: menu.json:3: a node has no key "postion"; did you mean "position"?
+	// Output: menu.json:3: a node has no key "pozition"; did you mean "position"?
 }
 
 func ExampleScene_Build() {

@@ -48,6 +48,9 @@ func (w *walker) syntaxError() error {
 	switch {
 	case json.Valid(before):
 		fix = "a scene is one JSON object, and a trace's name ends in .jsonl"
+	case w.text[at] >= utf8.RuneSelf:
+		r, _ := utf8.DecodeRune(w.text[at:])
+		return w.errorf(w.lineAt(at), "%+q (%[1]c) stands outside quotes; use ASCII commas, colons, quotes and spaces", r)
 	case w.text[at] == '/':
 		fix = `JSON has no comments, but a node may have a "name"`
 	case bytes.HasSuffix(before, []byte(",")) && (w.text[at] == ']' || w.text[at] == '}'):
@@ -127,8 +130,16 @@ func (w *walker) skipToken() { _, _ = w.dec.Token() } // the syntax is known to 
 
 // value decodes a key's value into what target points to, and then runs check, if there is one.
 func (w *walker) value(key string, target any, check func() error) error {
-	_, line := w.peek()
-	err := w.dec.Decode(target)
+	first, line := w.peek()
+	var err error
+	if first == '-' || first >= '0' && first <= '9' {
+		var number json.Number
+		_ = w.dec.Decode(&number)
+		// Lua and Python write a whole number as 255.0.
+		err = json.Unmarshal([]byte(strings.TrimSuffix(string(number), ".0")), target)
+	} else {
+		err = w.dec.Decode(target)
+	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return w.errorf(line, "%q must be %s", key, plain.JSONKind(mismatch.Type))
 	}

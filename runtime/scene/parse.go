@@ -158,6 +158,9 @@ func (p *parser) file(key string) (path string, err error) {
 		if path == "" {
 			return errors.New("the path is empty; name a file")
 		}
+		if strings.ContainsAny(path, "\b\f\n\r\t") {
+			return fmt.Errorf("JSON reads the backslash in %.80q as an escape; write paths with forward slashes", path)
+		}
 		return nil
 	})
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))

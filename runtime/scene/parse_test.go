@@ -20,7 +20,7 @@ const everyKey = `{
              "ui\\menu.plist"],
   "nodes": [
     {"name": "hero", "frame": "idle.png", "position": [1, 2.5], "anchor": [0, 1], "scale": [2, -1],
-     "rotation": 30, "flipX": true, "flipY": false, "color": "#ff8000", "opacity": 128, "visible": true,
+     "rotation": 30, "flipX": true, "flipY": false, "color": "#ff8000", "opacity": 128.0, "visible": true,
      "z": -1, "globalZ": 0.5, "blend": "additive", "blur": {"radius": 4, "samples": 7},
      "children": [
        {"image": "sky.png", "blur": {"radius": 2}, "repeat": {"count": 6, "columns": 3, "step": [10, -20]}},
@@ -78,8 +78,10 @@ var faults = []struct{ text, want string }{
 	{`{"size": [8, 16385]}`, "use a whole number from 1 to 16384"},
 	{`{"background": "blue"}`, `"blue" is not a colour`},
 	{`{"plists": "a.plist"}`, `"plists" must be a list`},
+	{`{"plists": ["res\boss.plist"]}`, "write paths with forward slashes"},
+	{`{"size": [8，8]}`, `s.json:1: '\uff0c' (，) stands outside quotes`},
 	{`{"plists": [""]}`, `"plists": the path is empty`},
-	{withNode(`{"postion": [1, 2]}`), `s.json:3: a node has no key "postion"; did you mean "position"?`},
+	{withNode(`{"pozition": [1, 2]}`), `s.json:3: a node has no key "pozition"; did you mean "position"?`},
 	{withNode(`{"z": 1,` + "\n" + `"z": 2}`), `s.json:4: a node has "z" twice`},
 	{withNode(`{"position": [1]}`), `s.json:3: "position": [1] is not a pair of numbers`},
 	{withNode(`{"opacity": 0.5}`), `s.json:3: "opacity" must be a whole number from 0 to 255`},

@@ -72,7 +72,7 @@ func (r *Report) Text(w io.Writer, explain bool) {
 	}
 	if (explain || r.tooManyCalls()) && r.DrawCalls > 0 {
 		fmt.Fprintln(w)
-		r.Calls.text(w, explain)
+		r.listBatches(w, explain)
 	}
 	if r.tooManyCalls() {
 		report.Line(w, report.Bad, "Failed: %s, and --max-draw-calls is %d.", plain.Count(r.DrawCalls, "draw call"), *r.MaxDrawCalls)
@@ -84,7 +84,7 @@ func (r *Report) Text(w io.Writer, explain bool) {
 	}
 }
 
-func (c *Calls) text(w io.Writer, all bool) {
+func (c *Calls) listBatches(w io.Writer, all bool) {
 	const mostUnasked = 40
 	batches := c.Batches
 	if !all {
