@@ -93,7 +93,7 @@ func New(config Config) *Engine {
 
 // Close gives the backend's textures back. The backend itself stays open.
 func (e *Engine) Close() {
-	for _, t := range e.textures.live {
+	for _, t := range e.Textures() {
 		e.unload(t)
 	}
 }

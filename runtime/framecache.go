@@ -155,7 +155,7 @@ func (e *Engine) uncacheFrame(name *entry, removal *Removal) {
 // the plists that do.
 func (e *Engine) uncacheWhere(call string, cached func(*spriteFrame) bool, evicted func(*plist) bool) {
 	removal := e.removalBy(call)
-	for _, t := range e.Textures() {
+	for _, t := range e.textures.loaded() {
 		for _, f := range t.frames {
 			if f.cached && cached(f) {
 				e.uncacheFrame(f.entry, removal)

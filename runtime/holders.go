@@ -1,8 +1,8 @@
 package runtime
 
 import (
-	"fmt"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/atlas/atlas/internal/plain"
@@ -24,7 +24,8 @@ const (
 	HolderProtect   HolderKind = "protect"
 )
 
-// Holder is one link of a Chain.
+// Holder is one link of a chain. The first of a chain holds the texture, and
+// each of the others holds the one before it.
 type Holder struct {
 	Kind HolderKind `json:"kind"`
 	Name string     `json:"name"` // of the frame, the node or the file
@@ -32,35 +33,24 @@ type Holder struct {
 	Note string     `json:"note"` // for people, such as "hidden"
 }
 
-// Chain is one reason why a texture is held. The first holder holds the
-// texture, and each of the others holds the one before it.
-type Chain struct {
-	Texture *Texture
-	Holders []Holder
-	// Stray says that it runs through a node that is in no scene.
-	Stray bool
-}
-
-// Chains returns all that holds the wanted textures, besides the caches.
-func (e *Engine) Chains(wanted func(*Texture) bool) []Chain {
-	var chains []Chain
-	for _, t := range e.textures.live {
-		if wanted(t) {
-			chains = t.appendChains(chains)
+// Chains returns all that holds the texture, besides the caches. Chains through
+// nodes that are in no scene, the likely leaks, come first.
+func (t *Texture) Chains() [][]Holder {
+	var stray, staged [][]Holder
+	for _, n := range t.engine.nodes {
+		if chains := n.Chains(t); chains != nil && n.isStray() {
+			stray = append(stray, chains...)
+		} else {
+			staged = append(staged, chains...)
 		}
 	}
-	for _, n := range e.nodes {
-		for t, start := range n.holds(wanted) {
-			chains = n.appendChains(chains, t, start)
-		}
-	}
-	return chains
+	return slices.Concat(stray, t.directChains(), staged)
 }
 
-// appendChains adds the chains that have no node in them.
-func (t *Texture) appendChains(chains []Chain) []Chain {
+// directChains are those with no node in them.
+func (t *Texture) directChains() (chains [][]Holder) {
 	add := func(kind HolderKind, name string, line int) {
-		chains = append(chains, Chain{Texture: t, Holders: []Holder{{Kind: kind, Name: name, Line: line}}})
+		chains = append(chains, []Holder{{Kind: kind, Name: name, Line: line}})
 	}
 	addPins := func(path string, p pins) {
 		if p.preloaded {
@@ -77,69 +67,85 @@ func (t *Texture) appendChains(chains []Chain) []Chain {
 		addPins(t.file.path, t.file.pins)
 	}
 	for _, pool := range t.engine.pools {
-		if i := slices.IndexFunc(pool, t.ownsFrame); i >= 0 {
-			p := pool[i].(*spriteFrame).plist
-			add(HolderPool, p.path, p.line)
+		for _, object := range pool {
+			if f, ok := object.(*spriteFrame); ok && f.texture == t {
+				add(HolderPool, f.plist.path, f.plist.line)
+				break
+			}
 		}
 	}
 	return chains
 }
 
-func (t *Texture) ownsFrame(object autoreleased) bool {
-	f, ok := object.(*spriteFrame)
-	return ok && f.texture == t
-}
-
-// holds yields each wanted texture that the node holds, with the links up to the node.
-func (n *Node) holds(wanted func(*Texture) bool) iter.Seq2[*Texture, []Holder] {
-	return func(yield func(*Texture, []Holder) bool) {
-		self := n.asHolder(HolderNode, n.pictureLine)
-		animated := n.animation != nil && slices.Contains(n.animation.frames, n.frame) // then the animation's chain says it all
-		if f := n.frame; f != nil && !animated && wanted(f.texture) {
-			link := f.asHolder()
-			if n.whole {
-				link.Note = "no longer shown, but a sprite keeps its last frame"
-			}
-			if !yield(f.texture, []Holder{link, self}) {
-				return
-			}
+// Strays returns the undrawn textures that only nodes outside all scenes hold,
+// each with the oldest of those nodes.
+func (e *Engine) Strays() map[*Texture]*Node {
+	strays, staged := map[*Texture]*Node{}, map[*Texture]bool{}
+	note := func(t *Texture, n *Node) {
+		switch {
+		case t == nil || t.state != Held || t.pinned():
+		case !n.isStray():
+			staged[t] = true
+		case strays[t] == nil:
+			strays[t] = n
 		}
-		if n.whole && wanted(n.texture) && !yield(n.texture, []Holder{self}) {
-			return
+	}
+	for _, n := range e.nodes {
+		if note(n.texture, n); n.whole && n.frame != nil {
+			note(n.frame.texture, n)
 		}
-		if n.animation == nil {
-			return
-		}
-		var seen []*Texture
-		for _, f := range n.animation.frames {
-			if wanted(f.texture) && !slices.Contains(seen, f.texture) {
-				seen = append(seen, f.texture)
-				if !yield(f.texture, []Holder{f.asHolder(), n.animation.asHolder(), n.asHolder(HolderNode, n.animation.line)}) {
-					return
-				}
+		if n.animation != nil {
+			for _, f := range n.animation.frames {
+				note(f.texture, n)
 			}
 		}
 	}
+	maps.DeleteFunc(strays, func(t *Texture, _ *Node) bool { return staged[t] })
+	return strays
+}
+
+func (n *Node) isStray() bool {
+	for n.parent != nil {
+		n = n.parent
+	}
+	return !n.isScene
+}
+
+// Chains returns those of a texture's chains that begin with this node's hold on it.
+func (n *Node) Chains(t *Texture) (chains [][]Holder) {
+	self, a := n.asHolder(HolderNode, n.pictureLine), n.animation
+	animated := a != nil && slices.Contains(a.frames, n.frame) // then the animation's chain says it all
+	if f := n.frame; f != nil && f.texture == t && !animated {
+		link := f.asHolder()
+		if n.whole {
+			link.Note = "no longer shown, but a sprite keeps its last frame"
+		}
+		chains = n.appendChains(chains, link, self)
+	}
+	if n.whole && n.texture == t {
+		chains = n.appendChains(chains, self)
+	}
+	if a == nil {
+		return chains
+	}
+	if i := slices.IndexFunc(a.frames, func(f *spriteFrame) bool { return f.texture == t }); i >= 0 {
+		chains = n.appendChains(chains, a.frames[i].asHolder(), a.asHolder(), n.asHolder(HolderNode, a.line))
+	}
+	return chains
 }
 
 // appendChains continues a chain from the node to each thing that keeps it alive.
-func (n *Node) appendChains(chains []Chain, t *Texture, links []Holder) []Chain {
-	root := n
-	for root.parent != nil {
-		root = root.parent
-	}
-	end := func(last Holder) {
-		chains = append(chains, Chain{Texture: t, Holders: append(slices.Clip(links), last), Stray: !root.isScene})
-	}
-	for ; ; n = n.parent {
+func (n *Node) appendChains(chains [][]Holder, links ...Holder) [][]Holder {
+	end := func(last Holder) { chains = append(chains, slices.Concat(links, []Holder{last})) }
+	for stray := n.isStray(); ; n = n.parent {
 		if len(n.retains) > 0 {
 			last := Holder{Kind: HolderRetain, Line: n.retains[0], Note: "no release matches it"}
 			if more := len(n.retains) - 1; more > 0 {
-				last.Note = fmt.Sprintf("no release matches it, nor %s more", plain.Number(more))
+				last.Note += ", nor " + plain.Number(more) + " more"
 			}
 			end(last)
 		}
-		if n.animation != nil && !root.isScene {
+		if n.animation != nil && stray {
 			end(n.animation.asHolder())
 		}
 		switch {
@@ -155,7 +161,7 @@ func (n *Node) appendChains(chains []Chain, t *Texture, links []Holder) []Chain 
 			end(Holder{Kind: HolderScene, Line: n.addedLine, Note: "covered by another"})
 			return chains
 		}
-		links = append(slices.Clip(links), n.parent.asHolder(HolderParent, n.addedLine))
+		links = append(links, n.parent.asHolder(HolderParent, n.addedLine))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type placement struct {
 	inScene bool     // below the newest scene
 	visited bool     // in the scene, and visible like all its ancestors
-	world   affine   // valid while visited
+	world   affine   // valid while visited, if the engine has a view
 	showing *Texture // what it draws; nil if it is empty, hidden or culled
 }
 
@@ -31,17 +31,20 @@ func (n *Node) refresh() {
 	if n.animation != nil && above.inScene != n.inScene {
 		n.animation.setPaused(!above.inScene)
 	}
+	// Without a view nothing is culled or drawn, so nobody needs to know where nodes are.
+	placed := n.engine.config.View.X != 0 && n.engine.config.View.Y != 0
+	affectsChildren := placed || n.inScene != above.inScene || n.visited != visited
 	n.inScene, n.visited = above.inScene, visited
 
 	var showing *Texture
-	if visited {
+	if visited && placed {
 		n.world = above.world.times(n.local())
-		if n.texture != nil && n.inView() {
-			showing = n.texture
-		}
+	}
+	if visited && n.texture != nil && (!placed || n.inView()) {
+		showing = n.texture
 	}
 	n.show(showing)
-	for child := n.first; child != nil; child = child.next {
+	for child := n.first; child != nil && affectsChildren; child = child.next {
 		child.refresh()
 	}
 }
@@ -75,9 +78,6 @@ func (n *Node) local() affine {
 // inView is Renderer::checkVisibility, which tests the untrimmed box.
 func (n *Node) inView() bool {
 	view := n.engine.config.View
-	if view.X == 0 || view.Y == 0 {
-		return true
-	}
 	halfW, halfH := n.size[0]/2, n.size[1]/2
 	x, y := n.world.apply(halfW, halfH)
 	if n.blur.IsClean() {

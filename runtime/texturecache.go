@@ -61,7 +61,7 @@ type textureFile struct {
 type textureCache struct {
 	byPath, byLocation map[string]*textureFile
 
-	live    []*Texture // cached or not, oldest first
+	live    []*Texture // those from files, cached or not, oldest first
 	idle    []*Texture
 	touched []*Texture
 	bytes   int64
@@ -101,8 +101,19 @@ func (f *textureFile) observe(asset Asset) {
 // Bytes returns the memory of all live textures, cached or not.
 func (e *Engine) Bytes() int64 { return e.textures.bytes }
 
-// Textures returns the live textures, oldest first.
-func (e *Engine) Textures() []*Texture { return slices.Clone(e.textures.live) }
+// Textures returns the live textures: those from files, oldest first, and then the nodes' own.
+func (e *Engine) Textures() []*Texture {
+	textures := e.textures.loaded()
+	for _, n := range e.nodes {
+		if n.texture != nil && n.texture.file == nil {
+			textures = append(textures, n.texture)
+		}
+	}
+	return textures
+}
+
+// loaded is a copy of live, for a loop that may free some.
+func (c *textureCache) loaded() []*Texture { return slices.Clone(c.live) }
 
 // Load is addSpriteFramesWithFile for a plist, and addImage for a texture.
 func (e *Engine) Load(asset Asset) error {
@@ -137,12 +148,11 @@ func (e *Engine) addImage(file *textureFile, plistFormat string) (*Texture, erro
 // newTexture makes a texture, which the cache holds if it has a file.
 func (e *Engine) newTexture(file *textureFile, source TextureSource, upload texture.Upload) *Texture {
 	t := &Texture{engine: e, file: file, source: source, upload: upload, lastUsed: e.frame, unloadedAt: -1}
-	e.textures.live = append(e.textures.live, t)
 	e.textures.bytes += upload.Bytes
 	t.touch()
 	reload := false
 	if file != nil {
-		reload = file.evicted
+		reload, e.textures.live = file.evicted, append(e.textures.live, t)
 		t.cached, file.cached, file.evicted, file.everLoaded = true, t, false, true
 	}
 	if hook := e.config.Hooks.Load; hook != nil {
@@ -152,7 +162,9 @@ func (e *Engine) newTexture(file *textureFile, source TextureSource, upload text
 }
 
 func (e *Engine) free(t *Texture) {
-	e.textures.live = without(e.textures.live, t)
+	if t.file != nil {
+		e.textures.live = without(e.textures.live, t)
+	}
 	if t.state == Idle {
 		e.textures.idle = without(e.textures.idle, t)
 	}
@@ -182,7 +194,7 @@ func (e *Engine) RemoveTexture(path string) {
 
 // RemoveUnusedTextures frees the textures that only the cache holds.
 func (e *Engine) RemoveUnusedTextures() {
-	for _, t := range e.Textures() {
+	for _, t := range e.textures.loaded() {
 		if t.refCount() == 1 {
 			e.uncacheTexture(t, *e.removalBy("removeUnusedTextures"))
 		}
@@ -191,7 +203,7 @@ func (e *Engine) RemoveUnusedTextures() {
 
 // RemoveAllTextures is RemoveTexture for every cached texture.
 func (e *Engine) RemoveAllTextures() {
-	for _, t := range e.Textures() {
+	for _, t := range e.textures.loaded() {
 		e.uncacheTexture(t, *e.removalBy("removeAllTextures"))
 	}
 }

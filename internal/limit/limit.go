@@ -32,7 +32,7 @@ const (
 	// FramesPerSecond is the highest frame rate of a trace.
 	FramesPerSecond = 10_000
 	// TraceNodes is the most nodes of a trace that are alive at once.
-	TraceNodes = 250_000
+	TraceNodes = 150_000
 
 	// ConfigBytes is the largest atlas.toml.
 	ConfigBytes = 128 << 10

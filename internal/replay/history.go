@@ -2,7 +2,6 @@ package replay
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/runtime"
@@ -38,98 +37,6 @@ type history struct {
 	overBudget   []shortfall
 	frameStart   moment // the first event of the latest frame with any
 	budgets      []Sample
-}
-
-// A moment is a frame, and a line of the trace.
-type moment struct {
-	frame int64
-	line  int
-}
-
-// file is the story of a texture file.
-type file struct {
-	path   string
-	plists []string
-	bytes  int64
-	loaded moment // first
-	absent bool
-	// refusal says why the device would not load it.
-	refusal   string
-	everDrawn bool
-
-	copies   []*life // live ones, each at its lane's index; nil where that is free
-	lanes    [][]Span
-	evicted  int64           // the frame of the last eviction
-	removal  runtime.Removal // of the last copy that was freed
-	twins    []twin
-	soleSpan soleSpan // the longest
-}
-
-// builtIn reports whether it is one of the textures that the engine makes for itself.
-func (f *file) builtIn() bool {
-	return strings.HasPrefix(f.path, "/cc_") || strings.HasPrefix(f.path, "/__")
-}
-
-// life is the story of one texture object.
-type life struct {
-	texture      *runtime.Texture // nil once it is freed
-	file         *file            // nil for a node's own
-	lane         int
-	bytes        int64
-	loaded       moment
-	born, died   int64 // by the history's clock; died is 0 while it lives
-	inUse        bool  // when the last frame ended
-	evicted      bool
-	sole         soleSpan
-	strayChanges int // scene changes in a row at which only stray nodes held it
-	leak         int // its index in leaks, while strayChanges > 0
-}
-
-// A twin is a second copy being loaded while the first lives.
-type twin struct {
-	moment
-	removal runtime.Removal // of the first
-}
-
-// A soleSpan is a time in which one frame alone kept a texture in use.
-type soleSpan struct {
-	name   string
-	share  float64
-	from   moment
-	frames int64
-}
-
-type sceneChange struct {
-	moment
-	leaving []*life
-}
-
-type misuse struct {
-	moment
-	node, op string
-	dead     bool // the node was destroyed before this line
-}
-
-// A leak is a texture that only nodes outside all scenes held at a scene change.
-type leak struct {
-	texture string
-	bytes   int64
-	holders []runtime.Holder
-	since   int64
-	changes int
-	lasting bool // until the trace ended
-}
-
-type spike struct {
-	moment
-	nodes, died int
-	freed       int64
-}
-
-// A shortfall is the worst that memory exceeded one budget by.
-type shortfall struct {
-	moment
-	budget, bytes int64
 }
 
 func newHistory(r *trace.Reader, options Options) *history {
@@ -325,40 +232,25 @@ func (h *history) onSceneChange() {
 	}
 	h.sceneChanges = append(h.sceneChanges, change)
 
-	strays := h.strays()
+	strays := h.engine.Strays()
 	for _, t := range h.engine.Textures() {
-		l, holders := h.lives[t], strays[t]
-		if holders == nil {
+		l, holder := h.lives[t], strays[t]
+		if holder == nil {
 			l.strayChanges = 0
 			continue
 		}
 		if l.strayChanges++; l.strayChanges == 1 {
 			l.leak = len(h.leaks)
-			h.leaks = append(h.leaks, leak{texture: t.Path(), bytes: t.Bytes(), since: t.LastUsed(), holders: holders})
+			h.leaks = append(h.leaks, leak{texture: t.Path(), bytes: t.Bytes(), since: t.LastUsed(), holders: holder.Chains(t)[0]})
 		}
 		h.leaks[l.leak].changes = l.strayChanges
 	}
 }
 
-// strays finds the undrawn textures that only nodes outside all scenes hold, each with one chain.
-func (h *history) strays() map[*runtime.Texture][]runtime.Holder {
-	chains := h.engine.Chains(func(t *runtime.Texture) bool { return t.State() == runtime.Held })
-	strays := map[*runtime.Texture][]runtime.Holder{}
-	for _, chain := range slices.Backward(chains) {
-		strays[chain.Texture] = chain.Holders
-	}
-	for _, chain := range chains {
-		if !chain.Stray {
-			delete(strays, chain.Texture)
-		}
-	}
-	return strays
-}
-
 // finish closes the stories of the textures that are still alive.
 func (h *history) finish() {
 	h.result.Memory, h.result.LastFrame = h.memory, h.engine.Frame()-1
-	strays := h.strays()
+	strays := h.engine.Strays()
 	for _, t := range h.engine.Textures() {
 		h.result.Textures = append(h.result.Textures, describe(t))
 		l := h.lives[t]

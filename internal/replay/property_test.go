@@ -174,6 +174,7 @@ func TestAgreesWithTheSlowTwin(t *testing.T) {
 }
 
 // Skipping frames must come to the same as visiting, batching and binding in each.
+// And in each, --why must have an answer for just the textures that are held.
 func TestSkippingEqualsDrawing(t *testing.T) {
 	assets := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {
@@ -196,6 +197,9 @@ func TestSkippingEqualsDrawing(t *testing.T) {
 			_, err := player.Engine().Step(runtime.Target{Width: 64, Height: 64})
 			check(t, err)
 			for _, texture := range player.Engine().Textures() {
+				if chains := texture.Chains(); (texture.State() == runtime.Idle) != (len(chains) == 0) {
+					t.Fatalf("frame %d: %s is %s, with the holders %v\n%s", frame, texture.Path(), texture.State(), chains, text)
+				}
 				if texture.State() == runtime.Drawn && !bound[texture.Path()] {
 					t.Fatalf("frame %d: %s counts as drawn, but no batch bound it\n%s", frame, texture.Path(), text)
 				}

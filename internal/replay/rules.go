@@ -54,26 +54,31 @@ const (
 type notes struct {
 	found    []finding.Finding
 	unlisted int
+	bySize   bool // the largest matter most, and not the first
 }
 
 // add takes a finding's line, bytes at stake and fix, and then its message.
 func (n *notes) add(f finding.Finding, format string, args ...any) {
-	if len(n.found) == mostListed {
-		n.unlisted++
-		return
-	}
 	f.Message = fmt.Sprintf(format, args...)
-	n.found = append(n.found, f)
+	if n.found = append(n.found, f); len(n.found) == 2*mostListed {
+		n.trim()
+	}
+}
+
+func (n *notes) trim() {
+	if n.bySize {
+		slices.SortStableFunc(n.found, func(a, b finding.Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	}
+	kept := min(len(n.found), mostListed)
+	n.found, n.unlisted = n.found[:kept], n.unlisted+len(n.found)-kept
 }
 
 func (h *history) findings() (all []finding.Finding, unlisted int) {
 	all = []finding.Finding{}
 	for _, r := range rules {
-		var n notes
+		n := notes{bySize: r.severity != finding.Error}
 		r.check(h, &n)
-		if r.severity != finding.Error { // of errors the first matters most, of the others the largest
-			slices.SortStableFunc(n.found, func(a, b finding.Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })
-		}
+		n.trim()
 		for _, f := range n.found {
 			f.Rule, f.Severity, f.Path = r.id, r.severity, h.result.Trace
 			all = append(all, f)
@@ -288,7 +293,7 @@ func checkSceneOverlap(h *history, n *notes) {
 
 func checkSoleFrames(h *history, n *notes) {
 	for _, f := range h.files {
-		if s := f.soleSpan; f.bytes >= largeBytes && s.frames >= h.frames(soleSeconds) {
+		if s := f.soleSpan; f.everDrawn && f.bytes >= largeBytes && s.frames >= h.frames(soleSeconds) {
 			n.add(finding.Finding{
 				Line: s.from.line, Frame: s.name, Bytes: f.bytes - int64(s.share*float64(f.bytes)),
 				Fix: "move the frame to an atlas that is in use at that time, or to a file of its own",

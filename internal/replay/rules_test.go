@@ -7,12 +7,14 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"
@@ -103,6 +105,21 @@ func TestRules(t *testing.T) {
 		if len(found) != 1 {
 			t.Errorf("%s, on line %d: got %q, want one finding", c.rule, c.line, found)
 		}
+	}
+}
+
+func TestLargestFindingsAreListed(t *testing.T) {
+	leak := func(side int) string {
+		return fmt.Sprintf("0 create_texture node=%[1]d width=%[1]d height=1; 0 retain node=%[1]d;", side)
+	}
+	var text strings.Builder
+	for side := range 2500 {
+		text.WriteString(leak(side + 1))
+	}
+	r := replay(t, script(text.String()+"5 replace_scene"), Options{})
+	leaks := slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Rule != "leak" })
+	if len(leaks) != 1000 || r.Unlisted != 1500 || leaks[0].Bytes != 4*2500 || leaks[999].Bytes != 4*1501 {
+		t.Errorf("%d listed and %d not, beginning with %+v", len(leaks), r.Unlisted, leaks[0])
 	}
 }
 

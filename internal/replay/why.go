@@ -105,15 +105,7 @@ func (h *history) resolve(asset string) ([]string, error) {
 
 func (h *history) explain(t *runtime.Texture) Copy {
 	loaded := h.lives[t].loaded
-	c := Copy{Texture: describe(t), LoadedAt: loaded.frame, LoadedLine: loaded.line, Chains: [][]runtime.Holder{}, Remarks: []string{}}
-	chains := h.engine.Chains(func(other *runtime.Texture) bool { return other == t })
-	for _, stray := range []bool{true, false} {
-		for _, chain := range chains {
-			if chain.Stray == stray {
-				c.Chains = append(c.Chains, chain.Holders)
-			}
-		}
-	}
+	c := Copy{Texture: describe(t), LoadedAt: loaded.frame, LoadedLine: loaded.line, Chains: append([][]runtime.Holder{}, t.Chains()...), Remarks: []string{}}
 	if t.FromFile() && !t.Cached() {
 		c.Remarks = append(c.Remarks, removed(t.Removal())+", but that frees nothing while it is held")
 	}
