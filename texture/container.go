@@ -30,6 +30,7 @@ const (
 	KTX
 	ASTC
 	BMP
+	TGA // priced, but not decoded
 )
 
 type containerRow struct {
@@ -93,6 +94,10 @@ var containers = [...]containerRow{
 		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
 		loads: plainFamily, probe: probeBMP, decode: decodeWith(bmp.Decode),
 	},
+	TGA: {
+		name: "TGA", extensions: []string{".tga"}, signatures: tgaSignatures,
+		loads: plainFamily, probe: probeTGA, decode: refuseTGA,
+	},
 }
 
 func (c Container) row() *containerRow {
@@ -128,9 +133,6 @@ var strangers = []struct {
 	{"HEIC", signature{4, "ftypheic"}},
 	{"big-endian PVR", signature{0, "\x03RVP"}},
 	{"BigTIFF", signature{0, "II+\x00"}},
-	// TGA has no signature: these are its true-colour types, without a palette.
-	{"TGA", signature{1, "\x00\x02\x00\x00\x00\x00"}},
-	{"TGA", signature{1, "\x00\x0a\x00\x00\x00\x00"}},
 }
 
 // signatureBytes is enough of a file to tell what it is.

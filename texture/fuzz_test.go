@@ -52,6 +52,11 @@ func FuzzASTCContainer(f *testing.F) { fuzzKind(f, "ASTC") }
 func FuzzCCZ(f *testing.F)           { fuzzKind(f, "CCZ") }
 func FuzzGzip(f *testing.F)          { fuzzKind(f, "gzip") }
 
+func FuzzTGA(f *testing.F) {
+	f.Add([]byte(tga))
+	fuzzKind(f, "TGA")
+}
+
 // fuzzBlocks checks that any blocks decode, and that cutting an image short of
 // whole blocks changes none of the texels that are left.
 func fuzzBlocks(f *testing.F, glCodes ...int) {

@@ -20,6 +20,9 @@ func wantError(t *testing.T, err, cause error, words string) {
 	}
 }
 
+// tga is two pixels of 24 bits.
+const tga = "\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x01\x00\x18\x00bgrbgr"
+
 // allocated is the bytes that do takes from the heap, freed or not.
 func allocated(do func()) uint64 {
 	var before, after runtime.MemStats
@@ -45,7 +48,7 @@ func TestBadFilesAreRefusedBeforeTheMemoryIsTaken(t *testing.T) {
 		{"text", []byte("hello, world"), texture.ErrNotTexture, `"hello, w"`},
 		{"LFS", []byte("version https://git-lfs.github.com/spec/v1\n"), texture.ErrLFSPointer, ""},
 		{"GIF", []byte("GIF89a"), texture.ErrUnsupported, "GIF"},
-		{"TGA", []byte("\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x01\x00\x18\x00rgb"), texture.ErrUnsupported, "TGA"},
+		{"TGA", []byte(tga), texture.ErrUnsupported, "TGA"},
 		{"KTX 2", []byte("\xabKTX 20\xbb\r\n\x1a\n"), texture.ErrUnsupported, "KTX 2"},
 		{"big-endian KTX", patched(t, "etc1.ktx", 12, "\x04\x03\x02\x01"), texture.ErrUnsupported, "big-endian"},
 		{"cube map", patched(t, "etc1.ktx", 52, "\x06"), texture.ErrUnsupported, "cube map"},
@@ -143,6 +146,10 @@ func TestProbeInflatesOnlyTheHeader(t *testing.T) {
 func TestFormatsThatAreNotDecodedAreStillPriced(t *testing.T) {
 	info, err := texture.Probe(writeFile(t, t.TempDir(), "a.pvr", pvr3(5, 64, 64, make([]byte, 2048))), texture.Key{})
 	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 2048 || !strings.Contains(up.Refusal, "PVRTC-II") {
+		t.Errorf("got %+v, %v", up, err)
+	}
+	info, err = texture.Probe(writeFile(t, t.TempDir(), "a.tga", []byte(tga)), texture.Key{})
+	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 8 || info.Format != texture.RGB888 || up.Refusal != "" {
 		t.Errorf("got %+v, %v", up, err)
 	}
 }
