@@ -475,7 +475,7 @@ private:
         w->node = node;
         w->sprite = dynamic_cast<Sprite*>(node);
         w->label = dynamic_cast<Label*>(node);
-        w->textured = dynamic_cast<TextureProtocol*>(node);
+        w->textured = w->label ? nullptr : dynamic_cast<TextureProtocol*>(node); // in 3.3, asking a label may crash
         w->widget = dynamic_cast<ProtectedNode*>(node);
         w->timer = dynamic_cast<ProgressTimer*>(node);
         w->target = dynamic_cast<RenderTexture*>(node);

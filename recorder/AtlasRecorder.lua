@@ -298,6 +298,7 @@ local function kindOf(object)
             isNode = methodOf(object, "getChildrenCount") ~= nil, isSprite = methodOf(object, "isFrameDisplayed") ~= nil,
             isTransition = methodOf(object, "hideOutShowIn") ~= nil
         }
+        if methodOf(object, "setSystemFontName") then kind.getTexture = nil end -- in 3.3, asking a label may crash
         for _, getter in ipairs(PARTS) do kind.parts[#kind.parts + 1] = methodOf(object, getter) end
         kinds[typeName] = kind
     end
