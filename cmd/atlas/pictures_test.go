@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"image"
 	"io"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/disintegration/imaging"
@@ -28,5 +30,24 @@ func checkGeneratedPicture(t *testing.T, name string, want *image.NRGBA) {
 	}
 	if !bytes.Equal(picture.Straight(shown).Pix, want.Pix) {
 		t.Errorf("docs/images/%s is stale; run make docs", name)
+	}
+}
+
+func TestGeneratedPreviews(t *testing.T) {
+	demo := sharedtest.Root(t, "testdata", "demo")
+	scene, hero := filepath.Join(demo, "scene.json"), filepath.Join(demo, "res", "hero.plist")
+	for name, args := range map[string][]string{
+		"demo.png":     {scene},
+		"overdraw.png": {scene, "--overdraw"},
+		"sheet.png":    {hero},
+		"page.png":     {hero, "--page"},
+	} {
+		drawn := filepath.Join(t.TempDir(), name)
+		if code := run(append([]string{"preview", "--backend", "software", "-o", drawn}, args...), nil, io.Discard, os.Stderr); code != exitFine {
+			t.Fatalf("%s: exit code %d", name, code)
+		}
+		img, err := imaging.Open(drawn)
+		sharedtest.Must(t, err)
+		checkGeneratedPicture(t, name, picture.Straight(img))
 	}
 }
