@@ -110,3 +110,17 @@ func TestAFullDiskIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASignalInMidWriteChangesNothing(t *testing.T) {
+	enter(t, "a")
+	var batch Batch
+	_, err := batch.Add("a", Bytes([]byte("new")))
+	must(t, err)
+	_, err = batch.Add("b", func(io.Writer) error {
+		Abandon()
+		defer unfinished.Unlock() // the process would have ended
+		expectFolder(t, "a=a")
+		return nil
+	})
+	must(t, err)
+}
