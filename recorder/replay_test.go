@@ -86,7 +86,7 @@ func checkReplay(t *testing.T, path string, checkpoints []checkpoint) {
 		got := map[string]cachedTexture{}
 		for _, texture := range live {
 			if texture.Cached() {
-				got[texture.Path()] = cachedTexture{KB: int(texture.Bytes() / 1024), Drawn: texture.State() == runtime.Drawn}
+				got[texture.Path()] = cachedTexture{KB: int(texture.Bytes() / 1024), Drawn: texture.State() == runtime.StateDrawn}
 			}
 		}
 		want, _ := c.cache()
@@ -122,15 +122,15 @@ func checkHolders(t *testing.T, path string) {
 		texture string
 		state   runtime.State
 	}{
-		{28, "res/menu.png", runtime.Drawn},
-		{44, "res/hero.png", runtime.Drawn}, // during the transition
-		{58, "res/level.png", runtime.Held},
-		{68, "res/level.png", runtime.Drawn},
-		{80, "res/menu.png", runtime.Idle},
-		{120, "res/sky.jpg", runtime.Held},
-		{170, "res/boss.pvr.ccz", runtime.Held},
-		{184, "res/boss.pvr.ccz", runtime.Idle},
-		{230, "res/level.png", runtime.Held},
+		{28, "res/menu.png", runtime.StateDrawn},
+		{44, "res/hero.png", runtime.StateDrawn}, // during the transition
+		{58, "res/level.png", runtime.StateHeld},
+		{68, "res/level.png", runtime.StateDrawn},
+		{80, "res/menu.png", runtime.StateIdle},
+		{120, "res/sky.jpg", runtime.StateHeld},
+		{170, "res/boss.pvr.ccz", runtime.StateHeld},
+		{184, "res/boss.pvr.ccz", runtime.StateIdle},
+		{230, "res/level.png", runtime.StateHeld},
 	} {
 		live := finishFrame(t, player, want.frame).Textures()
 		i := slices.IndexFunc(live, func(texture *runtime.Texture) bool { return texture.Path() == want.texture })

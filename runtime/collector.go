@@ -173,7 +173,7 @@ func (e *Engine) evict(t *Texture, reason Reason) {
 	for _, p := range t.plists {
 		p.complete = p.complete && p.texture != t
 	}
-	removal := &Removal{Call: Eviction, Frame: e.frame}
+	removal := &Removal{Call: ByCollector, Frame: e.frame}
 	for _, f := range t.frames {
 		if f.cached {
 			e.uncacheFrame(f.entry, removal)

@@ -96,6 +96,21 @@ func TestBatchesEndForEachCause(t *testing.T) {
 	}
 }
 
+// The rounding of Camera::projectGL decides for a box that touches the screen's edge.
+func TestCullingAtTheEdge(t *testing.T) {
+	for _, c := range []struct {
+		width, culled int
+		x             float32
+	}{{480, 1, -16}, {480, 1, 496}, {480, 0, -15.5}, {640, 0, -16}, {640, 0, 656}, {640, 1, 656.5}} {
+		e := runtime.New(runtime.Config{})
+		tile := e.NewNode("tile")
+		check(t, errors.Join(tile.SetBlank(32, 32, 0), tile.Set(runtime.Props{Position: &runtime.Vec{c.x, 100}}), e.Scene().AddChild(tile)))
+		if stats, err := e.Step(runtime.Target{Width: c.width, Height: 320}); err != nil || stats.Culled != c.culled {
+			t.Errorf("at x = %v on a screen %d wide: %d culled, error %v", c.x, c.width, stats.Culled, err)
+		}
+	}
+}
+
 func TestAnimationSteps(t *testing.T) {
 	var shown []string
 	e := demoEngine(t, runtime.Config{FPS: 10, Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { shown = append(shown, s.Frame[4:5]) }}})

@@ -21,7 +21,7 @@ func (m *MissError) Error() string {
 	switch r := m.Removal; {
 	case r.Call == "":
 		return fmt.Sprintf("no loaded plist has a frame %q%s", m.Name, suggest.Hint(m.Name, m.known))
-	case r.Call == Eviction || r.Line == 0:
+	case r.Call == ByCollector || r.Line == 0:
 		return fmt.Sprintf("frame %q is gone: %s removed it at frame %d", m.Name, r.Call, r.Frame)
 	default:
 		return fmt.Sprintf("frame %q is gone: %s removed it at frame %d (line %d)", m.Name, r.Call, r.Frame, r.Line)

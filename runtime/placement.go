@@ -86,7 +86,15 @@ func (n *Node) inView() bool {
 	}
 	reachX := abs(halfW*n.world.a) + abs(halfH*n.world.c)
 	reachY := abs(halfW*n.world.b) + abs(halfH*n.world.d)
-	return x >= -reachX && x <= float32(view.X)+reachX && y >= -reachY && y <= float32(view.Y)+reachY
+	return within(x, reachX, float32(view.X)) && within(y, reachY, float32(view.Y))
+}
+
+// within tests one axis. The centre goes to clip space and back, as in
+// Camera::projectGL, since that rounding decides for a box that touches the edge.
+func within(centre, reach, side float32) bool {
+	clip := float32(centre*(2/side)) - 1
+	projected := float32((clip + 1) * 0.5 * side)
+	return projected >= -reach && projected <= -reach+(side+float32(2*reach))
 }
 
 func abs(x float32) float32 { return max(x, -x) }

@@ -11,12 +11,12 @@ type State uint8
 
 // The states. Only an idle texture can be evicted.
 const (
-	Drawn State = iota + 1 // a batch bound it
-	Held                   // undrawn, but a node, an animation, a preload or a protect holds it
-	Idle                   // only the caches hold it
+	StateDrawn State = iota + 1 // a batch bound it
+	StateHeld                   // undrawn, but a node, an animation, a preload or a protect holds it
+	StateIdle                   // only the caches hold it
 )
 
-var stateNames = [...]string{"new", Drawn: "drawn", Held: "held", Idle: "idle"}
+var stateNames = [...]string{"new", StateDrawn: "drawn", StateHeld: "held", StateIdle: "idle"}
 
 func (s State) String() string { return stateNames[s] }
 
@@ -75,7 +75,7 @@ func (t *Texture) EverDrawn() bool { return t.everDrawn }
 
 // LastUsed returns the last frame that loaded or drew the texture.
 func (t *Texture) LastUsed() int64 {
-	if t.state == Drawn {
+	if t.state == StateDrawn {
 		return max(t.lastUsed, t.engine.frame-1)
 	}
 	return t.lastUsed
@@ -145,15 +145,15 @@ func (t *Texture) settle() {
 	t.lastUsed = t.LastUsed() // frames that were skipped would have bound it too
 	switch {
 	case t.shownBy > 0:
-		t.state, t.everDrawn = Drawn, true
+		t.state, t.everDrawn = StateDrawn, true
 	case t.busyFrames > 0 || t.sprites > 0 || t.pinned():
-		t.state = Held
+		t.state = StateHeld
 	default:
-		t.state = Idle
+		t.state = StateIdle
 	}
-	if t.state == Idle && before != Idle {
+	if t.state == StateIdle && before != StateIdle {
 		e.textures.idle = append(e.textures.idle, t)
-	} else if t.state != Idle && before == Idle {
+	} else if t.state != StateIdle && before == StateIdle {
 		e.textures.idle = without(e.textures.idle, t)
 	}
 

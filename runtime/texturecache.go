@@ -34,13 +34,13 @@ func (e *LoadError) Unwrap() error { return e.Err }
 
 // Removal says what took a frame or a texture from its cache. It is zero if nothing did.
 type Removal struct {
-	Call  string // the engine's function, or Eviction
+	Call  string // the engine's function, or ByCollector
 	Frame int64
 	Line  int
 }
 
-// Eviction is the Call of a Removal by the collector.
-const Eviction = "the collector"
+// ByCollector is the Call of a Removal by the collector.
+const ByCollector = "the collector"
 
 func (e *Engine) removalBy(call string) *Removal {
 	return &Removal{Call: call, Frame: e.frame, Line: e.line}
@@ -165,7 +165,7 @@ func (e *Engine) free(t *Texture) {
 	if t.file != nil {
 		e.textures.live = without(e.textures.live, t)
 	}
-	if t.state == Idle {
+	if t.state == StateIdle {
 		e.textures.idle = without(e.textures.idle, t)
 	}
 	e.textures.bytes -= t.Bytes()

@@ -92,8 +92,20 @@ func (t *traceFile) explain(err error) error {
 	if _, ofPlist := errors.AsType[*atlas.MissingTextureError](err); !ok || ofPlist || !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if prefix, ok := t.paths.Guess(missing.Path); ok {
+	if prefix, ok := guessPrefix(t.paths.Root, missing.Path); ok {
 		return fmt.Errorf("%w; it is found with --map-path %q", err, prefix)
 	}
 	return fmt.Errorf("%w; give the folder of the game's files with --root, and a device's prefix with --map-path", err)
+}
+
+// guessPrefix returns the prefix whose removal turns a path into that of a file below root.
+func guessPrefix(root, spelled string) (prefix string, ok bool) {
+	spelled = strings.ReplaceAll(spelled, `\`, "/")
+	for part := range strings.SplitAfterSeq(spelled, "/") {
+		if _, err := os.Stat(filepath.Join(root, spelled[len(prefix):])); err == nil {
+			return prefix, prefix != ""
+		}
+		prefix += part
+	}
+	return "", false
 }

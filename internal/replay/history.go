@@ -106,14 +106,14 @@ func (h *history) onLoad(t *runtime.Texture, reload bool) {
 
 func (h *history) onChange(t *runtime.Texture) {
 	l, state := h.lives[t], t.State()
-	h.setInUse(l, state != runtime.Idle)
-	if state != runtime.Held {
+	h.setInUse(l, state != runtime.StateIdle)
+	if state != runtime.StateHeld {
 		l.strayChanges = 0
 	}
 	if l.file == nil {
 		return
 	}
-	l.file.everDrawn = l.file.everDrawn || state == runtime.Drawn
+	l.file.everDrawn = l.file.everDrawn || state == runtime.StateDrawn
 	if l.file.plists == nil || l.loaded.frame == h.engine.Frame() {
 		l.file.notePlists(t)
 	}
@@ -234,14 +234,14 @@ func (h *history) onSceneChange() {
 
 	strays := h.engine.Strays()
 	for _, t := range h.engine.Textures() {
-		l, holder := h.lives[t], strays[t]
-		if holder == nil {
+		l, holders := h.lives[t], strays[t]
+		if holders == nil {
 			l.strayChanges = 0
 			continue
 		}
 		if l.strayChanges++; l.strayChanges == 1 {
 			l.leak = len(h.leaks)
-			h.leaks = append(h.leaks, leak{texture: t.Path(), bytes: t.Bytes(), since: t.LastUsed(), holders: holder.Chains(t)[0]})
+			h.leaks = append(h.leaks, leak{texture: t.Path(), bytes: t.Bytes(), since: t.LastUsed(), holders: holders})
 		}
 		h.leaks[l.leak].changes = l.strayChanges
 	}

@@ -197,10 +197,10 @@ func TestSkippingEqualsDrawing(t *testing.T) {
 			_, err := player.Engine().Step(runtime.Target{Width: 64, Height: 64})
 			check(t, err)
 			for _, texture := range player.Engine().Textures() {
-				if chains := texture.Chains(); (texture.State() == runtime.Idle) != (len(chains) == 0) {
+				if chains := texture.Chains(); (texture.State() == runtime.StateIdle) != (len(chains) == 0) {
 					t.Fatalf("frame %d: %s is %s, with the holders %v\n%s", frame, texture.Path(), texture.State(), chains, text)
 				}
-				if texture.State() == runtime.Drawn && !bound[texture.Path()] {
+				if texture.State() == runtime.StateDrawn && !bound[texture.Path()] {
 					t.Fatalf("frame %d: %s counts as drawn, but no batch bound it\n%s", frame, texture.Path(), text)
 				}
 			}

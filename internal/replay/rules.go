@@ -145,7 +145,7 @@ func checkMisses(h *history, n *notes) {
 		case "":
 			cause = "no loaded plist has it" + h.hints[m.Sprite]
 			f.Fix = "load its plist first, or correct the name"
-		case runtime.Eviction:
+		case runtime.ByCollector:
 			cause = fmt.Sprintf("the collector evicted it at frame %d", m.RemovedAt)
 			f.Fix = "protect or preload its plist, or let the collector reload it"
 		default:

@@ -68,7 +68,7 @@ func (h *history) why(asset string) (*Why, error) {
 }
 
 func removed(r runtime.Removal) string {
-	if r.Call == runtime.Eviction {
+	if r.Call == runtime.ByCollector {
 		return fmt.Sprintf("the collector evicted it at frame %d", r.Frame)
 	}
 	return fmt.Sprintf("%s took it from the cache at frame %d (line %d)", r.Call, r.Frame, r.Line)
@@ -109,7 +109,7 @@ func (h *history) explain(t *runtime.Texture) Copy {
 	if t.FromFile() && !t.Cached() {
 		c.Remarks = append(c.Remarks, removed(t.Removal())+", but that frees nothing while it is held")
 	}
-	if t.State() != runtime.Idle {
+	if t.State() != runtime.StateIdle {
 		return c
 	}
 	fate := "the plain engine keeps it until the game removes its frames and then the texture"

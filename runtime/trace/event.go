@@ -5,6 +5,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,7 +64,7 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	case first == '"' && bytes.IndexByte(data, '\\') < 0:
 		*l = label(data[1 : len(data)-1])
 	case first == '-' || '0' <= first && first <= '9':
-		*l = label(data)
+		*l = label(withoutZeroFraction(data))
 	default:
 		return json.Unmarshal(data, (*string)(l))
 	}
@@ -90,10 +91,12 @@ const exampleLine = `{"frame": 0, "op": "load_plist", "plist": "hero.plist"}`
 
 // parse fills the event from a line, checking all that needs no other line.
 func (ev *Event) parse(line []byte) (err error) {
-	*ev = Event{args: args{Frame: math.NaN()}}
+	*ev = Event{}
 	a := &ev.args
-	if err := decode(line, a); err != nil {
-		return err
+	if a.decode(line) != nil {
+		if err := a.decode(essentials(line)); err != nil {
+			return err
+		}
 	}
 	if ev.op, err = findOp(a.Op); err != nil {
 		return err
@@ -113,6 +116,40 @@ func (ev *Event) parse(line []byte) (err error) {
 	}
 	ev.Frame, ev.Op, ev.Node, ev.Label = int64(a.Frame), a.Op, string(a.Node), string(a.Label)
 	return nil
+}
+
+func (a *args) decode(line []byte) error {
+	*a = args{Frame: math.NaN()}
+	return decode(line, a)
+}
+
+// essentials rewrites a line for a second try: without the keys that its op
+// does not read, which may hold anything, and with 100 for a script's 100.0.
+func essentials(line []byte) []byte {
+	var values map[string]json.RawMessage
+	if line[0] != '{' || json.Unmarshal(line, &values) != nil {
+		return line
+	}
+	var name string
+	_ = json.Unmarshal(values["op"], &name) // the second try reports a bad one
+	op := cmp.Or(ops[name], &op{})
+	for key, value := range values {
+		if values[key] = withoutZeroFraction(value); !op.reads(key) {
+			delete(values, key)
+		}
+	}
+	var rewritten bytes.Buffer
+	encoder := json.NewEncoder(&rewritten)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(values) // each value has just been decoded
+	return rewritten.Bytes()
+}
+
+func withoutZeroFraction(value []byte) []byte {
+	if whole, fraction, _ := bytes.Cut(value, []byte(".")); len(bytes.Trim(fraction, "0")) == 0 {
+		return whole
+	}
+	return value
 }
 
 func isWhole(x, most float64) bool { return x >= 0 && x <= most && x == math.Trunc(x) }

@@ -11,7 +11,7 @@ import (
 
 // An op is one kind of event. To add one, add a row to ops and to docs/trace.md.
 type op struct {
-	needs []need
+	needs []need // other keys are ignored
 	// One of these is set: the op is a call on the engine, on a node that it
 	// creates, or on a node that exists.
 	onEngine func(*runtime.Engine, *args) error
@@ -20,8 +20,8 @@ type op struct {
 }
 
 var ops = map[string]*op{
-	"load_plist":   engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, plist),
-	"load_texture": engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, textureAlone),
+	"load_plist":   engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, plist, loadOptions),
+	"load_texture": engineOp(loadTexture, texture, loadOptions),
 
 	"remove_plist":           engineOp(func(e *runtime.Engine, a *args) error { return e.RemovePlist(a.Plist) }, plist),
 	"remove_sprite_frame":    callOp(func(e *runtime.Engine, a *args) { e.RemoveFrame(a.Sprite) }, sprite),
@@ -32,18 +32,18 @@ var ops = map[string]*op{
 	"remove_all_frames":      callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllFrames() }),
 	"remove_all_textures":    callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllTextures() }),
 
-	"create":         {needs: []need{node}, onNew: create},
-	"create_texture": {needs: []need{node, size}, onNew: createTexture},
-	"add_child":      {needs: []need{node}, onNode: (*Player).addChild},
-	"remove":         nodeOp(remove),
+	"create":         {needs: []need{node, optional("sprite texture"), properties}, onNew: create},
+	"create_texture": {needs: []need{node, size, optional("pixelFormat"), properties}, onNew: createTexture},
+	"add_child":      {needs: []need{node, optional("parent"), properties}, onNode: (*Player).addChild},
+	"remove":         nodeOp(remove, optional("cleanup")),
 	"retain":         nodeOp(func(n *runtime.Node, _ *args) error { n.Retain(); return nil }),
 	"release":        nodeOp(func(n *runtime.Node, _ *args) error { n.Release(); return nil }),
 	"destroy":        nodeOp(func(n *runtime.Node, _ *args) error { n.Discard(); return nil }),
-	"set":            nodeOp(func(n *runtime.Node, a *args) error { return n.Set(a.Props) }),
+	"set":            nodeOp(func(n *runtime.Node, a *args) error { return n.Set(a.Props) }, properties),
 	"set_visible":    nodeOp(func(n *runtime.Node, a *args) error { return n.Set(runtime.Props{Visible: a.Visible}) }, visible),
 	"set_sprite":     nodeOp(func(n *runtime.Node, a *args) error { return n.SetFrame(a.Sprite) }, sprite),
-	"set_texture":    nodeOp(setTexture),
-	"animate":        nodeOp(func(n *runtime.Node, a *args) error { return n.Animate(a.Sprites, a.Delay, a.Loops) }, sprites, delay),
+	"set_texture":    nodeOp(setTexture, optional("texture")),
+	"animate":        nodeOp(animate, sprites, delay, optional("loops")),
 	"stop":           nodeOp(func(n *runtime.Node, _ *args) error { n.Stop(); return nil }),
 
 	"replace_scene": callOp(func(e *runtime.Engine, _ *args) { e.ReplaceScene() }),
@@ -52,7 +52,7 @@ var ops = map[string]*op{
 	"pool_push":     engineOp(func(e *runtime.Engine, _ *args) error { return e.PushPool() }),
 	"pool_pop":      engineOp(func(e *runtime.Engine, _ *args) error { return e.PopPool() }),
 
-	"preload":    engineOp(func(e *runtime.Engine, a *args) error { return e.Preload(a.Asset) }, asset),
+	"preload":    engineOp(func(e *runtime.Engine, a *args) error { return e.Preload(a.Asset) }, asset, loadOptions),
 	"unload":     callOp(func(e *runtime.Engine, a *args) { e.Unload(a.Asset) }, asset),
 	"protect":    callOp(func(e *runtime.Engine, a *args) { e.Protect(a.Asset) }, asset),
 	"unprotect":  callOp(func(e *runtime.Engine, a *args) { e.Unprotect(a.Asset) }, asset),
@@ -61,27 +61,6 @@ var ops = map[string]*op{
 	"mark": callOp(func(*runtime.Engine, *args) {}, markLabel),
 	"end":  callOp(func(*runtime.Engine, *args) {}),
 }
-
-// A need is something that a line must have, worded to follow "OP needs".
-type need struct {
-	what  string
-	given func(*args) bool
-}
-
-var (
-	node         = need{`"node", the node's name`, func(a *args) bool { return a.Node != "" }}
-	plist        = need{`"plist", a path`, func(a *args) bool { return a.Plist != "" }}
-	texture      = need{`"texture", a path`, func(a *args) bool { return a.Texture != "" }}
-	textureAlone = need{`"texture", a path, and no "plist"`, func(a *args) bool { return a.Texture != "" && a.Plist == "" }}
-	asset        = need{`"plist" or "texture", a path`, func(a *args) bool { return a.Plist != "" || a.Texture != "" }}
-	sprite       = need{`"sprite", a frame's name`, func(a *args) bool { return a.Sprite != "" }}
-	sprites      = need{`"sprites", a list of frame names`, func(a *args) bool { return len(a.Sprites) > 0 }}
-	delay        = need{`"delay", the seconds that each frame lasts, above 0`, func(a *args) bool { return a.Delay > 0 }}
-	size         = need{`"width" and "height", in pixels`, func(a *args) bool { return a.Width != 0 && a.Height != 0 }}
-	visible      = need{`"visible", true or false`, func(a *args) bool { return a.Visible != nil }}
-	markLabel    = need{`"label", the moment's name`, func(a *args) bool { return a.Label != "" }}
-	budget       = need{`"bytes", a whole number; 0 is no budget`, func(a *args) bool { return a.Bytes != nil && isWhole(*a.Bytes, 1<<53) }}
-)
 
 func engineOp(call func(*runtime.Engine, *args) error, needs ...need) *op {
 	return &op{needs: needs, onEngine: call}
@@ -108,6 +87,12 @@ func findOp(name string) (*op, error) {
 		hint = "; docs/trace.md lists them"
 	}
 	return nil, fmt.Errorf("there is no op %.40q%s", name, hint)
+}
+
+func loadTexture(e *runtime.Engine, a *args) error {
+	image := a.Asset
+	image.Plist = "" // not a key of this op
+	return e.Load(image)
 }
 
 func create(n *runtime.Node, a *args) (err error) {
@@ -161,3 +146,13 @@ func setTexture(n *runtime.Node, a *args) error {
 	}
 	return n.SetImage(a.Texture)
 }
+
+func animate(n *runtime.Node, a *args) error {
+	if a.Loops == repeatForever {
+		return n.Animate(a.Sprites, a.Delay, 0)
+	}
+	return n.Animate(a.Sprites, a.Delay, a.Loops)
+}
+
+// repeatForever is how games tell Animation::setLoops to go on for ever.
+const repeatForever = -1

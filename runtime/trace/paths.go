@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -35,20 +34,6 @@ func (p Paths) Locate(spelled string) string {
 		return here
 	}
 	return filepath.Join(p.Root, dir, rest)
-}
-
-// Guess returns the prefix whose removal turns a path into that of a file below Root.
-func (p Paths) Guess(spelled string) (prefix string, ok bool) {
-	spelled = clean(spelled)
-	for i := range len(spelled) {
-		if spelled[i] != '/' {
-			continue
-		}
-		if _, err := os.Stat(filepath.Join(p.Root, spelled[i+1:])); err == nil {
-			return spelled[:i+1], true
-		}
-	}
-	return "", false
 }
 
 func clean(spelled string) string { return path.Clean(strings.ReplaceAll(spelled, `\`, "/")) }

@@ -135,7 +135,7 @@ func (r *Reader) follow(ev *Event) (err error) {
 		a.node = r.key(a.Node)
 		r.created[a.node] = struct{}{}
 	case ev.op.onNode != nil:
-		if a.node, err = r.createdKey(a.Node); err == nil && a.Parent != "" {
+		if a.node, err = r.createdKey(a.Node); err == nil && a.Parent != "" && ev.Op == "add_child" {
 			a.parent, err = r.createdKey(a.Parent)
 		}
 	}

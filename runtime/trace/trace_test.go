@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -81,7 +82,8 @@ func TestSameEventsHoweverSaved(t *testing.T) {
 		"gzip":             string(gzipped("\ufeff" + sample)),
 		"two gzip members": string(gzipped(sample[:100])) + string(gzipped(sample[100:])),
 		"zero padding":     sample + "\x00\x00\x00",
-		"script's numbers": strings.NewReplacer(`: 2,`, `: 2.0,`, `"7"`, `7`).Replace(sample),
+		"script's numbers": strings.NewReplacer(`: 2,`, `: 2.0,`, `"7"}`, `7, "z": 1.00}`, `"7",`, `7.0,`).Replace(sample),
+		"other ops' keys":  strings.NewReplacer(`"time"`, `"color": "red", "bytes": "2 MB", "node": [], "time"`, `"visible":`, `"parent": "hud", "visible":`).Replace(sample),
 	} {
 		got, warnings := summary(t, []byte(text))
 		if !cmp.Equal(got, want) || warnings != nil {
@@ -150,6 +152,7 @@ func TestBadLines(t *testing.T) {
 		`{"frame": 5, "op": "set", "node": "a", "position": [1]}`:           `not a pair of numbers`,
 		`{"frame": 5, "op": "set", "node": "a", "blend": "screen"}`:         `not a blend mode`,
 		`{"frame": 5, "op": "animate", "node": "a", "sprites": ["x"]}`:      `needs "delay"`,
+		`{"frame": 5, "op": "set", "node": "a", "z": 1.50}`:                 `"z" has the wrong kind of value`,
 		`{"frame": 5, "op": "set_budget", "bytes": -1}`:                     `needs "bytes"`,
 		`{"frame": 5, "op": "pool_pop"}`:                                    `no pool was pushed`,
 		`{"frame": 5, "op": "pop_scene"}`:                                   `no scene was pushed`,
@@ -179,6 +182,30 @@ func TestBadFiles(t *testing.T) {
 		if _, err := play(nil, text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+// A key that an op's row forgot would be lost only on a line that needs a second try.
+func TestSecondTryKeepsEveryKeyOfTheManual(t *testing.T) {
+	manual, err := os.ReadFile(sharedtest.Root(t, "docs", "trace.md"))
+	sharedtest.Must(t, err)
+	word, pairs := regexp.MustCompile("`(\\w+)`"), 0
+	for line := range strings.Lines(string(manual)) {
+		cells := strings.Split(line, "|")
+		if len(cells) != 5 {
+			continue
+		}
+		for _, name := range word.FindAllStringSubmatch(cells[1], -1) {
+			for _, key := range word.FindAllStringSubmatch(cells[2], -1) {
+				if op := ops[name[1]]; op != nil && !op.reads(key[1]) {
+					t.Errorf("%s does not read %s", name[1], key[1])
+				}
+				pairs++
+			}
+		}
+	}
+	if pairs < len(ops) || !ops["set"].reads("globalZ") {
+		t.Errorf("%d keys were checked, and set reads %v", pairs, ops["set"].needs)
 	}
 }
 
