@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/spf13/cobra"
@@ -41,6 +43,8 @@ type gcReportFlags struct {
 	output              string
 }
 
+var formatsByExtension = map[string]string{".json": "json", ".md": "markdown", ".xml": "junit", ".html": "html", ".htm": "html"}
+
 func newGCReportCommand(a *app) *cobra.Command {
 	var f gcReportFlags
 	cmd := &cobra.Command{
@@ -57,13 +61,16 @@ destroyed node or a failed gate exits 1.`,
   atlas gc-report trace.jsonl --why boss.plist --at-frame 2000
   atlas gc-report trace.jsonl --sweep
   atlas gc-report trace.jsonl --device android-etc1 --max-peak 96MiB --max-reloads 3
-  atlas gc-report trace.jsonl --format html -o timeline.html`,
+  atlas gc-report trace.jsonl -o timeline.html`,
 		Args:              needArgs(1, 1),
 		ValidArgsFunction: completeFiles("jsonl", "gz"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options, grid, err := f.options(cmd.Flags().Changed)
 			if err != nil {
 				return err
+			}
+			if !cmd.Flags().Changed("format") && a.format == "text" {
+				a.format = cmp.Or(formatsByExtension[strings.ToLower(filepath.Ext(f.output))], a.format)
 			}
 			if err := f.checkOutput(a.format, args[0]); err != nil {
 				return err
@@ -72,6 +79,11 @@ destroyed node or a failed gate exits 1.`,
 			result, err := f.replay(a, args[0], options, grid)
 			if err != nil {
 				return err
+			}
+			for _, name := range []string{"idle", "interval", "budget", "keep-undrawn", "no-reload"} {
+				if f.noGC && !f.sweep && cmd.Flags().Changed(name) {
+					a.warn("--%s has no effect with --no-gc", name)
+				}
 			}
 			for _, warning := range result.Warnings {
 				a.warn("%s", warning)
@@ -95,7 +107,7 @@ destroyed node or a failed gate exits 1.`,
 	flags.Lookup("sweep-idle").DefValue = ""
 	flags.StringSliceVar(&f.sweepBudgets, "sweep-budget", nil, "the budgets to sweep, as `sizes` with commas; 0 is none (default: to suit the trace)")
 	flags.BoolVar(&f.all, "all", false, "list everything, however long")
-	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`")
+	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`; without --format, its extension chooses one")
 	f.trace.register(cmd)
 	engineFlags(cmd, &f.uploads)
 	a.offerFormats(cmd, "markdown", "github", "junit", "html")
@@ -164,15 +176,19 @@ func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid
 		stdin = io.TeeReader(stdin, keeper)
 	}
 	pass := func(label string, stdin io.Reader, run func(*traceFile) error) error {
-		t, err := f.trace.openFrom(a, path, stdin, f.uploads)
+		t, err := f.trace.openFor(label, a, path, stdin, f.uploads)
 		if err != nil {
 			return err
 		}
 		defer t.Close()
-		progress := a.progress(label, -1)
-		defer progress.Done()
-		options.Assets, options.Progress = cmp.Or(options.Assets, t.assets), progress.Add
-		return t.explain(run(t))
+		options.Assets = cmp.Or(options.Assets, t.assets)
+		if err := run(t); err != nil {
+			return t.explain(err)
+		}
+		if slices.ContainsFunc(options.Assets.Files(), func(input string) bool { return files.Same(f.output, input) }) {
+			return fmt.Errorf("%s is a file that the trace loads; choose another output", f.output)
+		}
+		return nil
 	}
 	err = pass("replaying", stdin, func(t *traceFile) (err error) {
 		result, err = replay.Run(t.Reader, options)
@@ -188,9 +204,13 @@ func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid
 	})
 }
 
+// fewFindings fit a screen, and are not folded: each is about another texture, with a fix of its own.
+const fewFindings = 12
+
 func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) (err error) {
 	found := &findings.Report{
-		Findings: result.Findings, Command: "atlas gc-report", Checked: []string{result.Trace}, Scope: result.Trace, Unfolded: f.all,
+		Findings: result.Findings, Command: "atlas gc-report", Checked: []string{result.Trace}, Scope: result.Trace,
+		Unfolded: f.all || len(result.Findings) <= fewFindings,
 	}
 	if result.Unlisted > 0 {
 		found.Remarks = append(found.Remarks, plain.Number(result.Unlisted)+" more are not listed")

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
@@ -34,32 +35,40 @@ func (f *traceFlags) register(cmd *cobra.Command) {
 // traceFile is an open trace, with the game's files.
 type traceFile struct {
 	*trace.Reader
-	io.Closer
-	assets *runtime.Assets
-	paths  trace.Paths
+	source   io.Closer
+	progress *report.Progress
+	assets   *runtime.Assets
+	paths    trace.Paths
+}
+
+// Close also wipes the progress bar.
+func (t *traceFile) Close() {
+	t.progress.Done()
+	t.source.Close()
 }
 
 // open starts reading the trace at path, or standard input for "-".
 func (f *traceFlags) open(a *app, path string, uploads texture.Engine) (*traceFile, error) {
-	return f.openFrom(a, path, a.stdin, uploads)
+	return f.openFor("replaying", a, path, a.stdin, uploads)
 }
 
-func (f *traceFlags) openFrom(a *app, path string, stdin io.Reader, uploads texture.Engine) (*traceFile, error) {
-	source, name := io.NopCloser(stdin), "stdin"
+// openFor is open with a label for the progress bar.
+func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader, uploads texture.Engine) (*traceFile, error) {
+	source, name, total := io.NopCloser(stdin), "stdin", -1
 	if path != "-" {
-		file, _, err := files.Open(path)
+		file, size, err := files.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		source, name = file, files.Slash(path)
+		source, name, total = file, files.Slash(path), int(size)
 	}
-	t := &traceFile{Closer: source}
+	t := &traceFile{source: source, progress: a.progress(label, total)}
 	var err error
-	if t.Reader, err = trace.NewReader(name, source); err == nil {
+	if t.Reader, err = trace.NewReader(name, io.TeeReader(source, t.progress)); err == nil {
 		t.paths, err = f.paths(path, t.Header)
 	}
 	if err != nil {
-		source.Close()
+		t.Close()
 		return nil, err
 	}
 	t.assets = &runtime.Assets{Loader: a.loader, Locate: t.paths.Locate, Uploads: uploads}

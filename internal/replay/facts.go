@@ -25,7 +25,8 @@ type file struct {
 
 	copies   []*life // live ones, each at its lane's index; nil where that is free
 	lanes    [][]Span
-	evicted  int64           // the frame of the last eviction
+	evicted  eviction // the last
+	returns  []comeback
 	removal  runtime.Removal // of the last copy that was freed
 	twins    []twin
 	soleSpan soleSpan // the longest
@@ -39,7 +40,8 @@ func (f *file) builtIn() bool {
 // life is the story of one texture object.
 type life struct {
 	texture      *runtime.Texture // nil once it is freed
-	file         *file            // nil for a node's own
+	path         string
+	file         *file // nil for a node's own
 	lane         int
 	bytes        int64
 	loaded       moment
@@ -49,6 +51,26 @@ type life struct {
 	sole         soleSpan
 	strayChanges int // scene changes in a row at which only stray nodes held it
 	leak         int // its index in leaks, while strayChanges > 0
+}
+
+// peak is the moment of the most memory so far.
+type peak struct {
+	clock int64   // the history's
+	load  *life   // the last before it
+	gone  []*life // alive then, and freed since
+}
+
+func (p *peak) includes(l *life) bool { return l.born <= p.clock && (l.died == 0 || l.died > p.clock) }
+
+type eviction struct {
+	evictedAt, lastUsed int64
+	reason              runtime.Reason
+}
+
+// A comeback is a reload, with the eviction that led to it.
+type comeback struct {
+	moment
+	eviction
 }
 
 // A twin is a second copy being loaded while the first lives.

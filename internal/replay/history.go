@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/atlas/atlas/internal/suggest"
@@ -23,11 +25,8 @@ type history struct {
 	leavingFrame int64
 	sceneLine    int
 	sceneChanges []sceneChange
-	peak         struct {
-		clock int64
-		load  *life
-	}
-	lastLoad *life
+	peak         peak
+	lastLoad     *life
 
 	hints        map[string]string // the nearest to each name that was never loaded
 	overReleases []misuse
@@ -63,7 +62,7 @@ func (h *history) onEvent(ev *trace.Event) {
 		h.frameStart = h.now()
 	}
 	if h.memory.PeakLine == ev.Line {
-		h.peak.clock, h.peak.load = h.clock, h.lastLoad
+		h.peak = peak{clock: h.clock, load: h.lastLoad}
 	}
 	switch ev.Op {
 	case "mark":
@@ -71,6 +70,7 @@ func (h *history) onEvent(ev *trace.Event) {
 	case "replace_scene", "push_scene", "pop_scene":
 		h.sceneLine = ev.Line
 	case "set_budget":
+		h.result.budgetLine = cmp.Or(h.result.budgetLine, ev.Line)
 		if h.result.Collected {
 			h.budgets = appendSample(h.budgets, ev.Frame, h.engine.Budget())
 		}
@@ -79,7 +79,7 @@ func (h *history) onEvent(ev *trace.Event) {
 
 func (h *history) onLoad(t *runtime.Texture, reload bool) {
 	h.clock++
-	l := &life{texture: t, bytes: t.Bytes(), loaded: h.now(), born: h.clock}
+	l := &life{texture: t, path: t.Path(), bytes: t.Bytes(), loaded: h.now(), born: h.clock}
 	h.lives[t], h.lastLoad = l, l
 	if !t.FromFile() {
 		return
@@ -91,7 +91,8 @@ func (h *history) onLoad(t *runtime.Texture, reload bool) {
 	}
 	f.bytes = t.Bytes()
 	if reload {
-		h.result.Reloads = append(h.result.Reloads, Reload{h.engine.Frame(), f.path, h.line, t.Bytes(), f.evicted})
+		h.result.Reloads = append(h.result.Reloads, Reload{h.engine.Frame(), f.path, h.line, t.Bytes(), f.evicted.evictedAt})
+		f.returns = append(f.returns, comeback{h.now(), f.evicted})
 		h.result.ReloadedBytes += t.Bytes()
 	}
 	if i := slices.IndexFunc(f.copies, func(other *life) bool { return other != nil }); i >= 0 {
@@ -147,24 +148,9 @@ func (h *history) endSoleSpan(l *life) {
 	}
 }
 
-// paint begins a span of a texture's lane.
-func (h *history) paint(l *life, state State) {
-	if !h.options.Timeline {
-		return
-	}
-	spans := l.file.lanes[l.lane]
-	if last := len(spans) - 1; last >= 0 && spans[last].Frame == h.engine.Frame() {
-		spans = spans[:last]
-	}
-	if len(spans) == 0 || spans[len(spans)-1].State != state {
-		spans = append(spans, Span{h.engine.Frame(), state})
-	}
-	l.file.lanes[l.lane] = spans
-}
-
 func (h *history) onEvict(t *runtime.Texture, reason runtime.Reason) {
 	l := h.lives[t]
-	l.evicted, l.file.evicted = true, h.engine.Frame()
+	l.evicted, l.file.evicted = true, eviction{h.engine.Frame(), t.LastUsed(), reason}
 	h.result.Evictions = append(h.result.Evictions, Eviction{h.engine.Frame(), t.Path(), t.Plists(), t.Bytes(), string(reason), t.LastUsed()})
 	h.result.FreedBytes += t.Bytes()
 }
@@ -174,6 +160,9 @@ func (h *history) onFree(t *runtime.Texture) {
 	delete(h.lives, t)
 	h.clock++
 	l.died, l.texture = h.clock, nil
+	if h.peak.includes(l) {
+		h.peak.gone = append(h.peak.gone, l)
+	}
 	h.setInUse(l, false)
 	if l.file == nil {
 		return
@@ -250,6 +239,7 @@ func (h *history) onSceneChange() {
 // finish closes the stories of the textures that are still alive.
 func (h *history) finish() {
 	h.result.Memory, h.result.LastFrame = h.memory, h.engine.Frame()-1
+	h.result.PeakTextures = h.peakShares()
 	strays := h.engine.Strays()
 	for _, t := range h.engine.Textures() {
 		h.result.Textures = append(h.result.Textures, describe(t))
@@ -264,20 +254,14 @@ func (h *history) finish() {
 	}
 }
 
-func (h *history) timeline(plain *run) *Timeline {
-	r := h.result
-	t := &Timeline{
-		Trace: r.Trace, Settings: r.Settings, FPS: r.FPS, LastFrame: r.LastFrame,
-		Memory: h.samples, Plain: plain.samples, Budget: h.budgets,
-		Marks: r.Marks, Evictions: r.Evictions, Reloads: r.Reloads, Misses: r.Misses,
-	}
-	for _, f := range h.files {
-		for i, spans := range f.lanes {
-			t.Lanes = append(t.Lanes, Lane{Texture: f.path, Copy: i + 1, Plists: f.plists, Bytes: f.bytes, Spans: spans})
+func (h *history) peakShares() []Share {
+	lives := slices.AppendSeq(slices.Clone(h.peak.gone), maps.Values(h.lives))
+	slices.SortFunc(lives, func(a, b *life) int { return cmp.Or(cmp.Compare(b.bytes, a.bytes), cmp.Compare(a.born, b.born)) })
+	shares := []Share{}
+	for _, l := range lives {
+		if h.peak.includes(l) {
+			shares = append(shares, Share{l.path, l.bytes, l.loaded.line})
 		}
 	}
-	for _, change := range h.sceneChanges {
-		t.SceneChanges = append(t.SceneChanges, change.frame)
-	}
-	return t
+	return shares
 }

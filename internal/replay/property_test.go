@@ -166,6 +166,13 @@ func TestAgreesWithTheSlowTwin(t *testing.T) {
 		}
 		text := encode(randomTrace(t, twin, false))
 		r := replay(t, text, Options{Assets: assets, Collector: twin.collector})
+		var shares int64
+		for _, s := range r.PeakTextures {
+			shares += s.Bytes
+		}
+		if shares != twin.Peak {
+			t.Fatalf("the peak is %d, but its textures are %v\n%s", twin.Peak, r.PeakTextures, text)
+		}
 		if diff := cmp.Diff(twin.outcome, outcome{r.Evictions, r.Reloads, r.Misses, r.PeakBytes, r.FinalBytes}, cmpopts.EquateEmpty(),
 			cmpopts.IgnoreFields(Reload{}, "Bytes", "EvictedAt"), cmpopts.IgnoreFields(Miss{}, "RemovedBy", "RemovedAt", "RemovedLine")); diff != "" {
 			t.Fatalf("-twin +ours:\n%s\n%s", diff, text)

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 
-	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -21,64 +19,12 @@ type Options struct {
 	Gates     Gates
 	Why       string // an asset to explain
 	Timeline  bool
-	Progress  func(events int64) // may be nil
 }
 
 // Gates are what a replay must stay within. Nil is no gate.
 type Gates struct {
 	Peak    *int64
 	Reloads *int64
-}
-
-// Result is the outcome of a replay. Its lists are never nil.
-type Result struct {
-	Trace     string  `json:"trace"`
-	Settings  string  `json:"settings"` // as flags
-	FPS       float64 `json:"fps"`
-	LastFrame int64   `json:"lastFrame"`
-
-	Evictions []Eviction `json:"evictions"`
-	Reloads   []Reload   `json:"reloads"`
-	Misses    []Miss     `json:"misses"`
-	Marks     []Mark     `json:"marks"`
-	Memory
-	FreedBytes    int64  `json:"freedBytes"`
-	ReloadedBytes int64  `json:"reloadedBytes"`
-	Plain         Memory `json:"plain"` // the same trace without the collector
-
-	Textures []Texture         `json:"textures"` // those alive after the last frame
-	Findings []finding.Finding `json:"findings"`
-	// Unlisted counts the findings past the most that are listed of one rule.
-	Unlisted int      `json:"unlistedFindings"`
-	Warnings []string `json:"warnings"`
-
-	Why      *Why      `json:"why,omitempty"`
-	Sweep    *Sweep    `json:"sweep,omitempty"`
-	Timeline *Timeline `json:"-"`
-	// Collected says that there was a collector.
-	Collected bool `json:"-"`
-}
-
-// Memory is how much texture memory one run took.
-type Memory struct {
-	PeakBytes  int64 `json:"peakBytes"`
-	PeakFrame  int64 `json:"peakFrame"`
-	PeakLine   int   `json:"peakLine"`
-	FinalBytes int64 `json:"finalBytes"`
-}
-
-// Texture is a live texture.
-type Texture struct {
-	Texture  string   `json:"texture"` // its path, or the node that it belongs to
-	Plists   []string `json:"plists"`
-	Bytes    int64    `json:"bytes"`
-	Cached   bool     `json:"cached"`
-	State    State    `json:"state"`
-	LastUsed int64    `json:"lastUsed"`
-}
-
-func describe(t *runtime.Texture) Texture {
-	return Texture{t.Path(), t.Plists(), t.Bytes(), t.Cached(), State(t.State().String()), t.LastUsed()}
 }
 
 // Run replays the trace that r reads.
@@ -91,7 +37,7 @@ func Run(r *trace.Reader, options Options) (*Result, error) {
 	for _, each := range runs {
 		each.sampling = options.Timeline
 	}
-	if err := feed(r, options, runs); err != nil {
+	if err := feed(r, options.Until, runs); err != nil {
 		return nil, err
 	}
 	h.finish()
@@ -122,24 +68,6 @@ func (h *history) warnings(r *trace.Reader) []string {
 			r.Path(), absent[0].path, andMore(len(absent)-1)))
 	}
 	return warnings
-}
-
-// During returns the label of the last mark at or before a frame, if there is one.
-func (r *Result) During(frame int64) string {
-	if after := sort.Search(len(r.Marks), func(i int) bool { return r.Marks[i].Frame > frame }); after > 0 {
-		return r.Marks[after-1].Label
-	}
-	return ""
-}
-
-// Clock gives a number of frames as a length of time, such as 12:05.3.
-func (r *Result) Clock(frames int64) string {
-	tenths := int64(float64(frames) * 10 / r.FPS)
-	minutes, seconds := tenths/600, float64(tenths%600)/10
-	if minutes >= 60 {
-		return fmt.Sprintf("%d:%02d:%04.1f", minutes/60, minutes%60, seconds)
-	}
-	return fmt.Sprintf("%d:%04.1f", minutes, seconds)
 }
 
 // The collector's settings unless flags say otherwise, in frames.

@@ -108,6 +108,33 @@ func TestRules(t *testing.T) {
 	}
 }
 
+// Following the fix must remove the finding, and nothing less may.
+func TestThrashNamesTheIdleTimeThatEndsIt(t *testing.T) {
+	text := script("0 load_plist plist=b.plist; 0 show x b1; 10 remove node=x; 100 show y b1; 110 remove node=y; 400 show z b1")
+	assets := smallGame.write(t)
+	thrash := func(idle int64) (fixes []string) {
+		for _, f := range replay(t, text, Options{Assets: assets, Collector: &runtime.Collector{Idle: idle, Interval: 1}}).Findings {
+			if f.Rule == "thrash" {
+				fixes = append(fixes, f.Fix)
+			}
+		}
+		return fixes
+	}
+	want := []string{"protect or preload b.plist, or raise --idle to 291"} // last drawn at 109, and needed at 400
+	if !cmp.Equal(thrash(30), want) || !cmp.Equal(thrash(290), want) || thrash(291) != nil {
+		t.Errorf("with --idle 30: %q, 290: %q, 291: %q", thrash(30), thrash(290), thrash(291))
+	}
+}
+
+func TestPeakTextures(t *testing.T) {
+	text := script(`0 load_texture texture=b.png; 1 remove_texture texture=b.png; 2 load_texture texture=sky.png;
+		2 create_texture node=label width=2 height=2; 2 load_plist plist=a.plist; 200 load_plist plist=c.plist`)
+	got := replay(t, text, Options{Assets: smallGame.write(t), Collector: defaults()}).PeakTextures
+	if diff := cmp.Diff([]Share{{"a.png", 262144, 5}, {"sky.png", 16384, 3}, {"label", 16, 4}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLargestFindingsAreListed(t *testing.T) {
 	leak := func(side int) string {
 		return fmt.Sprintf("0 create_texture node=%[1]d width=%[1]d height=1; 0 retain node=%[1]d;", side)
@@ -154,7 +181,7 @@ func TestWhy(t *testing.T) {
 		options.Why, options.Until = asset, &frame
 		return replay(t, text, options).Why
 	}
-	for _, asset := range []string{"cd.png", "./d.plist", "c2"} {
+	for _, asset := range []string{"cd.png", "./d.plist", `game\res\d.plist`, "c2"} {
 		var got []string
 		for _, chain := range ask(asset, 9).Copies[0].Chains {
 			var links []string

@@ -88,7 +88,7 @@ const batchEvents = 8192
 
 // feed plays the whole trace on every run. Each line is decoded once: the runs
 // play one batch side by side while the next is read.
-func feed(r *trace.Reader, options Options, runs []*run) error {
+func feed(r *trace.Reader, until *int64, runs []*run) error {
 	var (
 		playing, next []trace.Event
 		lastFrame     int64
@@ -101,7 +101,7 @@ func feed(r *trace.Reader, options Options, runs []*run) error {
 				return runs[i-1].play(playing)
 			}
 			if readErr == nil {
-				next, readErr = readBatch(r, next, options.Until)
+				next, readErr = readBatch(r, next, until)
 			}
 			return nil
 		})
@@ -111,16 +111,13 @@ func feed(r *trace.Reader, options Options, runs []*run) error {
 		if len(playing) > 0 {
 			lastFrame = playing[len(playing)-1].Frame
 		}
-		if options.Progress != nil {
-			options.Progress(int64(len(playing)))
-		}
 		playing, next = next, playing
 	}
 	if !errors.Is(readErr, io.EOF) {
 		return readErr
 	}
-	if options.Until != nil {
-		lastFrame = *options.Until
+	if until != nil {
+		lastFrame = *until
 		if err := r.Reaches(lastFrame); err != nil {
 			return err
 		}

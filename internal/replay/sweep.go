@@ -29,6 +29,9 @@ type Sweep struct {
 	// Floor evicts all that nothing holds, in every frame. No collector has a lower peak.
 	Floor Trial `json:"floor"`
 
+	// BudgetLine is that of the trace's first set_budget, which overrides every setting's budget; 0 if it has none.
+	BudgetLine int `json:"budgetLine"`
+
 	Recommended Trial    `json:"recommended"`
 	Reason      string   `json:"reason"`
 	Pins        []Advice `json:"pins"`
@@ -125,7 +128,7 @@ func try(r *trace.Reader, options Options, configs []runtime.Config) ([]Trial, e
 		trialRuns[i] = newTrialRun(r, config)
 		runs[i] = trialRuns[i].run
 	}
-	if err := feed(r, options, runs); err != nil {
+	if err := feed(r, options.Until, runs); err != nil {
 		return nil, err
 	}
 	trials := make([]Trial, len(configs))
@@ -152,7 +155,7 @@ func RunSweep(r *trace.Reader, options Options, grid Grid, first *Result) (*Swee
 	if err != nil {
 		return nil, err
 	}
-	s := &Sweep{Plain: trials[0], Purge: trials[1], Floor: trials[2], Settings: trials[3:]}
+	s := &Sweep{Plain: trials[0], Purge: trials[1], Floor: trials[2], Settings: trials[3:], BudgetLine: first.budgetLine}
 	s.Purge.Flags = ""
 	s.Best = unbeaten(s.Settings)
 	// Where the game itself misses frames, or two plists share a name, what is
@@ -186,11 +189,12 @@ func roundUp(bytes int64) int64 {
 }
 
 // unbeaten returns the Pareto front. Of settings that come out the same, it
-// keeps the gentlest: no budget or the largest, then the longest idle time.
+// keeps the one that ends with the least memory, and of those the gentlest: no
+// budget or the largest, then the longest idle time.
 func unbeaten(trials []Trial) (front []Trial) {
 	trials = slices.Clone(trials)
 	slices.SortFunc(trials, func(a, b Trial) int {
-		return cmp.Or(cmp.Compare(a.PeakBytes, b.PeakBytes), cmp.Compare(a.ReloadedBytes, b.ReloadedBytes),
+		return cmp.Or(cmp.Compare(a.PeakBytes, b.PeakBytes), cmp.Compare(a.ReloadedBytes, b.ReloadedBytes), cmp.Compare(a.FinalBytes, b.FinalBytes),
 			cmp.Compare(uint64(b.Budget-1), uint64(a.Budget-1)), cmp.Compare(b.Idle, a.Idle))
 	})
 	for _, t := range trials {
@@ -215,12 +219,16 @@ func (s *Sweep) recommend(gates Gates) (Trial, string) {
 		return passing[len(passing)-1], "it reloads least of those that pass the gates"
 	case gates.Reloads != nil:
 		return passing[0], "it has the lowest peak of those that pass the gate"
+	case s.Floor.PeakBytes >= s.Plain.PeakBytes:
+		return s.Best[len(s.Best)-1], fmt.Sprintf("it reloads least, and no collector can lower this peak: the game needs all of it at frame %d", s.Floor.PeakFrame)
 	case s.Best[0].PeakBytes >= s.Plain.PeakBytes:
 		return s.Best[len(s.Best)-1], "it reloads least, and no setting that was tried lowers the peak"
 	}
 	// Each cost is a share of the worst that it can be: the plain engine's peak, and the floor's reloads.
+	// Where little can be saved, saving all of it is not worth all the reloads.
+	span := max(s.Plain.PeakBytes-s.Floor.PeakBytes, s.Plain.PeakBytes/10)
 	cost := func(t Trial) float64 {
-		return float64(t.PeakBytes-s.Floor.PeakBytes)/float64(s.Plain.PeakBytes-s.Floor.PeakBytes) +
+		return float64(t.PeakBytes-s.Floor.PeakBytes)/float64(span) +
 			float64(t.ReloadedBytes)/float64(max(s.Floor.ReloadedBytes, s.Best[0].ReloadedBytes, 1))
 	}
 	best := slices.MinFunc(s.Best, func(a, b Trial) int { return cmp.Compare(cost(a), cost(b)) })

@@ -21,10 +21,10 @@ func sweep(t failer, text string, options Options, grid Grid) *Sweep {
 func TestSweepAdvises(t *testing.T) {
 	// b is loaded well ahead, c comes and goes, and a is done with before the sky arrives.
 	text := script(`0 load_plist plist=a.plist; 0 load_plist plist=b.plist; 0 load_plist plist=c.plist; 0 show x a1; 0 show y c1;
-		10 replace_scene; 200 show y c1; 210 remove node=y; 400 show y c1; 400 show z b1; 400 load_texture texture=sky.png`)
+		10 replace_scene; 200 show y c1; 210 remove node=y; 400 show y c1; 400 show z b1; 400 create_texture node=sky width=256 height=128`)
 	options, grid := Options{Assets: smallGame.write(t), Collector: defaults()}, Grid{[]int64{60, 1000}, []int64{0}}
 	s := sweep(t, text, options, grid)
-	const a, b, c, sky = 262144, 4096, 65536, 16384
+	const a, b, c, sky = 262144, 4096, 65536, 131072
 	if s.Floor.PeakBytes != a+b+c || s.Plain.PeakBytes != a+b+c+sky || s.Purge.Misses != 3 || len(s.Best) != 2 {
 		t.Errorf("got %+v", s)
 	}
@@ -37,6 +37,15 @@ func TestSweepAdvises(t *testing.T) {
 		if got := sweep(t, text, options, grid).Recommended.Flags; got != "--idle 1000" {
 			t.Errorf("within the gates, recommended %s", got)
 		}
+	}
+}
+
+func TestSweepSpendsNoReloadsOnASliverOfThePeak(t *testing.T) {
+	// Evicting b in time keeps its 4 KiB out of a peak of 276, and costs a reload.
+	text := script("0 load_plist plist=b.plist; 100 load_plist plist=a.plist; 100 load_texture texture=sky.png; 900 show x b1")
+	s := sweep(t, text, Options{Assets: smallGame.write(t)}, Grid{[]int64{60, 1000}, []int64{0}})
+	if len(s.Best) != 2 || s.Recommended.Flags != "--idle 1000" {
+		t.Errorf("recommended %s, of %+v", s.Recommended.Flags, s.Best)
 	}
 }
 

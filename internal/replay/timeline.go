@@ -55,39 +55,35 @@ const (
 	Removed State = "removed" // the game freed it
 )
 
-// Mark is a moment that the trace names.
-type Mark struct {
-	Frame int64  `json:"frame"`
-	Label string `json:"label"`
-	Line  int    `json:"line"`
+// paint begins a span of a texture's lane.
+func (h *history) paint(l *life, state State) {
+	if !h.options.Timeline {
+		return
+	}
+	spans := l.file.lanes[l.lane]
+	if last := len(spans) - 1; last >= 0 && spans[last].Frame == h.engine.Frame() {
+		spans = spans[:last]
+	}
+	if len(spans) == 0 || spans[len(spans)-1].State != state {
+		spans = append(spans, Span{h.engine.Frame(), state})
+	}
+	l.file.lanes[l.lane] = spans
 }
 
-// Eviction is the collector freeing a texture, with its plists.
-type Eviction struct {
-	Frame    int64    `json:"frame"`
-	Texture  string   `json:"texture"`
-	Plists   []string `json:"plists"`
-	Bytes    int64    `json:"bytes"`
-	Reason   string   `json:"reason"`
-	LastUsed int64    `json:"lastUsed"`
-}
-
-// Reload is a load of a texture that had been evicted: a hitch in a real game.
-type Reload struct {
-	Frame     int64  `json:"frame"`
-	Texture   string `json:"texture"`
-	Line      int    `json:"line"`
-	Bytes     int64  `json:"bytes"`
-	EvictedAt int64  `json:"evictedAt"`
-}
-
-// Miss is the lookup of a frame that was not in the cache.
-type Miss struct {
-	Frame  int64  `json:"frame"`
-	Sprite string `json:"sprite"`
-	Line   int    `json:"line"`
-	// RemovedBy is the engine's function, or "the collector". It is empty if the frame was never loaded.
-	RemovedBy   string `json:"removedBy"`
-	RemovedAt   int64  `json:"removedAt"`   // a frame
-	RemovedLine int    `json:"removedLine"` // 0 for the collector
+func (h *history) timeline(plain *run) *Timeline {
+	r := h.result
+	t := &Timeline{
+		Trace: r.Trace, Settings: r.Settings, FPS: r.FPS, LastFrame: r.LastFrame,
+		Memory: h.samples, Plain: plain.samples, Budget: h.budgets,
+		Marks: r.Marks, Evictions: r.Evictions, Reloads: r.Reloads, Misses: r.Misses,
+	}
+	for _, f := range h.files {
+		for i, spans := range f.lanes {
+			t.Lanes = append(t.Lanes, Lane{Texture: f.path, Copy: i + 1, Plists: f.plists, Bytes: f.bytes, Spans: spans})
+		}
+	}
+	for _, change := range h.sceneChanges {
+		t.SceneChanges = append(t.SceneChanges, change.frame)
+	}
+	return t
 }

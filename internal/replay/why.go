@@ -75,17 +75,19 @@ func removed(r runtime.Removal) string {
 }
 
 // resolve returns the textures that a plist, a texture or a frame leads to.
-// If nothing has that very name, the end of a path will do.
+// If nothing has that very name, those whose paths end most like it will do, so
+// it may be a bare name or a path from the working folder.
 func (h *history) resolve(asset string) ([]string, error) {
-	slashes := strings.NewReplacer(`\`, "/")
-	tail := "/" + strings.TrimPrefix(slashes.Replace(asset), "./")
-	names, exact, partial := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	names, nearest, most := map[string]bool{}, map[string]bool{}, 1
 	consider := func(name, texture string) {
 		names[name] = true
-		if name == asset {
-			exact[texture] = true
-		} else if strings.HasSuffix("/"+slashes.Replace(name), tail) {
-			partial[texture] = true
+		alike := commonEnding(name, asset)
+		if alike > most {
+			clear(nearest)
+			most = alike
+		}
+		if alike == most {
+			nearest[texture] = true
 		}
 	}
 	for name, texture := range h.engine.TexturePaths() {
@@ -94,13 +96,24 @@ func (h *history) resolve(asset string) ([]string, error) {
 	for _, t := range h.engine.Textures() {
 		consider(t.Path(), t.Path())
 	}
-	for _, found := range []map[string]bool{exact, partial} {
-		if len(found) > 0 {
-			return slices.Sorted(maps.Keys(found)), nil
-		}
+	if len(nearest) > 0 {
+		return slices.Sorted(maps.Keys(nearest)), nil
 	}
 	hint := cmp.Or(suggest.Hint(asset, maps.Keys(names)), "; spell it as the trace does")
 	return nil, fmt.Errorf("%s: no plist, texture or frame %q was loaded up to frame %d%s", h.result.Trace, asset, h.result.LastFrame, hint)
+}
+
+// commonEnding counts the last parts that two paths share, and one more if that is all of both.
+func commonEnding(a, b string) (parts int) {
+	isSlash := func(r rune) bool { return r == '/' || r == '\\' }
+	x, y := strings.FieldsFunc(a, isSlash), strings.FieldsFunc(b, isSlash)
+	if slices.Equal(x, y) {
+		return len(x) + 1
+	}
+	for parts < min(len(x), len(y)) && x[len(x)-1-parts] == y[len(y)-1-parts] {
+		parts++
+	}
+	return parts
 }
 
 func (h *history) explain(t *runtime.Texture) Copy {

@@ -14,9 +14,12 @@ import (
 
 // overview prints what was evicted, then reloads, misses, and memory beside the plain engine's.
 func (p *Page) overview() {
-	if p.Result.Collected {
+	if r := p.Result; r.Collected {
 		p.evictions()
 		p.reloads()
+	} else {
+		p.say(report.Strong, "The plain engine peaks at %s in %s of play, and ends with %s.", size(r.PeakBytes), r.Clock(r.LastFrame), size(r.FinalBytes))
+		p.gap()
 	}
 	p.misses()
 	p.memory()
@@ -145,6 +148,10 @@ func (p *Page) memory() {
 		t.StyledRow(report.Strong, "saved", size(r.Plain.PeakBytes-r.PeakBytes), "", "", size(r.Plain.FinalBytes-r.FinalBytes))
 	}
 	p.table(t)
+	if r.PeakBytes > 0 {
+		p.say(report.Plain, "The peak is made of %s.", r.PeakMakeup())
+		p.gap()
+	}
 }
 
 // textures prints what is in memory after the last frame that ran, largest first.
