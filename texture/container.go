@@ -1,17 +1,12 @@
 package texture
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"image"
-	"image/jpeg"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/image/bmp"
 )
 
 // Container is a kind of image file. The zero value is none.
@@ -41,7 +36,7 @@ type containerRow struct {
 	loads family
 
 	probe func(*source) (header, error)
-	// decode is nil where the texels lie at header.offset, as the GPU takes them.
+	// decode may change data. It is nil where the texels lie at header.offset, as the GPU takes them.
 	decode func(data []byte, info Info) (*image.NRGBA, error)
 	encode func(img *image.NRGBA, e Encoding) ([]byte, error)
 	// premultiply is how the engine's loader multiplies an RGBA image, if it does.
@@ -56,7 +51,7 @@ var containers = [...]containerRow{
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
-		loads: plainFamily, probe: probeJPEG, decode: decodeWith(jpeg.Decode), encode: encodeJPEG,
+		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG, encode: encodeJPEG,
 	},
 	TIFF: {
 		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
@@ -92,7 +87,7 @@ var containers = [...]containerRow{
 	},
 	BMP: {
 		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
-		loads: plainFamily, probe: probeBMP, decode: decodeWith(bmp.Decode),
+		loads: plainFamily, probe: probeBMP, decode: decodeBMP,
 	},
 	TGA: {
 		name: "TGA", extensions: []string{".tga"}, signatures: tgaSignatures,
@@ -167,42 +162,4 @@ func HasExtension(path string) bool {
 	return ext == ".ccz" || slices.ContainsFunc(containers[:], func(r containerRow) bool {
 		return slices.Contains(r.extensions, ext)
 	})
-}
-
-// source is a container to be read from its start.
-type source struct {
-	*bufio.Reader
-	size int64
-	// whole reads anywhere. It is nil while the container is compressed.
-	whole   io.ReaderAt
-	wrapper *wrapped
-}
-
-// anywhere is the whole container, inflated if it must be.
-func (s *source) anywhere() (*io.SectionReader, error) {
-	if s.whole != nil {
-		return io.NewSectionReader(s.whole, 0, s.size), nil
-	}
-	data, _, err := s.wrapper.inflate(s.size)
-	return section(data), err
-}
-
-// endsWith reports whether the container's last bytes are mark.
-func (s *source) endsWith(mark string) bool {
-	tail := make([]byte, len(mark))
-	_, err := s.whole.ReadAt(tail, max(s.size-int64(len(mark)), 0))
-	return err == nil && string(tail) == mark
-}
-
-// header is what a container says of itself.
-type header struct {
-	Info
-	offset int64 // of the base level's texels
-	// rowAlign is the multiple that rows are padded to, if any.
-	rowAlign int
-	// opaque says that the alpha channel is mere padding.
-	opaque bool
-	// leastSize is the smallest that a whole file with this header can be,
-	// where that does not follow from offset.
-	leastSize int64
 }

@@ -58,7 +58,7 @@ func probeDDS(src *source) (h header, err error) {
 		return h, unsupported("3D texture")
 	case fourCC == "DX10":
 		return probeDX10(src, h)
-	case file.FormatFlags&ddsHasFourCC != 0:
+	case ddsFourCCs[fourCC] != 0, file.FormatFlags&ddsHasFourCC != 0: // the engine does not look at the flag
 		if h.Format = ddsFourCCs[fourCC]; h.Format == 0 {
 			return h, unsupported("DDS pixel format %q", fourCC)
 		}

@@ -31,16 +31,17 @@ func Decode(path string, key Key) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if img.Twin = findTwin(path, img.Info); img.Twin == "" {
+	if img.Info, err = img.withTwin(path, key); err != nil {
+		return nil, err
+	}
+	if img.Twin == "" {
 		return img, nil
 	}
 	twin, err := decodeFile(img.Twin, key)
 	if err != nil {
 		return nil, err
 	}
-	if err := img.MergeTwin(twin); err != nil {
-		return nil, errorAt(img.Twin, err)
-	}
+	img.MergeTwin(twin)
 	return img, nil
 }
 
@@ -110,12 +111,10 @@ func decodeTexels(data []byte, h header) (*image.NRGBA, error) {
 	dst := image.NewNRGBA(image.Rect(0, 0, h.Width, h.Height))
 	row := h.Format.row()
 	var err error
-	switch stride := h.stride(); {
-	case row.layout == nil:
+	if row.layout == nil {
 		err = row.decode(dst, data, blocks.Shape{Width: row.block.width, Height: row.block.height, Bytes: row.block.bytes})
-	case stride == h.Width*row.block.bytes:
-		row.layout.Unpack(dst.Pix, data)
-	default:
+	} else {
+		stride := h.stride()
 		eachRow(dst, func(y int, pixels []byte) { row.layout.Unpack(pixels, data[y*stride:]) })
 	}
 	if h.opaque || !row.alpha {
@@ -128,31 +127,6 @@ func makeOpaque(_ int, row []byte) {
 	for i := 3; i < len(row); i += 4 {
 		row[i] = 255
 	}
-}
-
-// decodeWith adapts a library's decoder to the table of containers.
-func decodeWith(decode func(io.Reader) (image.Image, error)) func([]byte, Info) (*image.NRGBA, error) {
-	return func(data []byte, _ Info) (*image.NRGBA, error) {
-		img, err := decode(bytes.NewReader(data))
-		if err != nil {
-			return nil, err
-		}
-		return storedPixels(img), nil
-	}
-}
-
-// baseEnd is where the base level's texels end.
-func (h header) baseEnd() int64 {
-	if h.Format.Compressed() {
-		return h.offset + h.Format.Bytes(h.Width, h.Height, 1)
-	}
-	return h.offset + int64(h.stride())*int64(h.Height)
-}
-
-// stride is the distance between the rows of an uncompressed base level.
-func (h header) stride() int {
-	align := max(h.rowAlign, 1)
-	return ceilDiv(h.Width*h.Format.row().block.bytes, align) * align
 }
 
 // storedPixels takes a library's image as it is, without dividing by alpha.

@@ -16,6 +16,7 @@ const (
 	AndroidETC1
 	AndroidETC2
 	IOS
+	IOSMetal
 	Desktop
 )
 
@@ -24,10 +25,14 @@ var devices = [...]struct {
 	maxSide           int
 	families          family
 	squarePVRTC       bool
+	// apple says that the engine's libpng has the patch for CgBI.
+	apple bool
+	// widens is the formats that the engine turns into RGBA8888, even when asked for them.
+	widens []PixelFormat
 }{
 	AnyDevice: {
 		name: "any", description: "a GPU with every format",
-		maxSide: limit.ImageSide, families: ^family(0),
+		maxSide: limit.ImageSide, families: ^family(0), apple: true,
 	},
 	AndroidETC1: {
 		name: "android-etc1", description: "an OpenGL ES 2 phone with ETC1 only",
@@ -37,11 +42,16 @@ var devices = [...]struct {
 		name: "android-etc2", description: "an OpenGL ES 3.2 phone with ETC1, ETC2 and ASTC",
 		maxSide: 8192, families: plainFamily | etc1Family | etc2Family | astcFamily,
 	},
-	// iOS does not announce the ETC1 extension, which is what the engine looks
+	// iOS announces neither ETC1 nor BGRA by the extension that the engine looks
 	// for (CCConfiguration.cpp), and its OpenGL ES stops at 4096.
 	IOS: {
-		name: "ios", description: "an iPhone or iPad with PVRTC, ETC2 and ASTC",
-		maxSide: 4096, families: plainFamily | bgraFamily | pvrtcFamily | etc2Family | astcFamily, squarePVRTC: true,
+		name: "ios", description: "an iPhone or iPad on OpenGL ES, with PVRTC, ETC2 and ASTC",
+		maxSide: 4096, families: plainFamily | pvrtcFamily | etc2Family | astcFamily, squarePVRTC: true, apple: true,
+	},
+	IOSMetal: {
+		name: "ios-metal", description: "an iPhone or iPad on Metal, with PVRTC, ETC1, ETC2 and ASTC",
+		maxSide: 16384, families: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily,
+		squarePVRTC: true, apple: true, widens: []PixelFormat{RGB888, AI88, I8},
 	},
 	Desktop: {
 		name: "desktop", description: "Windows, macOS or Linux with DXT",

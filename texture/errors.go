@@ -28,7 +28,7 @@ type Error struct {
 	Err  error
 }
 
-func (e *Error) Error() string { return e.Path + ": " + e.Err.Error() }
+func (e *Error) Error() string { return (&files.Error{Path: e.Path, Err: e.Err}).Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
 

@@ -81,7 +81,7 @@ const (
 
 // family is a set of formats that a GPU or a loader has all or none of.
 // Families combine as bits.
-type family uint8
+type family uint16
 
 const (
 	plainFamily family = 1 << iota

@@ -3,6 +3,7 @@ package texture
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"image"
 	"image/color"
@@ -13,13 +14,19 @@ import (
 func probeJPEG(src *source) (h header, err error) {
 	config, err := jpeg.DecodeConfig(src)
 	if feature, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
+		if feature == "unknown marker" { // of a frame
+			feature = "arithmetic or lossless coding"
+		}
 		return h, unsupported("JPEG feature: %s", string(feature))
 	} else if err != nil {
 		return h, err
 	}
 	h.Width, h.Height, h.Format = config.Width, config.Height, RGB888
-	if config.ColorModel == color.GrayModel {
+	switch config.ColorModel {
+	case color.GrayModel:
 		h.Format = I8
+	case color.CMYKModel: // the engine asks libjpeg for RGB, which it cannot make of these
+		h.Variant = "CMYK colours"
 	}
 	h.leastSize = int64(h.Width) * int64(h.Height) / 64 / 8 // a bit for each 8x8 block
 	if src.whole != nil && !src.endsWith("\xff\xd9") {
@@ -52,6 +59,34 @@ func findJPEGEnd(src *source) error {
 			}
 		}
 	}
+}
+
+func decodeJPEG(data []byte, _ Info) (*image.NRGBA, error) {
+	if miscountsRestarts(data) {
+		return nil, unsupported("JPEG feature: restart markers in a progressive, subsampled image")
+	}
+	img, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return storedPixels(img), nil
+}
+
+// miscountsRestarts finds the sound files that image/jpeg gets wrong: in a scan
+// of luma alone, it expects a restart after so many groups of blocks, not blocks.
+func miscountsRestarts(data []byte) bool {
+	const progressiveFrame, restartInterval, startOfScan, oneByOne = 0xc2, 0xdd, 0xda, 0x11
+	var subsampled, restarts bool
+	for at := 2; at+12 <= len(data) && data[at] == 0xff && data[at+1] != startOfScan; {
+		switch body := data[at+4:]; data[at+1] {
+		case progressiveFrame:
+			subsampled = body[5] > 1 && body[7] != oneByOne
+		case restartInterval:
+			restarts = body[0]|body[1] != 0
+		}
+		at += 2 + int(binary.BigEndian.Uint16(data[at+2:]))
+	}
+	return subsampled && restarts
 }
 
 // encodeJPEG drops alpha, and keeps the colours under it.

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"image"
 	"image/png"
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zlib"
@@ -17,66 +17,53 @@ import (
 
 const pngMagic = pngfile.Magic
 
-// The bits of a PNG's colour type.
-const (
-	pngPalette = 1 << iota
-	pngColour
-	pngAlpha
-)
-
 // probePNG reads the chunks before the pixels, since tRNS adds alpha.
 func probePNG(src *source) (h header, err error) {
 	if _, err := src.Discard(len(pngMagic)); err != nil {
 		return h, err
 	}
-	var colourType byte
-	for name := ""; name != "IDAT"; {
-		var length int
-		if name, length, err = nextChunk(src); err != nil {
+	var (
+		ihdr    pngfile.Header
+		colours int
+	)
+	for {
+		name, length, err := nextChunk(src)
+		if err != nil {
 			return h, err
 		}
 		switch name {
 		case "CgBI":
 			h.CgBI, h.Premultiplied = true, true
 		case "IHDR":
-			ihdr, err := src.Peek(13)
+			body, err := src.Peek(pngfile.HeaderBytes)
 			if err != nil {
 				return h, err
 			}
-			h.Width, h.Height = int(binary.BigEndian.Uint32(ihdr)), int(binary.BigEndian.Uint32(ihdr[4:]))
-			colourType = ihdr[9]
-			h.leastSize = int64(h.Width) * int64(h.Height) * pngBits(ihdr[8], colourType) / 8 / deflateRatio
+			ihdr = pngfile.ParseHeader(body)
+			h.Width, h.Height, h.Format = ihdr.Width, ihdr.Height, pngFormat(ihdr.ColourType)
+			h.leastSize = ihdr.RowBytes() / deflateRatio
+		case "PLTE":
+			colours = length / 3
 		case "tRNS":
-			colourType |= pngAlpha
+			if ihdr.TakesTransparency(length, colours) {
+				h.Format = pngFormat(ihdr.ColourType | pngfile.Alpha)
+			}
 		case "IEND":
 			return h, errors.New("it has no pixels")
 		case "IDAT":
 			if src.whole == nil || src.endsWith(pngfile.End) {
-				continue
+				return h, nil
 			}
-			return h.withPNGFormat(colourType), skipToEnd(src, length)
+			return h, skipToEnd(src, length)
 		}
 		if _, err := src.Discard(length + 4); err != nil {
 			return h, err
 		}
 	}
-	return h.withPNGFormat(colourType), nil
 }
 
-func (h header) withPNGFormat(colourType byte) header {
-	h.Format = [...]PixelFormat{I8, RGB888, AI88, RGBA8888}[colourType>>1&3]
-	return h
-}
-
-func pngBits(depth, colourType byte) int64 {
-	channels := int64(1)
-	if colourType&(pngColour|pngPalette) == pngColour {
-		channels = 3
-	}
-	if colourType&pngAlpha != 0 {
-		channels++
-	}
-	return channels * int64(depth)
+func pngFormat(colourType byte) PixelFormat {
+	return [...]PixelFormat{I8, RGB888, AI88, RGBA8888}[colourType>>1&3]
 }
 
 func nextChunk(src *source) (name string, length int, err error) {
@@ -99,50 +86,72 @@ func skipToEnd(src *source, length int) error {
 	return nil
 }
 
+// decodePNG reads what libpng reads. That only warns of a chunk which is damaged or out
+// of place, and of data after the last row, where image/png gives up; so it is shown neither.
 func decodePNG(data []byte, info Info) (*image.NRGBA, error) {
-	// libpng only warns of a damaged chunk that the pixels do not need, where
-	// image/png gives up; so it is shown none of those.
-	parts := []io.Reader{bytes.NewReader(data[:len(pngMagic)])}
-	var deflated []io.Reader
+	var (
+		ihdr       pngfile.Header
+		head, idat [][]byte
+	)
 	for name, chunk := range pngfile.Chunks(data) {
 		switch {
-		case name == "IDAT" && info.CgBI:
-			deflated = append(deflated, bytes.NewReader(chunk[8:len(chunk)-4]))
-		case name == "IHDR", name == "PLTE", name == "tRNS", name == "IDAT":
-			parts = append(parts, bytes.NewReader(chunk))
+		case name == "IDAT":
+			idat = append(idat, chunk)
+		case idat != nil:
+		case name == "IHDR" && (head != nil || len(pngfile.Body(chunk)) != pngfile.HeaderBytes):
+			return nil, errors.New("its IHDR is repeated, or of the wrong length")
+		case name == "IHDR":
+			ihdr, head = pngfile.ParseHeader(pngfile.Body(chunk)), append(head, chunk)
+		case name == "PLTE" && ihdr.ColourType&pngfile.Palette != 0,
+			name == "tRNS" && info.Format != pngFormat(ihdr.ColourType):
+			head = append(head, chunk)
 		}
 	}
-	if info.CgBI {
-		idat, err := standardIDAT(io.MultiReader(deflated...), info)
-		if err != nil {
-			return nil, err
+	if !info.CgBI {
+		if pixels, err := decodeChunks(head, idat); !errors.Is(err, png.FormatError("too much pixel data")) {
+			return pixels, err
 		}
-		parts = append(parts, bytes.NewReader(idat))
 	}
-	img, err := png.Decode(io.MultiReader(append(parts, bytes.NewReader([]byte(pngfile.End)))...))
+	rows, err := standardIDAT(idat, ihdr, info.CgBI)
 	if err != nil {
 		return nil, err
 	}
-	pixels := storedPixels(img)
-	if info.CgBI {
+	pixels, err := decodeChunks(head, [][]byte{rows})
+	if err == nil && info.CgBI {
 		for p := pixels.Pix; len(p) >= 4; p = p[4:] {
 			p[0], p[2] = p[2], p[0]
 		}
 	}
-	return pixels, nil
+	return pixels, err
 }
 
-// standardIDAT gives a CgBI file's bare deflate stream the zlib frame that PNG asks for.
-func standardIDAT(deflated io.Reader, info Info) ([]byte, error) {
-	var framed bytes.Buffer
-	w, err := zlib.NewWriterLevel(&framed, zlib.NoCompression)
+func decodeChunks(head, idat [][]byte) (*image.NRGBA, error) {
+	var parts []io.Reader
+	for _, part := range slices.Concat([][]byte{[]byte(pngMagic)}, head, idat, [][]byte{[]byte(pngfile.End)}) {
+		parts = append(parts, bytes.NewReader(part))
+	}
+	img, err := png.Decode(io.MultiReader(parts...))
 	if err != nil {
 		return nil, err
 	}
-	// Xcode writes 8 bits a channel; interlacing can double the rows' filter bytes.
-	most := int64(info.Height+8) * int64(4*info.Width+2)
-	if _, err := io.Copy(w, io.LimitReader(flate.NewReader(deflated), most)); err != nil {
-		return nil, fmt.Errorf("CgBI pixels: %w", err)
+	return storedPixels(img), nil
+}
+
+// standardIDAT holds the rows and no more, in the zlib frame that CgBI leaves out.
+func standardIDAT(idat [][]byte, ihdr pngfile.Header, bare bool) ([]byte, error) {
+	var deflated, framed bytes.Buffer
+	for _, chunk := range idat {
+		deflated.Write(pngfile.Body(chunk))
+	}
+	if !bare {
+		deflated.Next(2)
+	}
+	w, err := zlib.NewWriterLevel(&framed, zlib.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.CopyN(w, flate.NewReader(&deflated), ihdr.RowBytes()); err != nil {
+		return nil, err
 	}
 	if err := w.Close(); err != nil {
 		return nil, err

@@ -8,14 +8,12 @@
 package texture
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"math/bits"
 
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/internal/limit"
 )
 
 // Info is what a texture's header says.
@@ -37,10 +35,12 @@ type Info struct {
 	// Variant names what this file has that the engine's loader does not expect
 	// of its container, such as "a DX10 header". It is usually empty.
 	Variant string
-	// Twin is the path of the PKM whose red channel is this one's alpha.
+	// Twin is the path of the file whose red channel is this PKM's alpha.
 	Twin string
+	twin twinHeader
 
 	FileBytes      int64 // without the twin
+	TwinFileBytes  int64
 	UnwrappedBytes int64 // zero for a bare file
 }
 
@@ -67,17 +67,7 @@ func Probe(path string, key Key) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	if info.Twin = findTwin(path, info); info.Twin == "" {
-		return info, nil
-	}
-	twin, err := probeFile(info.Twin, key)
-	if err != nil {
-		return Info{}, err
-	}
-	if err := info.checkTwin(twin); err != nil {
-		return Info{}, errorAt(info.Twin, err)
-	}
-	return info, nil
+	return info.withTwin(path, key)
 }
 
 func probeFile(path string, key Key) (Info, error) {
@@ -116,6 +106,8 @@ func probe(file *io.SectionReader, key Key) (header, *wrapped, error) {
 		return header{}, nil, err
 	}
 	if w != nil {
+		// Deflate never grows data by much, so such a file holds more than it states.
+		w.doubtful = w.doubtful || file.Size() > w.size+w.size/4+1<<10
 		if src, err = w.source(); err != nil {
 			return header{}, nil, err
 		}
@@ -125,39 +117,17 @@ func probe(file *io.SectionReader, key Key) (header, *wrapped, error) {
 		return header{}, nil, w.explain(err)
 	}
 	h.FileBytes = file.Size()
-	if w != nil {
-		h.Wrapper, h.UnwrappedBytes = w.kind, w.size
+	if w == nil {
+		return h, nil, nil
 	}
+	if err := w.confirmSize(h.likelySize()); err != nil {
+		return header{}, nil, err
+	}
+	if err := h.check(w.size); err != nil {
+		return header{}, nil, malformed(h.Container, err)
+	}
+	h.Wrapper, h.UnwrappedBytes = w.kind, w.size
 	return h, w, nil
-}
-
-func bareSource(file *io.SectionReader) *source {
-	return &source{Reader: bufio.NewReader(io.NewSectionReader(file, 0, file.Size())), size: file.Size(), whole: file}
-}
-
-func (w *wrapped) source() (*source, error) {
-	r, err := w.open()
-	if err != nil {
-		return nil, malformed(w.kind, err)
-	}
-	src := &source{Reader: bufio.NewReader(io.LimitReader(r, w.size)), size: w.size, wrapper: w}
-	if _, err := src.Peek(signatureBytes); err != nil && !errors.Is(err, io.EOF) {
-		return nil, malformed(w.kind, err)
-	}
-	return src, nil
-}
-
-// explain finds out whether a container looks damaged only because its wrapper
-// states too small a length.
-func (w *wrapped) explain(err error) error {
-	const cheap = 64 << 20
-	if w == nil || w.size > cheap {
-		return err
-	}
-	if _, cause := w.inflateTo(io.Discard); cause != nil {
-		return cause
-	}
-	return err
 }
 
 // probe reads the container's header, and checks that the file can back it.
@@ -176,34 +146,4 @@ func (s *source) probe() (header, error) {
 		return header{}, malformed(container, err)
 	}
 	return h, nil
-}
-
-// maxLevels is the size of the engine's array of mip levels (CCImage.h).
-const maxLevels = 16
-
-func (h header) check(size int64) error {
-	if err := checkSize(h.Width, h.Height); err != nil {
-		return err
-	}
-	if h.Levels > maxLevels {
-		return fmt.Errorf("it claims %d mip levels, and the engine holds at most %d", h.Levels, maxLevels)
-	}
-	need := h.leastSize
-	if h.Container.row().decode == nil {
-		need = max(need, h.baseEnd(), h.offset+h.Format.Bytes(h.Width, h.Height, h.Levels))
-	}
-	if size < need {
-		return fmt.Errorf("%w: %dx%d %s needs at least %d bytes, and there are %d", errTruncated, h.Width, h.Height, h.Format, need, size)
-	}
-	return nil
-}
-
-func checkSize(width, height int) error {
-	switch {
-	case width <= 0 || height <= 0:
-		return fmt.Errorf("its size is %dx%d", width, height)
-	case width > limit.ImageSide || height > limit.ImageSide:
-		return fmt.Errorf("%w: %dx%d, where the limit is %d on a side", ErrTooLarge, width, height, limit.ImageSide)
-	}
-	return nil
 }

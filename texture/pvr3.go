@@ -104,19 +104,6 @@ func pvr3Flipped(src *source, length int) bool {
 	return false
 }
 
-// checkFlat refuses what holds more than one picture.
-func checkFlat(depth, layers, faces uint32) error {
-	switch {
-	case depth > 1:
-		return unsupported("3D texture")
-	case layers > 1:
-		return unsupported("texture array")
-	case faces > 1:
-		return unsupported("cube map")
-	}
-	return nil
-}
-
 func encodePVR3(img *image.NRGBA, e Encoding) ([]byte, error) {
 	file := pvr3Header{
 		Magic: [4]byte([]byte(pvr3Magic)), Height: uint32(img.Rect.Dy()), Width: uint32(img.Rect.Dx()),

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -61,6 +62,9 @@ func TestBadFilesAreRefusedBeforeTheMemoryIsTaken(t *testing.T) {
 		{"DXT2", patched(t, "dxt3.dds", 87, "2"), texture.ErrUnsupported, "DXT2"},
 		{"animated WebP", patched(t, "lossy_alpha.webp", 20, "\x12"), texture.ErrUnsupported, "animated"},
 		{"RLE BMP", patched(t, "palette.bmp", 30, "\x01"), texture.ErrUnsupported, "compression 1"},
+		{"OS/2 BMP", patched(t, "rgb.bmp", 14, "\x0c"), texture.ErrUnsupported, "OS/2"},
+		{"arithmetic JPEG", patched(t, "444.jpg", jpegSize-4, "\xc9"), texture.ErrUnsupported, "arithmetic"},
+		{"progressive JPEG with restarts", append([]byte("\xff\xd8\xff\xdd\x00\x04\x00\x02"), readFile(t, fixturePath("progressive.jpg"))[2:]...), texture.ErrUnsupported, "restart"},
 		{"PKM's padding", patched(t, "etc1.pkm", 8, "\x00\x40"), texture.ErrMalformed, "padded"},
 		{"no width", pvr3(6, 0, 4, nil), texture.ErrMalformed, "0x4"},
 		{"17 levels", patched(t, "dxt1.dds", 28, "\x11"), texture.ErrMalformed, "17 mip levels"},
@@ -70,6 +74,7 @@ func TestBadFilesAreRefusedBeforeTheMemoryIsTaken(t *testing.T) {
 		{"huge PNG", patched(t, "rgba.png", 16, big+big), texture.ErrMalformed, "truncated"},
 		{"huge JPEG", patched(t, "444.jpg", jpegSize, "\x40\x00\x40\x00"), texture.ErrMalformed, "truncated"},
 		{"huge WebP", patched(t, "lossy.webp", 26, "\xff\x3f\xff\x3f"), texture.ErrMalformed, "truncated"},
+		{"huge WebP with padding", append(patched(t, "lossy.webp", 26, "\xff\x3f\xff\x3f"), make([]byte, 1<<20)...), texture.ErrMalformed, "truncated"},
 		{"huge TIFF", tiff, texture.ErrMalformed, "truncated"},
 		{"huge BMP", patched(t, "rgb.bmp", 18, little+little), texture.ErrMalformed, "truncated"},
 		{"huge PVR v2", patched(t, "rgba8888_v2.pvr", 4, little+little), texture.ErrMalformed, "truncated"},
@@ -143,6 +148,30 @@ func TestProbeInflatesOnlyTheHeader(t *testing.T) {
 	wantError(t, err, texture.ErrMalformed, path+": damaged CCZ")
 }
 
+// A header and a length that do not fit each other are noticed without decoding.
+func TestProbeDoubtsAnUnlikelyLength(t *testing.T) {
+	texels := pvr3(6, 64, 64, noise(2048, 0))
+	endless := append(bytes.Clone(texels), make([]byte, limit.WrapperSlack+2<<20)...)
+	flood := ccz(endless, len(endless))
+	understated := append(binary.BigEndian.AppendUint32(bytes.Clone(flood[:12]), uint32(len(texels))), flood[16:]...)
+	for _, c := range []struct {
+		name  string
+		file  []byte
+		cause error
+		words string
+	}{
+		{"CCZ far longer than its picture", flood, texture.ErrTooLarge, "inflates past 129.0 MiB"},
+		{"CCZ far longer than it states", understated, texture.ErrMalformed, "stated length of 2100"},
+		{"gzip cut where its last bytes could be a length", append(gzipped(texels)[:2000], 0, 0, 0x18, 0), texture.ErrMalformed, "gzip: the file is truncated"},
+		{"gzip cut where they could not", append(gzipped(texels)[:2000], 0, 0, 0, 0xf0), texture.ErrMalformed, "gzip: the file is truncated"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, err := texture.ProbeBytes(c.file, testKey)
+			wantError(t, err, c.cause, c.words)
+		})
+	}
+}
+
 func TestFormatsThatAreNotDecodedAreStillPriced(t *testing.T) {
 	info, err := texture.Probe(writeFile(t, t.TempDir(), "a.pvr", pvr3(5, 64, 64, make([]byte, 2048))), texture.Key{})
 	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 2048 || !strings.Contains(up.Refusal, "PVRTC-II") {
@@ -161,6 +190,11 @@ func TestKeys(t *testing.T) {
 	_, err = texture.Probe(path, texture.Key{1, 2, 3, 5})
 	wantError(t, err, texture.ErrWrongKey, path)
 
+	unsummed := patched(t, "encrypted.pvr.ccz", 8, "\x00\x00\x00\x00") // which a release build loads
+	near(t, decodeBytes(t, unsummed).Pixels, decodeBytes(t, readFile(t, path)).Pixels, 0)
+	_, err = texture.DecodeBytes(readFile(t, path)[:400], testKey)
+	wantError(t, err, texture.ErrMalformed, "truncated")
+
 	for _, text := range []string{"00000001000000020000000300000004", "0x1, 0x2, 0X3, 0x00000004", " 1 2 3 4\n", "00000001-00000002-00000003-00000004"} {
 		if key, err := texture.ParseKey(text); key != testKey || err != nil {
 			t.Errorf("ParseKey(%q) = %v, %v", text, key, err)
@@ -173,19 +207,7 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestTwinOfAnotherSize(t *testing.T) {
-	dir := t.TempDir()
-	path := writeFile(t, dir, "a.pkm", readFile(t, fixturePath("etc1.pkm")))
-	twin := writeFile(t, dir, "a.pkm@alpha", patched(t, "etc1.pkm", 8, "\x00\x04\x00\x04\x00\x04\x00\x04"))
-	_, err := texture.Probe(path, texture.Key{})
-	wantError(t, err, texture.ErrMalformed, twin+": damaged PKM: the alpha twin is 4x4")
-	_, err = texture.Decode(filepath.Join(dir, "absent.png"), texture.Key{})
+func TestMissingFile(t *testing.T) {
+	_, err := texture.Decode(filepath.Join(t.TempDir(), "absent.png"), texture.Key{})
 	wantError(t, err, fs.ErrNotExist, "absent.png")
-}
-
-func TestPNGWithADamagedChunkThatPixelsDoNotNeed(t *testing.T) {
-	const afterHeader = 33
-	whole := readFile(t, fixturePath("rgba.png"))
-	damaged := append(binary.BigEndian.AppendUint32(bytes.Clone(whole[:afterHeader]), 1), "tEXtx\x00\x00\x00\x00"...)
-	near(t, decodeBytes(t, append(damaged, whole[afterHeader:]...)).Pixels, readPNG(t, fixturePath("rgba.png")), 0)
 }

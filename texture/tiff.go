@@ -1,14 +1,28 @@
 package texture
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"image"
-	"image/color"
 	"io"
 
 	"golang.org/x/image/tiff"
 )
+
+// The tags that are read here, and their values.
+const (
+	tiffWidth, tiffHeight                 = 256, 257
+	tiffStripOffsets, tiffStripByteCounts = 273, 279
+	tiffTileOffsets, tiffTileByteCounts   = 324, 325
+	tiffPlanes, tiffSeparate              = 284, 2
+	tiffExtraSample                       = 338
+
+	tiffUnnamed, tiffAssociated, tiffStraight = 0, 1, 2
+)
+
+// tiffRatio is more than deflate or LZW can shrink anything.
+const tiffRatio = 4096
 
 func probeTIFF(src *source) (h header, err error) {
 	// A TIFF's directory may lie anywhere, and is usually last.
@@ -16,64 +30,74 @@ func probeTIFF(src *source) (h header, err error) {
 	if err != nil {
 		return h, err
 	}
-	config, err := tiff.DecodeConfig(file)
+	tags, err := readTIFFTags(file)
 	if err != nil {
-		return h, tiffError(err)
+		return h, err
 	}
-	h.Width, h.Height, h.Format = config.Width, config.Height, RGBA8888
-	// libtiff's RGBA reader gives every image associated alpha.
-	h.Premultiplied = config.ColorModel != color.NRGBAModel && config.ColorModel != color.NRGBA64Model
-	end, err := tiffEnd(file)
-	h.leastSize = max(end, int64(h.Width)*int64(h.Height)/8/tiffRatio)
-	return h, err
+	h.Width, h.Height, h.Format = int(tags[tiffWidth].last), int(tags[tiffHeight].last), RGBA8888
+	h.Premultiplied = tags[tiffExtraSample].last != tiffStraight // libtiff's RGBA reader multiplies those itself
+	h.leastSize = max(tags[tiffStripOffsets].last+tags[tiffStripByteCounts].last, tags[tiffTileOffsets].last+tags[tiffTileByteCounts].last,
+		int64(h.Width)*int64(h.Height)/8/tiffRatio)
+	return h, nil
 }
 
-// tiffRatio is more than deflate or LZW can shrink anything.
-const tiffRatio = 4096
+// tiffTag is a tag's last value, and where its lowest byte lies.
+type tiffTag struct{ last, lowByte int64 }
 
-// tiffEnd is where the last strip or tile ends.
-func tiffEnd(file *io.SectionReader) (end int64, err error) {
-	var order binary.ByteOrder = binary.LittleEndian
-	read := func(at int64, size int) uint32 {
+func readTIFFTags(file io.ReaderAt) (tags map[int64]tiffTag, err error) {
+	bigEndian := false
+	read := func(at, size int64) int64 {
 		var field [4]byte
 		if _, readErr := file.ReadAt(field[:size], at); readErr != nil {
 			err = readErr
 		}
-		if size == 2 {
-			return uint32(order.Uint16(field[:]))
+		if bigEndian {
+			return int64(binary.BigEndian.Uint32(field[:]) >> (32 - 8*size))
 		}
-		return order.Uint32(field[:])
+		return int64(binary.LittleEndian.Uint32(field[:]))
 	}
-	if read(0, 2) == 'M'<<8|'M' {
-		order = binary.BigEndian
-	}
-	const stripOffsets, stripByteCounts, tileOffsets, tileByteCounts, shortType = 273, 279, 324, 325, 3
-	directory := int64(read(4, 4))
-	for i := range int64(read(directory, 2)) {
+	bigEndian = read(0, 1) == 'M'
+	const shortType, longType = 3, 4
+	directory, tags := read(4, 4), map[int64]tiffTag{}
+	for i := range read(directory, 2) {
 		entry := directory + 2 + 12*i
-		switch read(entry, 2) {
-		case stripOffsets, stripByteCounts, tileOffsets, tileByteCounts:
-			size, count, values := 4, int64(read(entry+4, 4)), entry+8
-			if read(entry+2, 2) == shortType {
-				size = 2
-			}
-			if count*int64(size) > 4 {
-				values = int64(read(values, 4))
-			}
-			end += int64(read(values+max(count-1, 0)*int64(size), size))
+		kind, count, values := read(entry+2, 2), read(entry+4, 4), entry+8
+		if err != nil {
+			break
+		} else if count == 0 || kind != shortType && kind != longType {
+			continue
 		}
+		size := 2 * (kind - shortType + 1)
+		if count*size > 4 {
+			values = read(values, 4)
+		}
+		at := values + (count-1)*size
+		tag := tiffTag{read(at, size), at}
+		if bigEndian {
+			tag.lowByte += size - 1
+		}
+		tags[read(entry, 2)] = tag
 	}
-	return end, err
+	return tags, err
 }
 
 func decodeTIFF(data []byte, _ Info) (*image.NRGBA, error) {
-	pixels, err := decodeWith(tiff.Decode)(data, Info{})
-	return pixels, tiffError(err)
-}
-
-func tiffError(err error) error {
-	if feature, ok := errors.AsType[tiff.UnsupportedError](err); ok {
-		return unsupported("TIFF feature: %s", string(feature))
+	tags, err := readTIFFTags(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
 	}
-	return err
+	if tags[tiffPlanes].last == tiffSeparate {
+		return nil, unsupported("TIFF feature: a plane for each channel")
+	}
+	// Photoshop does not say what its fourth channel is. libtiff takes it for alpha, and x/image for damage.
+	if extra, ok := tags[tiffExtraSample]; ok && extra.last == tiffUnnamed {
+		data[extra.lowByte] = tiffAssociated
+	}
+	img, err := tiff.Decode(bytes.NewReader(data))
+	if feature, ok := errors.AsType[tiff.UnsupportedError](err); ok {
+		return nil, unsupported("TIFF feature: %s", string(feature))
+	} else if err != nil {
+		return nil, err
+	}
+	return storedPixels(img), nil
 }

@@ -1,10 +1,11 @@
 package texture
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/disintegration/imaging"
 )
 
 // ETC1 has no alpha, so games ship it as a second PKM. The engine loads
@@ -15,41 +16,62 @@ const (
 	maliTwinSuffix   = "_alpha"
 )
 
-// findTwin looks beside a PKM without alpha of its own.
-func findTwin(path string, info Info) string {
-	if info.Container != PKM || info.Format.HasAlpha() {
-		return ""
+// twinHeader is what a twin need not share with its texture: the engine loads
+// any image as one, and games halve its size to save memory.
+type twinHeader struct {
+	width, height int
+	container     Container
+	format        PixelFormat
+}
+
+// withTwin looks beside a PKM that has no alpha of its own.
+func (i Info) withTwin(path string, key Key) (Info, error) {
+	if i.Container != PKM || i.Format.HasAlpha() {
+		return i, nil
 	}
+	for _, candidate := range []string{path + engineTwinSuffix, maliTwinPath(path)} {
+		if stat, err := os.Stat(candidate); err != nil || !stat.Mode().IsRegular() {
+			continue
+		}
+		twin, err := probeFile(candidate, key)
+		if err != nil {
+			return Info{}, err
+		}
+		i.Twin, i.TwinFileBytes = candidate, twin.FileBytes
+		i.twin = twinHeader{twin.Width, twin.Height, twin.Container, twin.Format}
+		break
+	}
+	return i, nil
+}
+
+func maliTwinPath(path string) string {
 	stem := path
 	if ext := strings.ToLower(filepath.Ext(stem)); ext == ".gz" || ext == ".ccz" {
 		stem = stem[:len(stem)-len(ext)]
 	}
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
-	for _, twin := range []string{path + engineTwinSuffix, stem + maliTwinSuffix + path[len(stem):]} {
-		if stat, err := os.Stat(twin); err == nil && stat.Mode().IsRegular() {
-			return twin
-		}
+	return stem + maliTwinSuffix + path[len(stem):]
+}
+
+// twinInfo is the twin as a texture of its own. One that was not probed is taken to be like its texture.
+func (i Info) twinInfo() Info {
+	if t := i.twin; t != (twinHeader{}) {
+		i.Width, i.Height, i.Container, i.Format, i.FileBytes = t.width, t.height, t.container, t.format, i.TwinFileBytes
 	}
-	return ""
+	i.Twin = ""
+	return i
 }
 
 func (i Info) engineLoadsTwin() bool { return strings.HasSuffix(i.Twin, engineTwinSuffix) }
 
-// MergeTwin makes the twin's red channel the image's alpha. Decode does this
-// itself; it is for images from DecodeBytes.
-func (m *Image) MergeTwin(twin *Image) error {
-	if err := m.checkTwin(twin.Info); err != nil {
-		return err
+// MergeTwin makes the twin's red channel the image's alpha, stretched to its
+// size as a sampler would. Decode does this itself; it is for images from DecodeBytes.
+func (m *Image) MergeTwin(twin *Image) {
+	alpha := twin.Pixels
+	if alpha.Rect != m.Pixels.Rect {
+		alpha = imaging.Resize(alpha, m.Width, m.Height, imaging.Linear)
 	}
-	for i := 0; i < len(twin.Pixels.Pix); i += 4 {
-		m.Pixels.Pix[i+3] = twin.Pixels.Pix[i]
+	for i := 0; i < len(alpha.Pix); i += 4 {
+		m.Pixels.Pix[i+3] = alpha.Pix[i]
 	}
-	return nil
-}
-
-func (i Info) checkTwin(twin Info) error {
-	if twin.Width != i.Width || twin.Height != i.Height {
-		return malformed(PKM, fmt.Errorf("the alpha twin is %dx%d and its texture %dx%d", twin.Width, twin.Height, i.Width, i.Height))
-	}
-	return nil
 }

@@ -57,6 +57,9 @@ func (e Engine) Upload(info Info, plistFormat string) Upload {
 	if up.Convertible && wanted.row().plistNames != nil && (decoded != I8 || wanted != A8) {
 		up.Format = wanted
 	}
+	if up.Convertible && slices.Contains(devices[e.Device].widens, up.Format) {
+		up.Format = RGBA8888
+	}
 
 	up.EngineBytes = int64(info.Width) * int64(info.Height) * int64(up.Format.BitsPerPixel()) / 8
 	up.Bytes = up.Format.Bytes(info.Width, info.Height, info.Levels)
@@ -65,13 +68,27 @@ func (e Engine) Upload(info Info, plistFormat string) Upload {
 	if up.Format != decoded {
 		uploading += up.Bytes // the converted copy
 	}
-	up.PeakBytes = max(info.FileBytes+info.UnwrappedBytes+decodedBytes, uploading)
+	up.PeakBytes = max(info.FileBytes+info.inflateBuffer()+decodedBytes, uploading)
 	if info.Twin != "" {
-		// The twin loads in the same way, while the first image is still held.
-		up.PeakBytes += decodedBytes + up.Bytes
-		up.Bytes *= 2
+		// The twin loads while the first image is still held.
+		twin := e.Upload(info.twinInfo(), plistFormat)
+		up.PeakBytes = max(up.PeakBytes, decodedBytes+up.Bytes+twin.PeakBytes)
+		up.Bytes += twin.Bytes
 	}
 	return up
+}
+
+// inflateBuffer is what unwrapping takes. The engine does not read a gzip's
+// length, but doubles a buffer until it fits (ZipUtils.cpp).
+func (i Info) inflateBuffer() int64 {
+	if i.Wrapper != Gzip {
+		return i.UnwrappedBytes
+	}
+	size := int64(256 << 10)
+	for size < i.UnwrappedBytes {
+		size *= 2
+	}
+	return size
 }
 
 // decodedFormat is what the loader hands to Texture2D (CCImage.cpp).
@@ -105,10 +122,16 @@ func (e Engine) refusal(info Info) string {
 		return fmt.Sprintf("the engine does not read a %s file with %s", info.Container, info.Variant)
 	case !info.engineReads():
 		return fmt.Sprintf("the engine does not read %s from a %s file", info.Format, info.Container)
+	case info.CgBI && !devices[device].apple:
+		return "the engine reads a PNG that Xcode has rewritten (CgBI) only on iOS"
 	case side > device.MaxSide():
 		return fmt.Sprintf("a side of %d is over the limit of %d on %s", side, device.MaxSide(), device)
 	case !device.Supports(info.Format) && info.lacksFallback():
 		return fmt.Sprintf("%s lacks %s, and the engine has no fallback for it in a %s file", device, info.Format, info.Container)
+	case info.Format == ETC1 && info.Container == PVR3 && device.Supports(ETC1) && info.Levels > 1 &&
+		min(info.Width, info.Height)>>(info.Levels-1) < 4:
+		// It gives each level at least 2x2 blocks, and GL refuses a level of the wrong length (CCImage.cpp).
+		return "the engine misreads the smallest mip levels of ETC1 in a PVR"
 	case pvrtc && (bits.OnesCount(uint(info.Width)) != 1 || bits.OnesCount(uint(info.Height)) != 1):
 		return "the sides of a PVRTC texture must be powers of two"
 	case pvrtc && devices[device].squarePVRTC && info.Width != info.Height:

@@ -51,6 +51,10 @@ func TestUpload(t *testing.T) {
 		{"ETC1 is lost", texture.Engine{Device: texture.Desktop}, pair, "", texture.RGBA8888, 32 * mib, 16 * mib},
 		{"a fallback is converted", texture.Engine{Device: texture.AndroidETC1}, page(texture.PVR2, texture.PVRTC4A), "RGBA4444", texture.RGBA4444, 8 * mib, 8 * mib},
 		{"ASTC is kept", texture.Engine{Device: texture.AndroidETC2}, page(texture.ASTC, texture.ASTC8x8), "", texture.ASTC8x8, mib, mib},
+		{"Metal has no grey", texture.Engine{Device: texture.IOSMetal}, png, "I8", texture.RGBA8888, 16 * mib, 16 * mib},
+		{"nor 24 bits", texture.Engine{Device: texture.IOSMetal, DefaultFormat: texture.Auto}, jpeg, "", texture.RGBA8888, 16 * mib, 16 * mib},
+		{"but 16", texture.Engine{Device: texture.IOSMetal}, jpeg, "RGB565", texture.RGB565, 8 * mib, 8 * mib},
+		{"and ETC1", texture.Engine{Device: texture.IOSMetal}, pair, "", texture.ETC1, 4 * mib, 2 * mib},
 		{"whole blocks", anything, oddASTC, "", texture.ASTC6x6, 3 * 16, 13 * 6 * 4 / 8},
 		{"PVRTC has 2x2 blocks", anything, tiny, "", texture.PVRTC2A, 32, 4},
 	} {
@@ -62,7 +66,9 @@ func TestUpload(t *testing.T) {
 
 func TestPeakWhileLoading(t *testing.T) {
 	stored := with(page(texture.PVR2, texture.RGBA4444), func(i *texture.Info) { i.FileBytes, i.UnwrappedBytes = mib, 8*mib })
+	inGzip := with(stored, func(i *texture.Info) { i.Wrapper, i.UnwrappedBytes = texture.Gzip, 8*mib+52 })
 	for info, want := range map[texture.Info]int64{
+		inGzip:                              25 * mib, // its header doubles the buffer once more
 		page(texture.PNG, texture.RGBA8888): 32 * mib, // decoded, and on the GPU
 		page(texture.JPEG, texture.RGB888):  44 * mib, // decoded, converted, and on the GPU
 		stored:                              17 * mib, // the file, inflated, and decoded
@@ -82,6 +88,10 @@ func TestWhatWillNotLoad(t *testing.T) {
 		{texture.AndroidETC1, with(page(texture.PNG, texture.RGBA8888), func(i *texture.Info) { i.Width = 4097 }), "limit of 4096"},
 		{texture.AndroidETC1, page(texture.PVR3, texture.ETC2RGBA), "no fallback"},
 		{texture.Desktop, page(texture.PVR2, texture.BGRA8888), "no fallback"},
+		{texture.IOS, page(texture.PVR2, texture.BGRA8888), "no fallback"},
+		{texture.AndroidETC2, decodeBytes(t, readFile(t, fixturePath("apple.png"))).Info, "CgBI"},
+		{texture.AnyDevice, decodeBytes(t, readFile(t, fixturePath("cmyk.jpg"))).Info, "CMYK"},
+		{texture.AndroidETC1, with(page(texture.PVR3, texture.ETC1), func(i *texture.Info) { i.Levels = 12 }), "mip levels"},
 		{texture.Desktop, page(texture.PVR3, texture.DXT5), "does not read S3TC_DXT5 from a PVR v3"},
 		{texture.Desktop, decodeBytes(t, readFile(t, fixturePath("dxt5_dx10.dds"))).Info, "DX10"},
 		{texture.IOS, with(page(texture.PVR2, texture.PVRTC4A), func(i *texture.Info) { i.Width = 1024 }), "square"},

@@ -3,6 +3,7 @@ package texture
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 
@@ -22,13 +23,15 @@ func probeWebP(src *source) (h header, err error) {
 		return h, unsupported("animated WebP")
 	}
 	h.leastSize = 8 + int64(binary.LittleEndian.Uint32(head[4:]))
+	firstPartition := uint24(head[20:]).int() >> 5
 	config, err := webp.DecodeConfig(src)
 	h.Width, h.Height, h.Format = config.Width, config.Height, RGB888
 	if config.ColorModel == color.NYCbCrAModel || chunk == "VP8L" && lossless&losslessAlpha != 0 {
 		h.Format = RGBA8888
 	}
-	if chunk == "VP8 " {
-		h.leastSize = max(h.leastSize, int64(h.Width)*int64(h.Height)/256/8) // a bit for each 16x16 block
+	// A lossy frame's first partition spends over a bit on each 16x16 block.
+	if chunk == "VP8 " && 8*firstPartition < h.Width*h.Height/256 {
+		return h, fmt.Errorf("%w: it is too short for %dx%d", errTruncated, h.Width, h.Height)
 	}
 	return h, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -42,7 +43,9 @@ const (
 type wrapped struct {
 	kind Wrapper
 	size int64 // once inflated, as the wrapper states it
-	open func() (io.Reader, error)
+	// doubtful says that size cannot be taken on trust.
+	doubtful bool
+	open     func() (io.Reader, error)
 }
 
 // unwrap reads the wrapper's own header. A bare file gives nil.
@@ -75,14 +78,11 @@ func openGzip(file *io.SectionReader) (*wrapped, error) {
 		return nil, malformed(Gzip, err)
 	}
 	w.size = int64(binary.LittleEndian.Uint32(tail[:]))
-	if w.size > 0 && w.size <= file.Size()*deflateRatio {
-		return w, checkBytes(w.size)
+	// The last bytes of a file that is padded or cut short are not its length.
+	if w.size == 0 || w.size > min(file.Size()*deflateRatio, limit.TextureBytes) {
+		w.size, w.doubtful = limit.TextureBytes, true
 	}
-	// The file is padded or cut short, so its last bytes are not its length.
-	w.size = limit.TextureBytes
-	var err error
-	w.size, err = w.inflateTo(io.Discard)
-	return w, err
+	return w, nil
 }
 
 func openCCZ(file *io.SectionReader, head []byte, kind Wrapper, key Key) (*wrapped, error) {
@@ -106,12 +106,13 @@ func openCCZ(file *io.SectionReader, head []byte, kind Wrapper, key Key) (*wrapp
 	if err != nil {
 		return nil, err
 	}
-	if kind == EncryptedCCZ && cczChecksum(start) != binary.BigEndian.Uint32(head[8:]) {
-		return nil, ErrWrongKey
-	}
 	w := &wrapped{kind: kind, size: int64(binary.BigEndian.Uint32(start)), open: func() (io.Reader, error) {
 		return zlib.NewReader(io.NewSectionReader(body, 4, body.Size()-4))
 	}}
+	// Only a debug build reads the checksum, so games do ship files without a right one.
+	if kind == EncryptedCCZ && cczChecksum(start) != binary.BigEndian.Uint32(head[8:]) && !w.startsWell() {
+		return nil, ErrWrongKey
+	}
 	if err := checkBytes(w.size); err != nil {
 		return nil, err
 	}
@@ -131,6 +132,49 @@ func cczChecksum(body []byte) (sum uint32) {
 	return sum
 }
 
+// startsWell reports whether the stream's first bytes inflate to the start of an image.
+func (w *wrapped) startsWell() bool {
+	r, err := w.open()
+	if err != nil {
+		return false
+	}
+	head := make([]byte, signatureBytes)
+	n, _ := io.ReadFull(r, head) // what is wrong further on is not the key's fault
+	_, err = detect(head[:n])
+	return err == nil
+}
+
+// confirmSize trusts a stated size up to likely. Past that it finds the true
+// one by inflating into nothing, and gives up where no texture would go on.
+func (w *wrapped) confirmSize(likely int64) error {
+	if w.size <= likely && !w.doubtful {
+		return nil
+	}
+	bounded := *w
+	bounded.size = min(w.size, likely+limit.WrapperSlack)
+	size, err := bounded.inflateTo(io.Discard)
+	if errors.Is(err, errOverrun) && (bounded.size < w.size || w.size == limit.TextureBytes) {
+		return fmt.Errorf("%w: it inflates past %v, the limit for this texture; export it again", ErrTooLarge, bytesize.Size(bounded.size))
+	}
+	if err == nil {
+		w.size, w.doubtful = size, false
+	}
+	return err
+}
+
+// explain finds out whether a container looks damaged only because its wrapper
+// states too small a length.
+func (w *wrapped) explain(err error) error {
+	const cheap = 64 << 20
+	if w == nil || w.size > cheap {
+		return err
+	}
+	if _, cause := w.inflateTo(io.Discard); cause != nil {
+		return cause
+	}
+	return err
+}
+
 // inflateTo copies out the container, and stops as soon as it passes its stated size.
 func (w *wrapped) inflateTo(dst io.Writer) (int64, error) {
 	r, err := w.open()
@@ -139,7 +183,7 @@ func (w *wrapped) inflateTo(dst io.Writer) (int64, error) {
 	}
 	n, err := io.Copy(dst, io.LimitReader(r, w.size+1))
 	if n > w.size {
-		err = w.overrun()
+		err = fmt.Errorf("%w of %d bytes", errOverrun, w.size)
 	}
 	if err != nil {
 		return 0, malformed(w.kind, err)
@@ -147,9 +191,7 @@ func (w *wrapped) inflateTo(dst io.Writer) (int64, error) {
 	return n, nil
 }
 
-func (w *wrapped) overrun() error {
-	return fmt.Errorf("it inflates past its stated length of %d bytes", w.size)
-}
+var errOverrun = errors.New("it inflates past its stated length")
 
 // inflate returns the container's first keep bytes, and its true size. If they
 // are many it is first inflated into nothing, so that a false length takes no memory.

@@ -30,7 +30,8 @@ func (e *encoded) decode(key texture.Key) (*texture.Image, error) {
 		return nil, err
 	}
 	img.Twin = twinSuffix
-	return img, img.MergeTwin(twin)
+	img.MergeTwin(twin)
+	return img, nil
 }
 
 // reduce returns a page in the colours that the pixel format has. It is the page itself if those are all.

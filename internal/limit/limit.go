@@ -16,6 +16,8 @@ const (
 
 	// TextureBytes is the largest texture file, before or after it is inflated.
 	TextureBytes = 1<<30 + 1<<29
+	// WrapperSlack is how far a CCZ or gzip may inflate past what its texture needs, and the largest TIFF inside one.
+	WrapperSlack = 128 << 20
 	// ImageSide is the longest side of an image that is decoded or made.
 	ImageSide = 16384
 	// CutPixels is the most pixels in all the frames of an atlas that is repacked or unpacked.

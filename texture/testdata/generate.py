@@ -193,6 +193,7 @@ def library_images():
         ("420.jpg", rgb, dict(subsampling=2), "JPEG", "RGB888"),
         ("progressive.jpg", rgb, dict(progressive=True), "JPEG", "RGB888"),
         ("grey.jpg", grey, {}, "JPEG", "I8"),
+        ("cmyk.jpg", rgb.convert("CMYK"), {}, "JPEG", "RGB888"),
         ("lossy.webp", rgb, {}, "WebP", "RGB888"),
         ("lossy_alpha.webp", rgba, {}, "WebP", "RGBA8888"),
         ("lossless.webp", rgb, dict(lossless=True), "WebP", "RGB888"),

@@ -29,6 +29,9 @@ func Chunks(file []byte) iter.Seq2[string, []byte] {
 	}
 }
 
+// Body is a chunk without its framing.
+func Body(chunk []byte) []byte { return chunk[8 : len(chunk)-4] }
+
 // AppendChunk frames body as a chunk.
 func AppendChunk(dst []byte, name string, body []byte) []byte {
 	dst = binary.BigEndian.AppendUint32(dst, uint32(len(body)))

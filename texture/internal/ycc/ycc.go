@@ -34,12 +34,13 @@ func ToNRGBA(src *image.YCbCr, matrix Matrix) *image.NRGBA {
 	dst := image.NewNRGBA(src.Rect)
 	width, height := src.Rect.Dx(), src.Rect.Dy()
 	across, down := subsampling(src.SubsampleRatio)
+	smooth := across <= 2 // libjpeg repeats chroma that is any coarser, down as well as across
 	columns := make([][2]int, width)
 	for x := range columns {
-		columns[x][0], columns[x][1] = neighbours(x, width, across)
+		columns[x][0], columns[x][1] = neighbours(x, width, across, smooth)
 	}
 	parallel.Each(height, func(y int) {
-		near, far := neighbours(y, height, down)
+		near, far := neighbours(y, height, down, smooth)
 		near, far = near*src.CStride, far*src.CStride
 		chroma := func(plane []uint8, c [2]int) uint8 {
 			return uint8((9*int(plane[near+c[0]]) + 3*int(plane[near+c[1]]) + 3*int(plane[far+c[0]]) + int(plane[far+c[1]]) + 8) >> 4)
@@ -63,9 +64,9 @@ func subsampling(ratio image.YCbCrSubsampleRatio) (across, down int) {
 }
 
 // neighbours is the chroma sample that covers a pixel, and the next nearest.
-func neighbours(pixel, pixels, factor int) (near, far int) {
+func neighbours(pixel, pixels, factor int, smooth bool) (near, far int) {
 	near = pixel / factor
-	if factor != 2 {
+	if factor == 1 || !smooth {
 		return near, near
 	}
 	return near, min(max(near+2*(pixel&1)-1, 0), (pixels-1)/2)
