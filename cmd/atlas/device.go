@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,15 @@ func engineFlags(cmd *cobra.Command, engine *texture.Engine) {
 	engine.DefaultFormat = texture.RGBA8888
 	choiceFlag(cmd, &engine.DefaultFormat, "default-format",
 		"what the game passes to setDefaultAlphaPixelFormat: "+alternatives(formats), formats...)
+}
+
+// deviceList describes the profiles, a line each.
+func deviceList() string {
+	var lines []string
+	for _, d := range texture.Devices() {
+		lines = append(lines, fmt.Sprintf("  %-13s %s; sides up to %d", d, d.Description(), d.MaxSide()))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func alternatives[T fmt.Stringer](values []T) string {

@@ -37,7 +37,10 @@ the texture holds at once.
 A PATH may instead be a log with the text of getCachedTextureInfo() in it, or -
 for such a log on standard input.
 
-The exit code is 1 if --budget or --max-growth is exceeded.`,
+The exit code is 1 if --budget or --max-growth is exceeded.
+
+Devices:
+` + deviceList(),
 		Example: `  atlas mem res/ --device android-etc1 --budget 64MiB
   atlas mem res/ --json > mem.json
   atlas mem res/ --baseline mem.json --max-growth 5% --format markdown
@@ -70,6 +73,7 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 	if costs == nil {
 		return err
 	}
+	warnOfIdleFlags(a, cmd, costs.Dump != nil)
 	costs.Incomplete = err != nil || a.hadProblem
 	if baseline != nil {
 		costs.Compare(baseline, f.maxGrowth)
@@ -92,6 +96,20 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 		return errFailed
 	}
 	return err
+}
+
+// warnOfIdleFlags names the flags that mean nothing for this kind of input.
+func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
+	idle, why := []string{"dump"}, "it is for a log"
+	if isDump {
+		idle, why = []string{"device", "default-format"}, "a dump says what the game's own device held"
+	}
+	configured := a.config.Flags(cmd.Name())
+	for _, name := range idle {
+		if _, inConfig := configured[name]; cmd.Flags().Changed(name) && !inConfig {
+			a.warn("--%s has no effect: %s", name, why)
+		}
+	}
 }
 
 // read prices the files, or reads the one log. A ledger that comes with an error is incomplete.
@@ -117,7 +135,9 @@ func (f *memFlags) read(a *app, args []string) (*ledger.Ledger, error) {
 		}
 	}
 	atlases, otherPlists := eachAtlas(a, plists, ledger.PageOf)
-	pages, problems := ledger.Gather(atlases, lone, a.loader.Key)
+	progress := a.progress("reading", len(lone))
+	pages, problems := ledger.Gather(atlases, lone, a.loader.Key, progress)
+	progress.Done()
 	for _, err := range problems {
 		a.problem(err)
 	}

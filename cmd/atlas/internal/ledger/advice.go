@@ -50,21 +50,29 @@ func compressionLost(page *Page, upload texture.Upload, engine texture.Engine) A
 }
 
 // unusedChannels finds an image without alpha, or without colour, that is held with both.
-func unusedChannels(page *Page, upload texture.Upload, _ texture.Engine) Advice {
+func unusedChannels(page *Page, upload texture.Upload, engine texture.Engine) Advice {
 	if upload.Format != texture.RGBA8888 || !upload.Convertible || upload.Fallback || page.info.Format == texture.RGBA8888 {
 		return Advice{}
 	}
-	what, narrower, how := "grey", page.info.Format, "(lossless)"
-	if narrower == texture.RGB888 {
-		what, narrower, how = "opaque", texture.RGB565, "(RGB888 is lossless and saves half as much)"
+	// A device may widen the narrower format again, so the engine is asked.
+	saving := func(format texture.PixelFormat) int64 {
+		return upload.Bytes - engine.Upload(page.info, format.String()).Bytes
 	}
-	fix := fmt.Sprintf("load it with the default format set to %s %s", narrower, how)
+	what, narrower, note := "grey", page.info.Format, " (lossless)"
+	if narrower == texture.RGB888 {
+		what, narrower, note = "opaque", texture.RGB565, ""
+		if saving(texture.RGB888) > 0 {
+			note = " (RGB888 is lossless and saves half as much)"
+		}
+	}
+	setting := "load it with the default format set"
 	if len(page.plists) > 0 {
-		fix = fmt.Sprintf("set metadata.pixelFormat to %s %s", narrower, how)
+		setting = "set metadata.pixelFormat"
 	}
 	return Advice{
-		Kind: "unused-channels", SavesBytes: upload.Bytes - narrower.Bytes(page.info.Width, page.info.Height, 1),
-		Message: fmt.Sprintf("this %s %s is held at 32 bits a pixel", what, page.info.Container), Fix: fix,
+		Kind: "unused-channels", SavesBytes: saving(narrower),
+		Message: fmt.Sprintf("this %s %s is held at 32 bits a pixel", what, page.info.Container),
+		Fix:     fmt.Sprintf("%s to %s%s", setting, narrower, note),
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
@@ -35,6 +34,7 @@ func (b *Baseline) parse(data []byte) error {
 		Version               int
 		Device, DefaultFormat string
 		TotalBytes            *int64
+		Incomplete            bool
 		Textures              []savedTexture
 	}
 	err := json.Unmarshal(files.Text(data), &saved)
@@ -56,7 +56,7 @@ func (b *Baseline) parse(data []byte) error {
 		textures[i] = Texture{Path: t.Path, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
 	}
 	b.ledger = *newLedger(textures, nil)
-	b.ledger.Device, b.ledger.DefaultFormat = saved.Device, saved.DefaultFormat
+	b.ledger.Device, b.ledger.DefaultFormat, b.ledger.Incomplete = saved.Device, saved.DefaultFormat, saved.Incomplete
 	if b.ledger.TotalBytes != *saved.TotalBytes {
 		return fmt.Errorf("its textures add up to %d bytes, but its totalBytes is %d", b.ledger.TotalBytes, *saved.TotalBytes)
 	}
@@ -79,115 +79,4 @@ func (t *savedTexture) UnmarshalJSON(data []byte) error {
 		return errors.New("a texture lacks its path or its bytes")
 	}
 	return nil
-}
-
-// Comparison is a ledger set against a baseline.
-type Comparison struct {
-	Path         string   `json:"path"`
-	TotalBytes   int64    `json:"totalBytes"` // the baseline's
-	GrowthBytes  int64    `json:"growthBytes"`
-	AllowedBytes *int64   `json:"allowedBytes,omitempty"`
-	Exceeded     bool     `json:"exceeded"`
-	Changes      []Change `json:"changes"` // the greatest growth first
-
-	settings string
-}
-
-// Change is a texture whose cost is not what it was.
-type Change struct {
-	Path        string `json:"path"`
-	Kind        string `json:"kind"` // grew, shrank, added or removed
-	BeforeBytes int64  `json:"beforeBytes"`
-	AfterBytes  int64  `json:"afterBytes"`
-
-	before, after string // its size and format
-}
-
-// Compare finds what has changed since the baseline.
-func (l *Ledger) Compare(b *Baseline, allowance Allowance) {
-	c := &Comparison{
-		Path: b.path, TotalBytes: b.ledger.TotalBytes, GrowthBytes: l.TotalBytes - b.ledger.TotalBytes,
-		AllowedBytes: allowance.over(b.ledger.TotalBytes), Changes: []Change{}, settings: b.ledger.settings(),
-	}
-	c.Exceeded = c.AllowedBytes != nil && c.GrowthBytes > *c.AllowedBytes
-	oldRoot, newRoot := roots(b.ledger.Textures, l.Textures)
-	earlier := map[string]Texture{}
-	for _, t := range b.ledger.Textures {
-		earlier[newRoot+strings.TrimPrefix(t.Path, oldRoot)] = t
-	}
-	for _, t := range l.Textures {
-		old, known := earlier[t.Path]
-		delete(earlier, t.Path)
-		switch {
-		case !known:
-			c.add("added", t.Path, old, t)
-		case t.Bytes > old.Bytes:
-			c.add("grew", t.Path, old, t)
-		case t.Bytes < old.Bytes:
-			c.add("shrank", t.Path, old, t)
-		}
-	}
-	for path, old := range earlier {
-		c.add("removed", path, old, Texture{})
-	}
-	largestFirst(c.Changes, func(change Change) (int64, string) { return change.AfterBytes - change.BeforeBytes, change.Path })
-	l.Baseline = c
-}
-
-func (c *Comparison) add(kind, path string, before, after Texture) {
-	describe := func(t Texture) string {
-		if t.Path == "" {
-			return ""
-		}
-		return report.Dimensions(t.Width, t.Height) + " " + t.PixelFormat
-	}
-	c.Changes = append(c.Changes, Change{
-		Path: path, Kind: kind, BeforeBytes: before.Bytes, AfterBytes: after.Bytes, before: describe(before), after: describe(after),
-	})
-}
-
-// roots finds the folders to leave out of the two runs' paths so that the most
-// of them match, since CI often prices two checkouts side by side. They are
-// empty if any path matches as it is.
-func roots(before, after []Texture) (oldRoot, newRoot string) {
-	most := 0
-	for _, old := range commonFolders(before) {
-		names := map[string]bool{}
-		for _, t := range before {
-			names[t.Path[len(old):]] = true
-		}
-		for _, current := range commonFolders(after) {
-			matches := 0
-			for _, t := range after {
-				if names[t.Path[len(current):]] {
-					matches++
-				}
-			}
-			if matches > 0 && old == "" && current == "" {
-				return "", ""
-			}
-			if matches > most {
-				most, oldRoot, newRoot = matches, old, current
-			}
-		}
-	}
-	return oldRoot, newRoot
-}
-
-// commonFolders lists the prefixes of whole folders that all paths have, the empty one first.
-func commonFolders(textures []Texture) []string {
-	const deepest = 32
-	prefixes := []string{""}
-	for len(textures) > 0 && len(prefixes) < deepest {
-		last := prefixes[len(prefixes)-1]
-		folder, _, more := strings.Cut(textures[0].Path[len(last):], "/")
-		for _, t := range textures {
-			more = more && strings.HasPrefix(t.Path, last+folder+"/")
-		}
-		if !more {
-			break
-		}
-		prefixes = append(prefixes, last+folder+"/")
-	}
-	return prefixes
 }

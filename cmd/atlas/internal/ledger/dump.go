@@ -3,13 +3,9 @@ package ledger
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
@@ -27,8 +23,10 @@ type Dump struct {
 	StatedTextures *int  `json:"statedTextures,omitempty"`
 	CacheOnlyBytes int64 `json:"cacheOnlyBytes"`
 
-	textures []Texture
-	keys     map[string]bool
+	textures   []Texture
+	seen       map[string]bool // by identity
+	namesakes  map[string]int  // by key
+	brokenLine int             // where an entry is cut in two
 }
 
 // Cached is what a dump says of a texture.
@@ -39,14 +37,6 @@ type Cached struct {
 }
 
 var errNoDump = errors.New("not a plist, a texture or a log with the text of getCachedTextureInfo(); name one of those")
-
-var (
-	// Keys are not escaped, so an entry is known by what follows its key. From v4 on, id is a pointer.
-	entryTail = regexp.MustCompile(`" rc=(\d{1,9}) id=\S+ (\d{1,5}) x (\d{1,5}) @ (\d{1,3}) bpp => \d+ KB`)
-	totalLine = regexp.MustCompile(`TextureCache dumpDebugInfo: (\d{1,9}) textures`)
-	// A key is a full path, which tells its opening quote from one in the log's prefix.
-	keyStart = regexp.MustCompile(`"(?:/|[A-Za-z]:[/\\]|assets/)`)
-)
 
 // ReadDump reads one of the dumps in a log: that with the number, or the last for zero.
 // If the log has lost some of its entries, the rest come with an error.
@@ -77,76 +67,66 @@ func ReadDump(r io.Reader, name string, number int) (*Ledger, error) {
 }
 
 func (d *Dump) checkWhole() error {
-	if d.StatedTextures == nil || *d.StatedTextures == len(d.textures) {
-		return nil
+	const fix = "a log cuts long messages short, so print it a line at a time"
+	switch {
+	case d.StatedTextures == nil && d.brokenLine > 0:
+		return fmt.Errorf("%s:%d: the dump breaks off after %s; %s", d.Path, d.brokenLine, plain.Count(len(d.textures), "texture"), fix)
+	case d.StatedTextures != nil && *d.StatedTextures != len(d.textures):
+		return fmt.Errorf("%s:%d: the dump counts %s but lists %d; %s", d.Path, d.Line, plain.Count(*d.StatedTextures, "texture"), len(d.textures), fix)
 	}
-	return fmt.Errorf("%s:%d: the dump counts %s but lists %d; a log cuts long messages short, so print it a line at a time",
-		d.Path, d.Line, plain.Count(*d.StatedTextures, "texture"), len(d.textures))
+	return nil
 }
 
 // dumpLog is the state of reading a log.
 type dumpLog struct {
 	wanted, count, line int
+	lastEntryLine       int
 	open, chosen        *Dump
 }
 
-func (log *dumpLog) read(line []byte) error {
-	if !bytes.Contains(line, []byte(" KB")) {
+func (log *dumpLog) read(raw []byte) error {
+	follows := log.open != nil && log.line == log.lastEntryLine+1
+	if !follows && !bytes.Contains(raw, []byte(" KB")) {
 		return nil
 	}
-	text, start := strings.ToValidUTF8(string(line), "\ufffd"), 0 // as JSON will have it
-	for _, match := range entryTail.FindAllStringSubmatchIndex(text, limit.CacheTextures+1) {
-		number := func(group int) int {
-			n, _ := strconv.Atoi(text[match[2*group]:match[2*group+1]]) // the pattern admits only short numbers
-			return n
-		}
-		log.add(cachedTexture(keyIn(text[start:match[0]]), number(1), number(2), number(3), number(4)))
-		if len(log.open.textures) > limit.CacheTextures {
+	line := parseLine(raw)
+	for _, entry := range line.entries {
+		if log.add(entry); len(log.open.textures) > limit.CacheTextures {
 			return fmt.Errorf("the dump is past the limit of %s", plain.Count(limit.CacheTextures, "texture"))
 		}
-		start = match[1]
 	}
-	if total := totalLine.FindStringSubmatch(text[start:]); total != nil {
-		stated, _ := strconv.Atoi(total[1])
-		log.current().StatedTextures, log.open = &stated, nil
+	switch {
+	case line.total != nil:
+		log.current().StatedTextures, log.open = line.total, nil
+	case line.startsEntry && (follows || line.entries != nil):
+		log.open.brokenLine = log.line
 	}
 	return nil
 }
 
-func (log *dumpLog) add(t Texture) {
-	if log.current().keys[t.Path] { // the dump before was cut short of its total
+func (log *dumpLog) add(entry cacheEntry) {
+	if log.current().seen[entry.identity] { // the dump before was cut short of its total
 		log.open = nil
 	}
-	d := log.current()
-	d.keys[t.Path], d.textures = true, append(d.textures, t)
+	d, t := log.current(), entry.texture
+	// A Windows console prints ? for each character that it lacks, so that two keys can look alike.
+	for d.namesakes[t.Path]++; d.namesakes[t.Path] > 1; d.namesakes[t.Path]++ {
+		t.Path = fmt.Sprintf("%s (%d)", t.Path, d.namesakes[t.Path])
+	}
+	d.seen[entry.identity], d.textures = true, append(d.textures, t)
 	if t.CacheOnly {
 		d.CacheOnlyBytes += t.Bytes
 	}
+	log.lastEntryLine = log.line
 }
 
 func (log *dumpLog) current() *Dump {
 	if log.open == nil {
 		log.count++
-		log.open = &Dump{Line: log.line, Number: log.count, keys: map[string]bool{}}
+		log.open = &Dump{Line: log.line, Number: log.count, seen: map[string]bool{}, namesakes: map[string]int{}}
 		if log.wanted == 0 || log.wanted == log.count {
 			log.chosen = log.open
 		}
 	}
 	return log.open
-}
-
-// keyIn drops the log's prefix and the opening quote.
-func keyIn(text string) string {
-	if at := keyStart.FindStringIndex(text); at != nil {
-		return text[at[0]+1:]
-	}
-	return cmp.Or(text[strings.LastIndexByte(text, '"')+1:], "(no key)")
-}
-
-func cachedTexture(key string, refs, width, height, bitsPerPixel int) Texture {
-	size := int64(width) * int64(height) * int64(bitsPerPixel) / 8
-	return Texture{
-		Path: key, Width: width, Height: height, PixelFormat: fmt.Sprintf("%d bpp", bitsPerPixel),
-		Bytes: size, EngineBytes: size, Cached: &Cached{Refs: refs, CacheOnly: refs == 1},
-	}
 }

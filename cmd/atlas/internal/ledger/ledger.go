@@ -129,11 +129,14 @@ func (l *Ledger) Warnings() (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("%s: priced, but it will not load: %s", t.Path, t.Refusal))
 		}
 	}
-	if d := l.Dump; d != nil && d.StatedTextures == nil {
+	if d := l.Dump; d != nil && d.StatedTextures == nil && d.brokenLine == 0 {
 		warnings = append(warnings, fmt.Sprintf("%s:%d: the dump lacks its last line, the total, so it may be cut short", d.Path, d.Line))
 	}
 	if b := l.Baseline; b != nil && b.settings != l.settings() {
 		warnings = append(warnings, fmt.Sprintf("%s is for %s, and this run is for %s", b.Path, b.settings, l.settings()))
+	}
+	if b := l.Baseline; b != nil && b.incomplete {
+		warnings = append(warnings, b.Path+" comes from a run that could not price all of its input, so the growth may be less than is shown")
 	}
 	return warnings
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/texture"
 )
@@ -19,13 +21,46 @@ const (
 )
 
 func TestKeysAmidPrefixes(t *testing.T) {
-	for _, prefix := range []string{"", "\ufeff", "[LUA-print] ", "05-12 10:00:01.123  812  840 D cocos2d-x debug info: ", `[tag "cache"] `} {
+	for _, prefix := range []string{"", "\ufeff", "[LUA-print] ", "05-12 10:00:01.123  812  840 D cocos2d-x debug info: ", `[tag "cache"] `,
+		"2024-05-12 10:00:01.123456+0800 game-mobile[812:9140] ", "1>  "} {
 		for _, key := range []string{"/data/a.png", "assets/界面/a b.png", `C:\game\a.png`, `/a/say "hi".png`, `/a" rc=3.png`, "font_cache"} {
 			log := "starting\r\n" + prefix + `"` + key + entry + "\r\nnoise, 3 KB\r\n" + prefix + total + "\r\n"
 			l, err := ReadDump(strings.NewReader(log), "log", 0)
 			if err != nil || len(l.Textures) != 1 || l.Textures[0].Path != key || l.TotalBytes != 4096 || l.Dump.Line != 2 {
 				t.Errorf("%q gives %+v, %v", log, l, err)
 			}
+		}
+	}
+}
+
+func TestLogsAsToolsSaveThem(t *testing.T) {
+	const two = "TextureCache dumpDebugInfo: 2 textures, for 8 KB (0.01 MB)"
+	other := strings.Replace(entry, "id=2", "id=3", 1)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`"C:/界.png` + entry + "\r\n" + `"C:/面.png` + other + "\r\n" + two)
+	for name, c := range map[string]struct{ log, keys string }{
+		"Visual Studio, as UTF-16":       {utf16, "C:/界.png C:/面.png"},
+		"Visual Studio, as GBK":          {"\"C:/\xbd\xe7.png" + entry + "\r\n\"C:/\xc3\xe6.png" + other + "\r\n" + two, "C:/%BD%E7.png C:/%C3%E6.png"},
+		"a console without those glyphs": {`"C:/?.png` + entry + "\r\n" + `"C:/?.png` + other + "\r\n" + two, "C:/?.png C:/?.png (2)"},
+		"a prefix with a path":           {`[string "/src/main.lua"]:7: "/a` + entry + "\n" + `"/b` + other + "\n" + two, "/a /b"},
+		"Android Studio's export": {`{"logcatMessages": [{"header": {"tag": "cocos2d-x debug info"},
+			"message": "\"assets/a.png\" rc\u003d1 id\u003d2 64 x 32 @ 16 bpp \u003d\u003e 4 KB\n\"\/b.png\" rc=1 id=3 64 x 32 @ 16 bpp => 4 KB"},
+			{"message": "` + two + `"}]}`, "/b.png assets/a.png"},
+	} {
+		l, err := ReadDump(strings.NewReader(c.log), "log", 0)
+		if err != nil || l.TotalBytes != 8192 || l.Textures[0].Path+" "+l.Textures[1].Path != c.keys || len(l.Warnings()) > 0 {
+			t.Errorf("%s: got %+v, %v", name, l, err)
+		}
+	}
+}
+
+// Android cuts a message at about 1,000 bytes, and the total goes with the rest.
+func TestDumpThatBreaksOff(t *testing.T) {
+	for _, log := range []string{
+		`D/tag: "/a` + entry + "\nD/tag: \"/b\" rc=1 id=3 6\nI/other: \n",
+		"{\n" + `"message": "\"/a\` + entry + `\n\"/b"`,
+	} {
+		if l, err := ReadDump(strings.NewReader(log), "log", 0); l == nil || err == nil || !strings.Contains(err.Error(), "log:2: the dump breaks off after 1 texture") {
+			t.Errorf("%q gives %+v, %v", log, l, err)
 		}
 	}
 }
@@ -75,12 +110,17 @@ func ledgerOf(paths ...string) *Ledger {
 }
 
 func TestBaselineFromAnotherCheckout(t *testing.T) {
+	app := func(kind, digit string) string {
+		return "/var/" + kind + "/Application/" + strings.Repeat(digit, 36) + "/"
+	}
 	for _, c := range []struct{ before, after, want string }{
 		{"res/a res/ui/b", "res/a res/ui/b", ""},
 		{"base/res/a base/res/ui/b", "res/a res/ui/b res/c", "added res/c"},
 		{"/ci/1/res/ui/a", "/ci/2/res/ui/a /ci/2/res/b", "added /ci/2/res/b"},
 		{"base/res/a base/res/b", "head/res/a", "removed head/res/b"},
 		{"res/ui/a res/ui/b", "res/ui/a res/a res/b", "added res/a, added res/b, removed res/ui/b"},
+		{"/cc_fps_images C:/old/a C:/old/b", "/cc_fps_images D:/new/a", "removed D:/new/b"},
+		{app("Bundle", "1") + "a " + app("Data", "2") + "b", app("Bundle", "3") + "a " + app("Data", "4") + "b", ""},
 		{"res/a", "other/b", "added other/b, removed res/a"},
 	} {
 		l := ledgerOf(strings.Fields(c.after)...)
@@ -138,6 +178,16 @@ func TestAdvice(t *testing.T) {
 		if len(advice) > 1 || (len(advice) == 0) != (c.kind == "") || c.kind != "" && (advice[0].Kind != c.kind || advice[0].SavesBytes != c.saves) {
 			t.Errorf("%+v: got %+v, want %q saving %d", c.page, advice, c.kind, c.saves)
 		}
+	}
+}
+
+func TestNoAdviceThatMetalUndoes(t *testing.T) {
+	page := func(format texture.PixelFormat) *Page {
+		return &Page{info: texture.Info{Width: 1024, Height: 1024, Levels: 1, Container: texture.JPEG, Format: format}}
+	}
+	advice := Price([]*Page{page(texture.I8), page(texture.RGB888)}, texture.Engine{Device: texture.IOSMetal}).Advice
+	if len(advice) != 1 || !strings.HasSuffix(advice[0].Fix, "RGB565") {
+		t.Errorf("got %+v", advice)
 	}
 }
 

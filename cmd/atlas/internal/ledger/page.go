@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -36,7 +35,7 @@ func PageOf(a *atlas.Atlas) *Page {
 
 // Gather joins the pages of atlases with lone textures, whose headers it reads.
 // Each file counts once, and an alpha twin as a part of its texture.
-func Gather(atlases []*Page, lone []string, key texture.Key) (pages []*Page, problems []error) {
+func Gather(atlases []*Page, lone []string, key texture.Key, progress *report.Progress) (pages []*Page, problems []error) {
 	byID := map[string]*Page{}
 	for _, page := range atlases {
 		if first, shared := byID[page.id]; shared {
@@ -47,6 +46,7 @@ func Gather(atlases []*Page, lone []string, key texture.Key) (pages []*Page, pro
 		byID[page.id], pages = page, append(pages, page)
 	}
 	others := parallel.Map(lone, func(path string) *Page {
+		defer progress.Add(1)
 		page := &Page{path: path, id: identity(path)}
 		if byID[page.id] == nil {
 			page.info, page.err = texture.Probe(path, key)
@@ -99,11 +99,8 @@ func (p *Page) upload(engine texture.Engine) texture.Upload {
 
 func (p *Page) entry(upload texture.Upload) Texture {
 	stored := &Stored{
-		Container: p.info.Kind(), FileFormat: p.info.Format.String(), FileBytes: p.info.FileBytes, PeakBytes: upload.PeakBytes,
+		Container: p.info.Kind(), FileFormat: p.info.Format.String(), FileBytes: p.info.FileBytes + p.info.TwinFileBytes, PeakBytes: upload.PeakBytes,
 		Levels: p.info.Levels, Twin: p.info.Twin, Fallback: upload.Fallback, Refusal: upload.Refusal, Plists: report.List(p.plists),
-	}
-	if twin, err := os.Stat(p.info.Twin); err == nil {
-		stored.FileBytes += twin.Size()
 	}
 	return Texture{
 		Path: p.path, Width: p.info.Width, Height: p.info.Height, PixelFormat: upload.Format.String(),

@@ -7,6 +7,7 @@ import (
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/texture"
 )
 
 // sentence is a line of the verdict.
@@ -24,7 +25,7 @@ func (l *Ledger) verdict() []sentence {
 	total, count := bytesize.Size(l.TotalBytes), plain.Count(len(l.Textures), "texture")
 	var lines []sentence
 	if d := l.Dump; d == nil {
-		lines = append(lines, say(report.Strong, "%v in %s on %s device, and up to %v while loading.",
+		lines = append(lines, say(report.Strong, "%v in %s on %s, and up to %v while loading.",
 			total, count, deviceWords(l.Device), bytesize.Size(l.PeakBytes)))
 	} else {
 		lines = append(lines, say(report.Strong, "%v in %s, by the engine's count at %s:%d.", total, count, d.Path, d.Line))
@@ -47,11 +48,12 @@ func (l *Ledger) verdict() []sentence {
 	return lines
 }
 
+// deviceWords avoids "on any device", which would make the best case sound like the worst.
 func deviceWords(device string) string {
-	if device == "any" {
-		return device
+	if device == texture.AnyDevice.String() {
+		return texture.AnyDevice.Description()
 	}
-	return "the " + device
+	return device
 }
 
 func (c *Comparison) verdict() sentence {
@@ -123,6 +125,8 @@ func (l *Ledger) textureTable(top int) *report.Table {
 		case t.Stored != nil:
 			style, notes := t.notes()
 			return style, append(cells, size(t.EngineBytes), size(t.FileBytes), size(t.PeakBytes), "", notes)
+		case t.Width == 0: // the engine keeps what GL refused
+			return report.Bad, append(cells, "", "", "", plain.Number(t.Refs), "failed to load")
 		case t.CacheOnly:
 			return report.Caution, append(cells, "", "", "", plain.Number(t.Refs), "cache only")
 		}
