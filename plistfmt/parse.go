@@ -180,7 +180,7 @@ func (d *decoder) readFrame(dict value, format int, frame *Frame) {
 		case key.read == nil:
 		case v != nil && key.in(format):
 			key.read(d, v, frame)
-		case v != nil:
+		case v != nil && (v.isScalar() || len(v) > 1): // an empty list loses nothing
 			d.odd(ForeignKey, v, "")
 		case key.in(format) && (key.needed == nil || key.needed(frame)):
 			d.record(Oddity{Kind: MissingKey, Line: frame.Line, Key: key.name})

@@ -54,6 +54,7 @@ var trials = map[string][]trial{
 		{"cut off", "cut off", func(g *game) { g.plistBytes = firstHalf }},
 		{"empty", "the file is empty", func(g *game) { g.plistBytes = contents("") }},
 		{"merge conflict", "merge conflict", func(g *game) { g.edit("<key>b.png", "\n<<<<<<< HEAD\n<key>b.png") }},
+		{"half a merge conflict", "left from a merge conflict", func(g *game) { g.edit("<key>b.png", "\n=======\n<key>b.png") }},
 		{"LFS plist", "Git LFS pointer", func(g *game) { g.plistBytes = contents(lfsPointer) }},
 		{"LFS texture", "ui.png: this is a Git LFS pointer", func(g *game) { g.textureBytes = contents(lfsPointer) }},
 		{"empty texture", "ui.png: the file is empty", func(g *game) { g.textureBytes = contents("") }},
@@ -74,6 +75,7 @@ var trials = map[string][]trial{
 	"bad-format": {
 		{"mislabelled", `read as format 2, but places 2 frames by "textureRect"`, func(g *game) { g.edit("<integer>3<", "<integer>2<") }},
 		{"unlabelled", "read as format 0", func(g *game) { g.edit("<key>format</key><integer>3</integer>", "") }},
+		{"one frame of another format", `"frame" of "a.png" is a key of format 1 or 2`, func(g *game) { g.edit("<key>textureRect<", "<key>frame<") }},
 		{"format 4", "format 4 is not", func(g *game) { g.edit("<integer>3<", "<integer>4<") }},
 		{"rotation in format 1", "format 1 ignores", func(g *game) {
 			g.sheet.Format, g.a.Rotated = 2, true
@@ -81,6 +83,28 @@ var trials = map[string][]trial{
 		}},
 		{"aliases as a string", "wrong type", func(g *game) { g.edit("<array/>", "<string>c.png</string>") }},
 		{"idle keys of another format", passes, func(g *game) { g.sheet.Format = 2; g.edit("<integer>2<", "<integer>1<") }},
+	},
+	"key-ignored": {
+		{"aliases", `format 2 ignores "aliases" of "a.png"`, func(g *game) { g.inFormat2("<key>aliases</key><array><string>c.png</string></array>") }},
+		{"anchor", "at the centre", func(g *game) { g.inFormat2("<key>anchor</key><string>{0.5,0}</string>") }},
+		{"polygon", "whole rectangle", func(g *game) { g.inFormat2("<key>vertices</key><string>0 0 24 0 0 24</string>") }},
+		{"nothing to lose", passes, func(g *game) { g.inFormat2("<key>aliases</key><array/><key>anchor</key><string>{0.5, 0.5}</string>") }},
+	},
+	"texture-stale": {
+		{"packed again", `edges of "a.png" and 2 more frames`, func(g *game) {
+			g.threeFrames()
+			g.fill(g.page.Rect, empty)
+			g.fill(image.Rect(0, 26, 64, 31), green)
+		}},
+		{"extruded and dithered", passes, func(g *game) {
+			g.threeFrames()
+			for _, f := range g.sheet.Frames {
+				inside := g.page.NRGBAAt(int(f.Rect.X), int(f.Rect.Y))
+				g.fill(f.Footprint().Inset(-1), color.NRGBA{inside.R - 34, inside.G, inside.B, 255})
+				g.fill(f.Footprint(), inside)
+			}
+		}},
+		{"one frame inset by hand", passes, func(g *game) { g.threeFrames(); g.fill(image.Rect(2, 26, 18, 27), black) }},
 	},
 	"missing-key": {
 		{"aliases", "crashes without aliases", func(g *game) { g.edit("<key>aliases</key><array/>", "") }},
@@ -166,6 +190,10 @@ var trials = map[string][]trial{
 		{"within one variant", "is also in", variants("hd/ui.plist", "hd/menu.plist")},
 		{"a variant and a common atlas", "is also in", variants("hd/ui.plist", "common/menu.plist")},
 		{"words that only hold a marker", "is also in", variants("shdr_ui.plist", "ende.plist")},
+		{"one variant, marked twice", "is also in", func(g *game) {
+			variants("hd/ui-hd.plist", "hd/menu.plist")(g)
+			g.add("sd/shop.plist", "e.png", black, "f.png", color.NRGBA{9, 99, 99, 255})
+		}},
 		{"-hd", passes, variants("ui.plist", "ui-hd.plist")},
 		{"@2x", passes, variants("ui.plist", "ui@2x.plist")},
 		{"@0.5x", passes, variants("ui.plist", "ui@0.5x.plist")},
@@ -173,6 +201,12 @@ var trials = map[string][]trial{
 		{"hd below the rest", passes, variants("ui.plist", "hd/ui.plist")},
 		{"platforms", passes, variants("res_ios/ui.plist", "res_android/ui.plist")},
 		{"languages", passes, variants("en.lproj/ui.plist", "zh-Hans.lproj/ui.plist")},
+		{"regions", passes, variants("en_US/ui.plist", "en_GB/menu.plist")},
+		{"any language in a folder of them", passes, variants("i18n/sc/ui.plist", "i18n/tc/menu.plist")},
+		{"Apple's base language", passes, variants("Base.lproj/ui.plist", "ja.lproj/menu.plist")},
+		{"a prefix", passes, variants("en_title.plist", "zh_title.plist")},
+		{"camel case", passes, variants("ui.plist", "uiHD.plist")},
+		{"iPad", passes, variants("ui.plist", "ui-iPad.plist")},
 		{"declared", passes, func(g *game) {
 			variants("day/ui.plist", "night/ui.plist")(g)
 			g.checker.Variants = append(g.checker.Variants, func(path string) string { return path })
@@ -185,6 +219,9 @@ var trials = map[string][]trial{
 	},
 	"size-mismatch": {
 		{"stale", "128x64 but ui.png is 64x32", func(g *game) { g.sheet.Metadata.Size = plistfmt.Size{W: 128, H: 64} }},
+		{"malformed", `is "64x32", which reads as {0,0}`, func(g *game) { g.edit("{64,32}", "64x32") }},
+		{"Cocos Studio's largest page", "as Cocos Studio writes it", func(g *game) { g.byCocosStudio(1024) }},
+		{"not a page that it allows", "resized or repacked", func(g *game) { g.byCocosStudio(100) }},
 		{"absent", passes, func(g *game) { g.sheet.Metadata.Size = plistfmt.Size{} }},
 	},
 	"frame-overlap": {
@@ -246,10 +283,21 @@ var trials = map[string][]trial{
 			g.fill(g.a.Footprint().Inset(-1), red)
 			g.fill(g.b.Footprint().Inset(-1), blue)
 		}},
+		{"outline against smoothed outline", passes, func(g *game) {
+			g.move(g.b, 26, 2)
+			g.fill(image.Rect(24, 2, 28, 26), black)
+			g.fill(image.Rect(25, 2, 26, 26), color.NRGBA{A: 60})
+		}},
 		{"a few pixels", passes, func(g *game) { g.resizePage(64, 48); g.move(g.b, 26, 22) }},
 	},
 	"dark-fringe": {
 		{"straight PVR", `black under the edges of "a.png" and 1 more frame`, func(g *game) { g.asPVR(texture.RGBA8888) }},
+		{"premultiplied in name only", "black under the edges", func(g *game) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.PremultiplyAlpha = true }},
+		{"bright on one side in three", `"a.png", so`, func(g *game) {
+			g.asPVR(texture.RGBA8888)
+			g.fill(image.Rect(2, 6, 26, 26), black)
+			g.b.Rect = g.a.Rect
+		}},
 		{"bled", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.bleedColours() }},
 		{"premultiplied", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.encoding.Premultiplied = true }},
 		{"dark art", passes, func(g *game) {
@@ -291,6 +339,8 @@ var trials = map[string][]trial{
 			g.fill(image.Rect(25, 10, 26, 18), black)
 			g.a.Rotated = true
 		}},
+		{"trimmed, from headers", "was trimmed", func(g *game) { g.ninePatch(true, true); g.a.SourceSize.W, g.checker.NoPixels = 25, true }},
+		{"border cut off, beside another", `"panel.9.png" has no marker`, func(g *game) { g.ninePatch(true, true); g.b.Name = "panel.9.png" }},
 		{"a trimmed playing card", passes, func(g *game) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
 		{"a lone playing card", passes, func(g *game) { g.a.Name = "clubs.9.png" }},
 		{"whole", passes, func(g *game) { g.ninePatch(true, true) }},
@@ -343,6 +393,29 @@ var trials = map[string][]trial{
 		{"not encrypted", passes, func(g *game) { g.encrypt(); g.encoding.Wrapper = texture.CCZ }},
 		{"the key", passes, func(g *game) { g.encrypt(); g.checker.Loader = &atlas.Loader{Key: key} }},
 	},
+}
+
+// inFormat2 adds keys to the first frame of a format 2 plist.
+func (f *fixture) inFormat2(keys string) {
+	f.sheet.Format = 2
+	f.edit("<key>frame<", keys+"<key>frame<")
+}
+
+// threeFrames lays out three frames of 16x24 in a row.
+func (f *fixture) threeFrames() {
+	f.fill(f.page.Rect, empty)
+	f.sheet.Frames = nil
+	for i, colour := range []color.NRGBA{red, blue, yellow} {
+		frame := square(string(rune('a'+i))+".png", float32(2+20*i), 2, 16)
+		resize(&frame, 16, 24)
+		f.fill(frame.Footprint(), colour)
+		f.sheet.Frames = append(f.sheet.Frames, frame)
+	}
+}
+
+// byCocosStudio gives the plist that tool's format and metadata.
+func (f *fixture) byCocosStudio(side float32) {
+	f.sheet.Format, f.sheet.Metadata.RealTextureFileName, f.sheet.Metadata.Size = 0, f.file, plistfmt.Size{W: side, H: side}
 }
 
 func (f *fixture) borrow(file string) { f.file, f.sheet.Metadata.TextureFileName = "", file }

@@ -16,6 +16,7 @@ import (
 type digest struct {
 	Plist
 	findings   []Finding
+	firstLine  int // where a finding about the whole file stands: 1, or 0 if it has no lines
 	entries    []entry
 	animations *plistfmt.AnimationList
 	page       page
@@ -110,7 +111,7 @@ func hashArt(page *texture.Image, f *plistfmt.Frame) visibleArt {
 	return visibleArt{hash: hash.Sum64(), inset: plistfmt.Point{X: float32(r.Min.X), Y: float32(r.Min.Y)}, texels: int32(area(r.Size()))}
 }
 
-// neededPage returns a size that would hold the frames, if that is at most a third of the texture.
+// neededPage returns a size that would hold the frames, if that is at most two fifths of the texture.
 func (p *pass) neededPage() image.Point {
 	var used int64
 	for _, f := range p.layout.distinct {
@@ -119,8 +120,8 @@ func (p *pass) neededPage() image.Point {
 		}
 		used += area(f.Footprint().Size())
 	}
-	third := area(p.bounds().Size()) / 3
-	if used == 0 || used > third || len(p.sound) < len(p.sheet.Frames) {
+	most := area(p.bounds().Size()) * 2 / 5
+	if used == 0 || used > most || len(p.sound) < len(p.sheet.Frames) {
 		return image.Point{}
 	}
 	needed := p.layout.shelved()
@@ -131,7 +132,7 @@ func (p *pass) neededPage() image.Point {
 			needed.X = needed.Y
 		}
 	}
-	if area(needed) > third {
+	if area(needed) > most {
 		return image.Point{}
 	}
 	return needed

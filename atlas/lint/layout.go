@@ -60,6 +60,14 @@ func (l *layout) within(area image.Rectangle) iter.Seq2[int, *plistfmt.Frame] {
 	}
 }
 
+// covers reports whether a pixel belongs to some frame.
+func (l *layout) covers(at image.Point) bool {
+	for range l.within(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
+		return true
+	}
+	return false
+}
+
 // tangled reports whether reading each frame's pixels would cost far more than reading the page.
 func (l *layout) tangled(page image.Rectangle) bool {
 	const mostLayers, cheap = 16, 1 << 26

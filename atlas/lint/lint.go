@@ -55,6 +55,7 @@ type Plist struct {
 // holds one texture for each core, and a short record for each frame.
 func (c Checker) Check(paths []string) Result {
 	c.Loader = cmp.Or(c.Loader, &atlas.Loader{})
+	c.NoPixels = c.NoPixels || !slices.ContainsFunc(paths, c.usesPixels)
 	digests := parallel.Map(paths, c.checkPlist)
 	var result Result
 	for _, d := range digests {
@@ -103,6 +104,11 @@ func (c *Checker) checkPlist(path string) *digest {
 	}
 	p.fillDigest()
 	return d
+}
+
+// usesPixels reports whether decoding would serve any rule that is on for a plist.
+func (c *Checker) usesPixels(path string) bool {
+	return slices.ContainsFunc(rules, func(r Rule) bool { return (r.Pixels || r.MoreWithPixels) && c.severity(path, r) != Off })
 }
 
 func (c *Checker) severity(path string, rule Rule) Severity {

@@ -25,7 +25,7 @@ var update = flag.Bool("update", false, "rewrite testdata/broken")
 func expect(t *testing.T, found []lint.Finding, rule, want string) {
 	t.Helper()
 	for _, f := range found {
-		if want == passes || f.Rule != rule || f.Fix == "" {
+		if want == passes || f.Rule != rule || f.Fix == "" || (f.Line == 0) != strings.Contains(f.Message, "is binary") {
 			t.Errorf("unexpected: %+v", f)
 		}
 	}
@@ -42,7 +42,6 @@ func TestRules(t *testing.T) {
 				trial.change(g)
 				paths := plistsIn(t, write(t, t.TempDir(), g.files()))
 				expect(t, g.checker.Check(paths).Findings, rule.ID, trial.want)
-
 			})
 		}
 	}
@@ -83,6 +82,16 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 					expect(t, lint.Checker{NoPixels: true}.Check(paths).Findings, rule.ID, passes)
 				}
 			})
+		}
+	}
+}
+
+func TestASizeThatIsKnownToBeHarmlessIsANote(t *testing.T) {
+	for side, want := range map[float32]lint.Severity{1024: lint.Note, 100: lint.Warning} {
+		g := newGame(t)
+		g.byCocosStudio(side)
+		if found := g.checker.Check(plistsIn(t, write(t, t.TempDir(), g.files()))).Findings; len(found) != 1 || found[0].Severity != want {
+			t.Errorf("%v: got %+v, want one %v", side, found, want)
 		}
 	}
 }

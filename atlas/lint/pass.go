@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"iter"
@@ -35,6 +36,9 @@ type pass struct {
 
 func newPass(c *Checker, d *digest, sheet *plistfmt.Sheet, plistErr error) *pass {
 	p := &pass{Checker: c, digest: d, sheet: sheet, plistErr: plistErr}
+	if plistErr != nil || sheet.Encoding != plistfmt.Binary {
+		d.firstLine = 1
+	}
 	if plistErr != nil {
 		p.sheet, p.atlas, p.layout = &plistfmt.Sheet{}, &atlas.Atlas{}, &layout{}
 		return p
@@ -118,10 +122,16 @@ func (p *pass) report(place at, fix, format string, args ...any) {
 	p.record(p.digest, p.rule, place, Finding{Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
+// remark reports what breaks the rule but is known to do no harm. It is a note, whatever the rule's severity.
+func (p *pass) remark(place at, fix, format string, args ...any) {
+	p.record(p.digest, p.rule, place, Finding{Severity: Note, Message: fmt.Sprintf(format, args...), Fix: fix})
+}
+
 // record completes a finding and adds it to its plist's.
 func (c *Checker) record(d *digest, rule Rule, place at, f Finding) {
-	if f.Severity = c.severity(d.Path, rule); f.Severity != Off {
-		f.Rule, f.Path, f.Line, f.Frame = rule.ID, d.Path, place.line, place.frame
+	if severity := c.severity(d.Path, rule); severity != Off {
+		f.Rule, f.Severity = rule.ID, cmp.Or(f.Severity, severity)
+		f.Path, f.Line, f.Frame = d.Path, max(place.line, d.firstLine), place.frame
 		d.findings = append(d.findings, f)
 	}
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"image"
+	"iter"
 
 	"github.com/atlas/atlas/texture"
 )
@@ -17,8 +18,8 @@ func (p pixel) premultiplied() pixel {
 }
 
 // shown is what a texel adds to the screen.
-func shown(page *texture.Image, x, y int) pixel {
-	p := pixel(page.Pixels.Pix[page.Pixels.PixOffset(x, y):])
+func shown(page *texture.Image, at image.Point) pixel {
+	p := pixel(page.Pixels.Pix[page.Pixels.PixOffset(at.X, at.Y):])
 	if page.Premultiplied {
 		return p
 	}
@@ -35,4 +36,16 @@ func contrast(a, b pixel) (levels int) {
 
 func rowOf(img *image.NRGBA, r image.Rectangle, y int) []byte {
 	return img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]
+}
+
+func pointsIn(r image.Rectangle) iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) {
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
+				if !yield(image.Pt(x, y)) {
+					return
+				}
+			}
+		}
+	}
 }

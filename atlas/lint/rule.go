@@ -34,6 +34,8 @@ type Rule struct {
 	Summary  string   `json:"summary"`  // what it finds, in a line
 	Doc      string   `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
 	Pixels   bool     `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
+	// MoreWithPixels marks a rule that runs without the decoded texture, but finds less.
+	MoreWithPixels bool `json:"moreWithPixels"`
 
 	// A rule has one of these.
 	check     func(*pass)
@@ -44,8 +46,8 @@ var rules = []Rule{
 	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
 	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported,
 
-	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, platform, textureFlipped, missingFrame,
-	bleed, darkFringe, doublePremultiply, alphaLost, ninePatch,
+	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, keyIgnored, platform, textureFlipped, missingFrame,
+	textureStale, bleed, darkFringe, doublePremultiply, alphaLost, ninePatch,
 
 	duplicateArt, wastedSpace, pixelFormatIgnored, unchecked,
 }

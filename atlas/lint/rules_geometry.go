@@ -3,14 +3,13 @@ package lint
 import (
 	"fmt"
 	"image"
+	"math/bits"
 	"slices"
 
 	"github.com/atlas/atlas/plistfmt"
 )
 
 // The rules in this file concern where frames lie.
-
-const exportTogether = "export the plist and its texture together"
 
 var frameOutside = Rule{
 	ID: "frame-outside", Severity: Error,
@@ -41,18 +40,40 @@ var sizeMismatch = Rule{
 	ID: "size-mismatch", Severity: Warning,
 	Summary: "a metadata.size that is not the texture's size",
 	Doc: `The engine places quads by the real size, so nothing goes wrong while the frames match the pixels; but a stale size
-is the usual sign that the texture was resized or exported without its plist. A page that was only padded or cropped around
-its frames is harmless. With polygons the size does matter, and bad-polygon reports it.
+is the usual sign that the texture was edited or exported without its plist, which texture-stale looks for in the
+pixels. Cocos Studio states the largest page that it was allowed, which is only a note. With polygons the size does
+matter, and bad-polygon reports it.
 
 Export the plist and its texture together.`,
 	check: func(p *pass) {
-		declared := p.sheet.Metadata.Size
-		if p.texture != nil && declared != (plistfmt.Size{}) && declared.Pixels() != p.bounds().Size() && !p.hasMeshes() {
-			p.report(at{line: p.sheet.Metadata.SizeLine}, exportTogether,
-				"metadata.size is %s but %s is %s; the engine goes by the texture, and draws the wrong pixels if that was resized or repacked",
-				dimensions(declared.Pixels()), p.textureName(), dimensions(p.bounds().Size()))
+		if p.hasMeshes() {
+			return
+		}
+		declared, place := p.sheet.Metadata.Size.Pixels(), at{line: p.sheet.Metadata.SizeLine}
+		for odd := range p.oddities(plistfmt.Misread) {
+			if odd.Frame == "" && odd.Key == "size" && declared == (image.Point{}) {
+				p.report(place, "write it as {width,height}", "metadata.size is %q, which reads as %s; the engine goes by the texture, but other tools do not", odd.Text, odd.ReadAs)
+			}
+		}
+		if p.texture == nil || p.sheet.Metadata.Size == (plistfmt.Size{}) || declared == p.bounds().Size() {
+			return
+		}
+		sizes := fmt.Sprintf("metadata.size is %s but %s is %s", dimensions(declared), p.textureName(), dimensions(p.bounds().Size()))
+		if p.statesLargestPage() {
+			p.remark(place, "set it to the texture's size, or turn this rule off", "%s, as Cocos Studio writes it; the engine goes by the texture", sizes)
+		} else {
+			p.report(place, exportTogether, "%s; the engine goes by the texture, and draws the wrong pixels if that was resized or repacked", sizes)
 		}
 	},
+}
+
+// statesLargestPage knows the exports of Cocos Studio 1: format 0 with the
+// metadata of later formats, on a page that was cropped around its frames.
+func (p *pass) statesLargestPage() bool {
+	declared := p.sheet.Metadata.Size.Pixels()
+	return p.sheet.Format == 0 && p.sheet.Metadata.RealTextureFileName != "" &&
+		declared.X == declared.Y && bits.OnesCount(uint(declared.X)) == 1 && p.bounds().In(image.Rectangle{Max: declared}) &&
+		!slices.ContainsFunc(p.sound, func(f *plistfmt.Frame) bool { return !f.Footprint().In(p.bounds()) })
 }
 
 var badPolygon = Rule{
@@ -152,5 +173,3 @@ Export the plist and its texture together.`,
 func isTrimmed(f *plistfmt.Frame) bool {
 	return f != nil && (f.Rect.W < f.SourceSize.W || f.Rect.H < f.SourceSize.H)
 }
-
-func dimensions(size image.Point) string { return fmt.Sprintf("%dx%d", size.X, size.Y) }

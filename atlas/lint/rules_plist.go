@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,10 +16,8 @@ import (
 
 // The rules in this file concern how a plist is written.
 
-const exportAgain = "export the atlas again"
-
 var unreadable = Rule{
-	ID: "unreadable", Severity: Error,
+	ID: "unreadable", Severity: Error, MoreWithPixels: true,
 	Summary: "an empty, truncated or malformed plist or texture",
 	Doc: `The engine takes a plist that does not parse for an empty one, and says nothing; a texture that does not
 decode loads no frames. Either way the first sprite made from the atlas is null. An unresolved merge conflict, a Git LFS
@@ -29,8 +28,19 @@ Restore the file from version control, or export the atlas again.`,
 		if syntax, ok := errors.AsType[*plistfmt.SyntaxError](p.plistErr); ok {
 			p.report(at{line: syntax.Line}, syntax.Fix, "%s, so the engine loads nothing from it", syntax.Cause)
 		}
+		for odd := range p.oddities(plistfmt.StrayText) {
+			if isConflictMarker(odd.Text) {
+				p.report(atOddity(odd), "take one side's plist and texture together, or "+exportAgain,
+					"%q is left from a merge conflict, so iOS and macOS reject the whole plist", odd.Text)
+			}
+		}
 		p.reportTextureFault(damaged, ", so the engine loads no frames")
 	},
+}
+
+// isConflictMarker knows the markers that leave a plist well-formed XML.
+func isConflictMarker(text string) bool {
+	return strings.HasPrefix(text, "=======") || strings.HasPrefix(text, ">>>>>>>") || strings.HasPrefix(text, "|||||||")
 }
 
 // positionKeys gives the formats that place a frame by each key.
@@ -41,7 +51,8 @@ var badFormat = Rule{
 	Summary: "a format outside 0-3, or keys or types that do not belong to the declared format",
 	Doc: `The engine chooses which keys to read by metadata.format alone, and takes 0 where there is none. Under the wrong
 format every frame is zero-sized, and format 1 draws a rotated frame sideways. A format outside 0-3, or a value where
-the engine needs a dictionary or an array, crashes it. Keys of another format are let pass where they change nothing.
+the engine needs a dictionary or an array, crashes it. Keys of another format are let pass where they change nothing;
+see also key-ignored.
 
 Set metadata.format to match the keys, or export the atlas again.`,
 	check: func(p *pass) {
@@ -63,14 +74,40 @@ Set metadata.format to match the keys, or export the atlas again.`,
 					"%s is set, but format %d ignores that key, so the engine draws the wrong part of the texture", keyOf(odd), p.sheet.Format)
 			}
 		}
-		if len(mislabelled) > 0 {
-			first := mislabelled[0]
-			p.report(at{line: max(p.sheet.Metadata.FormatLine, min(first.Line, 1))}, "set metadata.format to "+positionKeys[first.Key],
+		if len(mislabelled) > 0 && 2*len(p.mislabelled) > len(p.sheet.Frames) { // the label is at fault
+			key := mislabelled[0].Key
+			p.report(at{line: p.sheet.Metadata.FormatLine}, "set metadata.format to "+positionKeys[key],
 				"the plist is read as format %d, but places %s by %q, a key of format %s, so the engine makes them zero-sized",
-				p.sheet.Format, plain.Count(len(mislabelled), "frame"), first.Key, positionKeys[first.Key])
+				p.sheet.Format, plain.Count(len(p.mislabelled), "frame"), key, positionKeys[key])
+			return
+		}
+		for _, odd := range mislabelled {
+			p.report(atOddity(odd), "write the frame with the keys of the others, or "+exportAgain,
+				"%s is a key of format %s, but the plist is format %d, so the engine misplaces the frame or makes it zero-sized",
+				keyOf(odd), positionKeys[odd.Key], p.sheet.Format)
 		}
 	},
 }
+
+var keyIgnored = Rule{
+	ID: "key-ignored", Severity: Warning,
+	Summary: "aliases, an anchor or a polygon in a format that has none",
+	Doc: `The engine reads aliases, anchors and polygons in format 3 only. In any other it passes over them: a sprite made
+from an alias is null, the anchor stays at the centre, and a polygon is drawn as its whole rectangle. An empty list of
+aliases and an anchor at the centre are let pass.
+
+Export the atlas as format 3.`,
+	check: func(p *pass) {
+		outcomes := map[string]string{"aliases": "finds no frame by those names", "anchor": "anchors it at the centre", "vertices": "draws its whole rectangle"}
+		for odd := range p.oddities(plistfmt.ForeignKey) {
+			if outcome := outcomes[odd.Key]; outcome != "" && !p.mislabelled[odd.Frame] && !centre.MatchString(odd.Text) {
+				p.report(atOddity(odd), "export the atlas as format 3", "format %d ignores %s, so the engine %s", p.sheet.Format, keyOf(odd), outcome)
+			}
+		}
+	},
+}
+
+var centre = regexp.MustCompile(`^\{ *0?\.50* *, *0?\.50* *\}$`)
 
 // mislabelledFrames finds the frames that lack their format's position key and have another's.
 func mislabelledFrames(oddities []plistfmt.Oddity) map[string]bool {
@@ -245,7 +282,9 @@ Ship UTF-8 XML and standard PNGs; take them from the project's sources, not from
 			case plistfmt.BareAmpersand:
 				p.report(atOddity(odd), "write it as &amp;", "%q holds a bare &, %s", odd.Text, appleRejects)
 			case plistfmt.StrayText:
-				p.report(atOddity(odd), "remove the text", "%q stands between elements, %s", odd.Text, appleRejects)
+				if !isConflictMarker(odd.Text) {
+					p.report(atOddity(odd), "remove the text", "%q stands between elements, %s", odd.Text, appleRejects)
+				}
 			case plistfmt.UnnamedValue:
 				p.report(atOddity(odd), "give the value a key", "a value has an empty key or none, so off iOS and macOS the engine stores it under %q", odd.Key)
 			default:
@@ -258,19 +297,4 @@ Ship UTF-8 XML and standard PNGs; take them from the project's sources, not from
 			}
 		}
 	},
-}
-
-// keyOf names an oddity's key, and the frame that holds it.
-func keyOf(odd plistfmt.Oddity) string {
-	if odd.Frame == "" || odd.Frame == odd.Key {
-		return strconv.Quote(odd.Key)
-	}
-	return fmt.Sprintf("%q of %q", odd.Key, odd.Frame)
-}
-
-func firstAt(odd plistfmt.Oddity) string {
-	if odd.FirstLine == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" (first at line %d)", odd.FirstLine)
 }

@@ -117,7 +117,7 @@ Use one of those names, or store the texture itself in the format.`,
 }
 
 var unchecked = Rule{
-	ID: "unchecked", Severity: Note,
+	ID: "unchecked", Severity: Note, MoreWithPixels: true,
 	Summary: "something that the engine may load but atlas could not examine",
 	Doc: `The plist was checked, but not against this texture or its pixels. The texture is encrypted and no key was given, or
 may not be opened, or is of a kind that atlas does not decode, or its frames lie on one another many times over.

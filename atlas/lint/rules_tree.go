@@ -19,7 +19,7 @@ import (
 // The rules in this file look across all the plists of a run.
 
 var nameCollision = Rule{
-	ID: "name-collision", Severity: Warning,
+	ID: "name-collision", Severity: Warning, MoreWithPixels: true,
 	Summary: "one name in two plists with different pictures",
 	Doc: `Frame names and aliases are global. The engine silently skips a name that it already has, so the plist loaded first
 supplies the picture for both. The same picture twice is let pass, even in another pixel format. So are variants that
@@ -220,7 +220,7 @@ var wastedSpace = Rule{
 	ID: "wasted-space", Severity: Note,
 	Summary: "a page that is mostly empty",
 	Doc: `The GPU holds every pixel of a page, used or not. A page is reported when its frames, each with a border, surely fit
-in a third of it and that saves 32 KiB or more; a good packer saves more than the figure given. A page that must keep sides
+in two fifths of it and that saves 32 KiB or more; a good packer saves more than the figure given. A page that must keep sides
 that are powers of two (PVRTC, or one with mip levels) is measured so. A texture that several plists share is let pass.
 
 Pack it again with atlas repack, or merge it into another atlas.`,

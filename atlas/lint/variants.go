@@ -21,24 +21,31 @@ func (v variant) meets(other variant) bool {
 	return true
 }
 
-// choices match the words by which games mark their variants. A word counts
-// anywhere in a folder's name, and after the first word of a file's name.
-var choices = []*regexp.Regexp{
-	// Resolution.
-	regexp.MustCompile(`^([sumlfq]?hdr?|[sml]d|(i?phone|ipad|tablet)\d?(hd|retina)?|retina|wide(hd)?|` +
+// The choices that every game is taken to have.
+const (
+	byResolution = iota
+	byPlatform
+	byLanguage
+)
+
+// choices match the words by which games mark their variants, in the name of a folder or a file.
+var choices = [...]*regexp.Regexp{
+	byResolution: regexp.MustCompile(`^([sumlfq]?hdr?|[sml]d|(i?phone|ipad|tablet)\d?(hd|retina)?|retina|wide(hd)?|` +
 		`[\d.]+x|x\d|\d{3,4}x\d{3,4}|\d{3,4}p|(l|m|x*h)dpi|(lo|low|mid|hi|high)res)$`),
-	// Platform, or the texture format that stands for one.
-	regexp.MustCompile(`^(ios|tvos|android|win(32|64|rt|10|dows)|wp8|mac(os)?|osx|linux|desktop|mobile|web|html5|h5|` +
+	// A texture format stands for a platform.
+	byPlatform: regexp.MustCompile(`^(ios|tvos|android|win(32|64|rt|10|dows)|wp8|mac(os)?|osx|linux|desktop|mobile|web|html5|h5|` +
 		`pvr(tc)?|etc[12]?|pkm|astc|dxt\d?|s3tc|ati?tc|webp)$`),
-	// Language.
-	regexp.MustCompile(`^(ar|cs|da|de|el|en|es|fa|fi|fr|he|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|` +
-		`br|cn|hk|jp|kr|tw|vn|chs|cht|hans|hant|zhcn|zhtw|eng|jpn|kor|rus|` +
+	byLanguage: regexp.MustCompile(`^(ar|cs|da|de|el|en|es|fa|fi|fr|he|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|` +
+		`br|cn|hk|jp|kr|tw|vn|chs|cht|zhs|zht|hans|hant|zhcn|zhtw|eng|deu|fra|ita|jpn|kor|rus|` +
 		`arabic|chinese|dutch|english|french|german|indonesian|italian|japanese|korean|polish|portuguese|` +
 		`russian|spanish|thai|turkish|vietnamese)$`),
 }
 
 // sizeFolder matches the folders that name a resolution in words too common to trust elsewhere.
 var sizeFolder = regexp.MustCompile(`^((res|resources)[-_])?(x?small|medium|x?large|low|mid|high)$`)
+
+// languageFolder finds the folders that name a language by where they are, or by Apple's extension.
+var languageFolder = regexp.MustCompile(`(?:^|/)(?:(?:langs?|languages?|locales?|locali[sz]ations?|i18n|l10n)/([a-z]{2,3}(?:[-_]\w+)?)|([^/]+)\.lproj)/`)
 
 // variantsOf labels each path. Every scope function is one more choice.
 func variantsOf(paths []string, scopes []func(path string) string) []variant {
@@ -52,6 +59,10 @@ func variantsOf(paths []string, scopes []func(path string) string) []variant {
 	marked := map[choiceOfStem]bool{}
 	for i, p := range paths {
 		variants[i], stems[i] = labels(strings.TrimPrefix(p, root))
+		// This looks at the whole path, since the run may start at the folder that holds the languages.
+		if m := languageFolder.FindStringSubmatch(strings.ToLower(p)); m != nil && variants[i][byLanguage] == "" {
+			variants[i][byLanguage] = m[1] + m[2]
+		}
 		for choice, label := range variants[i] {
 			if label != "" {
 				marked[choiceOfStem{stems[i], choice}] = true
@@ -74,35 +85,59 @@ func variantsOf(paths []string, scopes []func(path string) string) []variant {
 
 // labels returns the words of a path that belong to each choice, and its file's name without them.
 func labels(p string) (v variant, stem string) {
-	v = make(variant, len(choices))
-	claim := func(word string) bool {
-		choice := slices.IndexFunc(choices, func(c *regexp.Regexp) bool { return c.MatchString(word) })
-		if choice >= 0 {
-			v[choice] += "/" + word
+	var marks [len(choices)][]string
+	// mark files the words of a name under their choices, and returns the others.
+	mark := func(name string) (rest string) {
+		previous := -1
+		for _, word := range words(name) {
+			choice := choiceOf(word)
+			if choice < 0 && previous == byLanguage && region.MatchString(word) {
+				choice = byLanguage
+			}
+			if previous = choice; choice < 0 {
+				rest += word
+			} else {
+				marks[choice] = append(marks[choice], word)
+			}
 		}
-		return choice >= 0
+		return rest
 	}
-	dir, file := path.Split(strings.ToLower(p))
+	dir, file := path.Split(p)
 	for folder := range strings.SplitSeq(dir, "/") {
-		if sizeFolder.MatchString(folder) {
-			v[0] += "/" + folder
+		if lower := strings.ToLower(folder); sizeFolder.MatchString(lower) {
+			marks[byResolution] = append(marks[byResolution], lower)
 		}
-		for _, word := range words(folder) {
-			claim(word)
-		}
+		mark(folder)
 	}
-	for i, word := range words(strings.TrimSuffix(file, path.Ext(file))) {
-		if i == 0 || !claim(word) {
-			stem += word
-		}
+	stem = mark(strings.TrimSuffix(file, path.Ext(file)))
+	for _, words := range marks {
+		slices.Sort(words)
+		v = append(v, strings.Join(slices.Compact(words), "-"))
 	}
 	return v, stem
 }
 
-// wordPattern keeps a scale such as 0.5x whole.
-var wordPattern = regexp.MustCompile(`\d+\.\d+x|[\pL\pN]+`)
+var region = regexp.MustCompile(`^[a-z]{2}$`)
 
-func words(name string) []string { return wordPattern.FindAllString(name, -1) }
+func choiceOf(word string) int {
+	return slices.IndexFunc(choices[:], func(c *regexp.Regexp) bool { return c.MatchString(word) })
+}
+
+var (
+	wordPattern = regexp.MustCompile(`\d+\.\d+x|[\pL\pN]+`) // keeps a scale such as 0.5x whole
+	hump        = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+// words divides a name into words in lower case: titleHD is two, but iPad is one.
+func words(name string) (all []string) {
+	for _, word := range wordPattern.FindAllString(name, -1) {
+		if choiceOf(strings.ToLower(word)) < 0 {
+			word = hump.ReplaceAllString(word, "$1 $2")
+		}
+		all = append(all, strings.Fields(strings.ToLower(word))...)
+	}
+	return all
+}
 
 // commonFolder returns the longest prefix of all the paths that ends in a slash.
 func commonFolder(paths []string) string {

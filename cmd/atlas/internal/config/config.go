@@ -3,6 +3,7 @@ package config
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -154,6 +155,11 @@ func (c *Config) Severity(path string, rule lint.Rule) lint.Severity {
 		return s.Severity
 	}
 	return rule.Severity
+}
+
+// TurnOn gives their own severity back to those of some rules that [rules] turns off. Overrides still apply.
+func (c *Config) TurnOn(ids []string) {
+	maps.DeleteFunc(c.Rules, func(id string, s severity) bool { return s.Severity == lint.Off && slices.Contains(ids, id) })
 }
 
 // Choices returns a function for each [[variants]] entry, which names the side that a plist is on.

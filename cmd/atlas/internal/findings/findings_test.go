@@ -43,6 +43,16 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
+func TestAPathCannotDriveTheTerminal(t *testing.T) {
+	f := awkward
+	f.Path = "a\x1b[2J.plist"
+	for _, format := range []string{"text", "github", "markdown", "junit", "sarif"} {
+		if out := printed(t, Report{Findings: []finding.Finding{f}}, format); strings.Contains(out, "\x1b") {
+			t.Errorf("%s: %q", format, out)
+		}
+	}
+}
+
 func TestTextIsColouredOnATerminal(t *testing.T) {
 	var text bytes.Buffer
 	out := report.NewOutput(&text)

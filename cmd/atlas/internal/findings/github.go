@@ -8,6 +8,7 @@ import (
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // github writes workflow commands, which GitHub Actions shows beside the lines of a pull request.
@@ -18,7 +19,7 @@ func (r *Report) github(w io.Writer) {
 	commands := [...]string{finding.Note: "notice", finding.Warning: "warning", finding.Error: "error"}
 
 	for _, f := range r.folds() {
-		fmt.Fprintf(w, "::%s file=%s", commands[f.Severity], property.Replace(filepath.ToSlash(f.Path)))
+		fmt.Fprintf(w, "::%s file=%s", commands[f.Severity], property.Replace(plain.Text(filepath.ToSlash(f.Path))))
 		if f.Line > 0 {
 			fmt.Fprintf(w, ",line=%d", f.Line)
 		}

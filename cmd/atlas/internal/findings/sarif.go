@@ -69,7 +69,7 @@ func (r *Report) sarif(w io.Writer) error {
 	driver := sarifDriver{Name: r.Command, Version: r.Version, Rules: []sarifRule{}}
 	index := map[string]int{}
 	describe := func(rule Rule) {
-		described := sarifRule{ID: rule.ID, Short: sarifText{rule.Summary}, Full: sarifText{rule.Summary}, Help: sarifText{rule.Doc}}
+		described := sarifRule{ID: rule.ID, Short: literal(rule.Summary), Full: literal(rule.Summary), Help: literal(rule.Doc)}
 		described.Defaults.Level = rule.Severity
 		index[rule.ID] = len(driver.Rules)
 		driver.Rules = append(driver.Rules, described)
@@ -77,8 +77,6 @@ func (r *Report) sarif(w io.Writer) error {
 	for _, rule := range r.Rules {
 		describe(rule)
 	}
-	// In a message, brackets would start a link (section 3.11.6) and braces a placeholder (3.11.5).
-	literal := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for _, f := range r.Findings {
 		if _, known := index[f.Rule]; !known {
 			describe(Rule{ID: f.Rule, Severity: f.Severity})
@@ -88,13 +86,18 @@ func (r *Report) sarif(w io.Writer) error {
 			RuleID:    f.Rule,
 			RuleIndex: index[f.Rule],
 			Level:     f.Severity,
-			Message:   sarifText{literal.Replace(strings.Join(lines, "\n"))},
+			Message:   literal(strings.Join(lines, "\n")),
 			Locations: []sarifLocation{locate(f)},
 		})
 	}
 	run.Tool.Driver = driver
 	return report.JSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
+
+// In a message, brackets would start a link (section 3.11.6) and braces a placeholder (3.11.5).
+var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+func literal(text string) sarifText { return sarifText{sarifEscapes.Replace(text)} }
 
 func locate(f finding.Finding) sarifLocation {
 	uri := url.URL{Path: filepath.ToSlash(f.Path)}

@@ -38,6 +38,7 @@ func (g *Gate) Prepare() (err error) {
 			return err
 		}
 	}
+	g.Config.TurnOn(g.Only)
 	g.Checker.Severity, g.Checker.Variants = g.severity, g.Config.Choices()
 	if g.Baseline == "" {
 		return nil
@@ -126,8 +127,7 @@ func (o *Outcome) count(found []files.Found, plists []lint.Plist) {
 func (g *Gate) applyBaseline(o *Outcome) {
 	run := findings.Run{Findings: o.Findings, Checked: o.Checked, Ran: func(path, id string) bool {
 		rule, err := lint.FindRule(id)
-		halfBlind := g.Checker.NoPixels && (id == "unreadable" || id == "name-collision") // they find more with pixels
-		return err != nil || g.severity(path, rule) != lint.Off && !halfBlind
+		return err != nil || g.severity(path, rule) != lint.Off && (!rule.MoreWithPixels || !g.Checker.NoPixels)
 	}}
 	remark := "%s in %s"
 	if g.UpdateBaseline {
