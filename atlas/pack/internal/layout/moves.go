@@ -3,9 +3,9 @@ package layout
 import "math/bits"
 
 const (
-	largestTried = 24 // shapes at one site
+	largestTried = 16 // shapes at one site
 	snugTried    = 8  // further ones, that nearly fill its width
-	lastPieces   = 7  // from here on, each node works out its own sums
+	lastPieces   = 9  // from here on, each node works out its own sums
 )
 
 // A site is where a node can take its next piece: a valley of its skyline,
@@ -100,13 +100,18 @@ func (b *beam) propose(at *site, base int64) {
 			}
 			i := w*64 + bits.TrailingZeros64(word)
 			b.steps++
-			if sh := b.stock.shapes[i]; sh.h <= g.h {
-				tried++
-				cost, atRight := b.appraise(&g, sh)
-				if score := base + cost - b.tariff.prices[i]; score < b.shortlist.cutoff {
-					b.steps += 3
-					b.shortlist.add(move{score, int32(len(b.sites) - 1), int32(i), atRight})
-				}
+			sh := b.stock.shapes[i]
+			if sh.h > g.h {
+				continue
+			}
+			tried++
+			score := base - b.tariff.prices[i]
+			if score+b.leastCost(&g, sh) >= b.shortlist.cutoff {
+				continue
+			}
+			if cost, atRight := b.appraise(&g, sh); score+cost < b.shortlist.cutoff {
+				b.steps += 3
+				b.shortlist.add(move{score + cost, int32(len(b.sites) - 1), int32(i), atRight})
 			}
 		}
 	}
@@ -147,6 +152,15 @@ func (t *tariff) lean(w wall, height int32) int64 {
 		return 0
 	}
 	return t.step(w.height-height) - w.cost
+}
+
+// leastCost is a quick lower bound on appraise, which most shapes cannot get past.
+func (b *beam) leastCost(g *gap, sh shape) int64 {
+	cost := -wasteCost * int64(g.slack) * int64(sh.w)
+	if sh.w == g.w {
+		return cost - g.left.cost - g.right.cost
+	}
+	return cost + b.tariff.step(sh.h) - max(g.left.cost, g.right.cost)
 }
 
 // appraise returns what a shape adds to the score, at the better end of a gap.

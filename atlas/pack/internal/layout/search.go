@@ -18,14 +18,14 @@ const (
 // steps is the budget for so many pieces. A step takes about ten nanoseconds.
 // Many pieces fill each other's gaps, so they need less search for each.
 func (e Effort) steps(pieces int) int64 {
-	scale := 800_000.0
+	scale := 480_000.0
 	switch {
 	case e <= Fast:
-		scale = 85_000
+		scale = 38_000
 	case e >= Best:
-		scale, pieces = 25_000_000, pieces+200
+		scale = 24_000_000
 	}
-	return int64(scale * math.Sqrt(float64(pieces)))
+	return int64(scale * math.Sqrt(float64(pieces+50)))
 }
 
 // A search runs trials until its steps are spent.

@@ -32,7 +32,7 @@ type entrant struct {
 }
 
 const (
-	fullAmbition = 0.2
+	fullAmbition = 0.3
 	survivors    = 4 // one entrant in so many reaches the next stage
 )
 
@@ -46,8 +46,8 @@ func shrink(ctx context.Context, h hand, f format, steps int64) plan {
 	// Any width beats a poor record, which tells nothing, so first improve it cheaply.
 	t.play(t.drawField(2*lanes), 1)
 	for !t.over() {
-		// A stage gets a tenth of the steps, and less when they run out.
-		stageSteps := max(min(steps/10, t.steps/3), steps/30)
+		// A stage gets a sixth of the steps, and less when they run out.
+		stageSteps := max(min(steps/6, t.steps/3), steps/30)
 		breadth := int(min(max(stageSteps/trialSteps(len(h.pieces)), lanes), lanes*maxBreadth))
 		field := t.drawField(breadth)
 		if len(field) == 0 {
@@ -120,7 +120,7 @@ func (t *tournament) play(field []entrant, breadth int) {
 				trials = append(trials, trial{stock: e.view.stock, box: box, breadth: breadth})
 			}
 		}
-		t.ambition /= 2
+		t.ambition /= 1.5
 		for i, o := range t.run(trials) {
 			t.judge(running[i], o)
 		}

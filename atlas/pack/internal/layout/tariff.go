@@ -26,8 +26,9 @@ type tariff struct {
 
 // The proportions of a tariff, found by search on real atlases.
 const (
-	stepShare  = 0.7  // the dearest step, as a share of the mean price
-	gapShare   = 0.3  // the narrowest gap, likewise
+	priceShare = 1.6  // all prices together, as a share of the stake
+	stepShare  = 0.7  // the dearest step, as a share of one piece's stake
+	gapShare   = 0.6  // the narrowest gap, likewise
 	stepLength = 0.2  // a low step costs as a strip of waste this share of a typical side long
 	snugShare  = 0.05 // of a typical side
 	urgency    = 4    // how much more an urgent piece is worth
@@ -39,18 +40,18 @@ const (
 
 func (t *tariff) draw(s *stock, spare int64, d dice) {
 	area, count := float64(s.area), float64(len(s.pieces))
-	// The prices add up to between the waste that the box can afford and the usual one percent.
+	// What is at stake lies between the waste that the box can afford and the usual one percent.
 	afforded := float64(min(max(spare, s.area/500), s.area/25) + 1)
-	total := wasteCost * math.Sqrt(afforded*area/100)
+	stake := wasteCost * math.Sqrt(afforded*area/100)
 	side := math.Sqrt(area / count)
 
-	t.stepCost = int64(total / count * stepShare * d.vary(trialNoise))
+	t.stepCost = int64(stake / count * stepShare * d.vary(trialNoise))
 	t.stepSlope = int64(wasteCost * side * stepLength)
 	t.typicalSide = int32(side) + 1
-	t.gapSlope = int64(total / count * gapShare / float64(t.typicalSide))
+	t.gapSlope = int64(stake / count * gapShare / float64(t.typicalSide))
 	t.snug = int32(side*snugShare) + 1
 
-	perPixel := total / area * d.vary(trialNoise)
+	perPixel := stake / area * priceShare * d.vary(trialNoise)
 	t.prices = t.prices[:0]
 	var price [2]int64
 	for i, p := range s.pieces {

@@ -74,14 +74,15 @@ func (v *view) widths(record image.Point) iter.Seq[int] {
 }
 
 // drawWidth returns the width of a page that a random row of pieces fills
-// exactly, and that is at most a little wider than tall.
+// exactly. It is at most a little wider than tall, and more often narrow.
 func (v *view) drawWidth(d *dice, record image.Point) int {
 	x := v.format.x
 	least, most := int(v.stock.area/int64(v.format.largestRoom().h)), root(area(record))*11/10
 	if v.format.square {
 		least, most = root(v.stock.area), record.X
 	}
-	target := least + int(d.below(int64(max(most-least, 0)+1)))
+	span := int64(max(most-least, 0) + 1)
+	target := least + int(min(d.below(span), d.below(span), d.below(span)))
 	row := 0
 	for last := 0; row == 0 || row < least || row+last/2 < target; row += last {
 		last = int(v.drawShape(d).w)
