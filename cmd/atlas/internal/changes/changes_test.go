@@ -157,6 +157,16 @@ func TestOneNameInSeveralAtlases(t *testing.T) {
 	}
 }
 
+func TestFramesFarApartAreDrawnSmall(t *testing.T) {
+	at := func(offset float32) *atlas.Drawing {
+		f := plistfmt.Frame{Rect: plistfmt.Rect{W: 8, H: 6}, Offset: plistfmt.Point{X: offset, Y: -offset}}
+		return &atlas.Drawing{Frame: f, Pixels: sprite{name: "a"}.picture()}
+	}
+	if view := viewOf(at(0), at(1e6)); view.Empty() || max(view.Dx(), view.Dy()) > 2*panelSide {
+		t.Errorf("the view is %v", view)
+	}
+}
+
 func TestLongReportsAreCutShort(t *testing.T) {
 	var before, after []sprite
 	for i := range 150 {

@@ -15,10 +15,9 @@ import (
 )
 
 const (
-	mostCards  = 40   // a reviewer looks at no more, and they stay within the height that viewers open
-	panelSide  = 320  // a frame is scaled to fit within this,
-	mostZoom   = 4    // but magnified no more than this
-	mostSide   = 8192 // of what is drawn before it is scaled
+	mostCards  = 40  // a reviewer looks at no more, and they stay within the height that viewers open
+	panelSide  = 320 // a frame is scaled to fit within this,
+	mostZoom   = 4   // but magnified no more than this
 	margin     = 12
 	sheetWidth = 3*panelSide + 4*margin
 )
@@ -102,9 +101,11 @@ func (c *Comparer) panels(e entry, before, after *atlas.Drawing) *image.NRGBA {
 // unless their empty margins would shrink the art.
 func viewOf(drawings ...*atlas.Drawing) image.Rectangle {
 	var whole, art image.Rectangle
+	most := image.Pt(panelSide, panelSide)
 	for _, d := range drawings {
 		if d != nil {
 			art = art.Union(d.Trimmed().Frame.Trim())
+			most = most.Add(d.Pixels.Rect.Size())
 			whole = whole.Union(art).Union(image.Rectangle{Max: d.Frame.SourceSize.Pixels()})
 		}
 	}
@@ -112,7 +113,7 @@ func viewOf(drawings ...*atlas.Drawing) image.Rectangle {
 		whole = art
 	}
 	// Absurd offsets can put two small pictures any distance apart.
-	whole.Max = whole.Min.Add(image.Pt(min(max(whole.Dx(), 1), mostSide), min(max(whole.Dy(), 1), mostSide)))
+	whole.Max = whole.Min.Add(image.Pt(min(max(whole.Dx(), 1), most.X), min(max(whole.Dy(), 1), most.Y)))
 	return whole
 }
 
