@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"image"
 	"math"
 	"math/bits"
@@ -64,10 +65,10 @@ func (g *generation) reset() { g.nodes, g.ledges, g.words = g.nodes[:0], g.ledge
 // A footstep records one piece of a node, and leads back to the earlier ones.
 type footstep struct{ previous, shape, x, y int32 }
 
-func (b *beam) run(t trial, d dice) outcome {
+func (b *beam) run(ctx context.Context, t trial, d dice) outcome {
 	b.start(t, d)
 	best := b.now.nodes[0]
-	for ; b.left > 0 && len(b.now.nodes) > 0; b.left-- {
+	for ; b.left > 0 && len(b.now.nodes) > 0 && ctx.Err() == nil; b.left-- {
 		width := b.width()
 		b.shortlist.reset(width + width/2 + 1) // some moves will prove hopeless
 		b.sites, b.siteLedges = b.sites[:0], b.siteLedges[:0]
@@ -148,7 +149,7 @@ func (b *beam) child(at *site, m move) node {
 	}
 }
 
-// admitsLargest reports whether the largest piece that is left still has a place.
+// admitsLargest reports whether the bulkiest piece that is left still has a place.
 func (b *beam) admitsLargest(n *node) bool {
 	i := n.offered.first()
 	return i < 0 || n.sky.admits(b.stock.shapes[i], b.box.h) || n.sky.admits(b.stock.shapes[i+1], b.box.h)

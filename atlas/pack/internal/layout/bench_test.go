@@ -29,16 +29,30 @@ func realProblems(t testing.TB) []problem {
 	return sharedtest.Lines[problem](t, sharedtest.Path(t, "bench", "layouts.jsonl"))
 }
 
-func solve(t testing.TB, problems []problem, effort Effort) (s standing) {
-	logs := 0.0
+func (p problem) items() (items []Item) {
+	for _, r := range p.Rects {
+		items = append(items, Item{Size: image.Pt(r[0], r[1])})
+	}
+	return items
+}
+
+var problemPage = image.Pt(4096, 4096)
+
+func solve(t testing.TB, problems []problem, effort Effort) (layouts [][]Page) {
 	for _, p := range problems {
-		var items []Item
-		for _, r := range p.Rects {
-			items = append(items, Item{Size: image.Pt(r[0], r[1])})
-		}
-		pages := mustPack(t, items, Options{MaxSize: image.Pt(4096, 4096), Effort: effort})
-		if len(pages) != 1 {
-			t.Fatalf("%s takes %d pages", p.Name, len(pages))
+		pages, err := Pack(t.Context(), p.items(), Options{MaxSize: problemPage, Effort: effort})
+		sharedtest.Must(t, err)
+		layouts = append(layouts, pages)
+	}
+	return layouts
+}
+
+func grade(t testing.TB, problems []problem, layouts [][]Page) (s standing) {
+	logs := 0.0
+	for i, p := range problems {
+		pages := layouts[i]
+		if err := check(p.items(), Options{MaxSize: problemPage}, pages); err != nil || len(pages) != 1 {
+			t.Fatalf("%s: %d pages, %v", p.Name, len(pages), err)
 		}
 		ours := float64(area(pages[0].Size))
 		logs += math.Log(p.Area / ours)
@@ -51,10 +65,10 @@ func solve(t testing.TB, problems []problem, effort Effort) (s standing) {
 
 func TestDensityOnRealAtlases(t *testing.T) {
 	problems := realProblems(t)
-	if fast := solve(t, problems, Fast); fast.occupancy < 98 {
+	if fast := grade(t, problems, solve(t, problems, Fast)); fast.occupancy < 98 {
 		t.Errorf("fast: %+v, want an occupancy of 98", fast)
 	}
-	if normal := solve(t, problems, Normal); normal.occupancy < 98.7 || normal.toPublished > 1 {
+	if normal := grade(t, problems, solve(t, problems, Normal)); normal.occupancy < 98.7 || normal.toPublished > 1 {
 		t.Errorf("normal: %+v, want an occupancy of 98.7 and no loss to a published packer", normal)
 	}
 }
@@ -69,10 +83,11 @@ func BenchmarkRealAtlases(b *testing.B) {
 	problems := realProblems(b)
 	for _, e := range efforts {
 		b.Run(e.name, func(b *testing.B) {
-			var s standing
+			var layouts [][]Page
 			for b.Loop() {
-				s = solve(b, problems, e.effort)
+				layouts = solve(b, problems, e.effort)
 			}
+			s := grade(b, problems, layouts)
 			b.ReportMetric(s.occupancy*100, "occupancy-‱")
 			b.ReportMetric(s.toPublished, "worst/published")
 			b.ReportMetric(s.toBestPeer, "worst/best-peer")

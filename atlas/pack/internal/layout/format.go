@@ -42,8 +42,8 @@ func newFormat(o Options) (format, error) {
 
 func newAxis(o Options, longest, block int) axis {
 	block = max(block, 1)
-	a := axis{block: block, overhang: o.Padding / block * block}
 	step := max(o.Multiple, 1)
+	a := axis{sides: make([]int, 0, max(longest/step, 0)), block: block, overhang: o.Padding / block * block}
 	for side := step; side <= longest; side += step {
 		// No power of two is a whole number of 5- or 6-texel blocks.
 		if o.PowerOfTwo && bits.OnesCount(uint(side)) == 1 || !o.PowerOfTwo && side%block == 0 {

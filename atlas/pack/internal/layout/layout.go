@@ -1,8 +1,9 @@
 // Package layout places rectangles on as few and as small pages as it can find.
 //
 // A beam search fills one box of a given size (beam.go), by putting pieces into
-// the valleys of a skyline (moves.go) and scoring the result (tariff.go). It
-// first deals the pieces onto pages of the largest size (pages.go, groups.go).
+// the valleys of a skyline (moves.go) and scoring the result (tariff.go). Unless
+// plain rows get all the pieces onto one page (shelves.go), it first deals them
+// onto pages of the largest size (pages.go, groups.go).
 // Then, for each page, a tournament of widths looks for the smallest box that
 // still holds its pieces (shrink.go, view.go).
 //

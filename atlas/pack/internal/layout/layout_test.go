@@ -277,6 +277,20 @@ func TestPagesCutToPiecesComeTogetherAgain(t *testing.T) {
 	}
 }
 
+// Strips of little area can be the hardest to place.
+func TestLongThinStripsPackTightly(t *testing.T) {
+	for seed := range dice(8) {
+		d, items := seed, make([]Item, 100)
+		for i := range items {
+			items[i].Size = image.Pt(100+int(d.below(1200)), 3+int(d.below(40)))
+		}
+		pages := mustPack(t, items, Options{MaxSize: image.Pt(4096, 4096), Effort: Fast})
+		if filled := float64(itemArea(items)) / float64(pageArea(pages)); filled < 0.9 {
+			t.Errorf("seed %d: the strips fill %.2f of their page", seed, filled)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	limits := Options{MaxSize: image.Pt(100, 50)}
 	items := []Item{{Size: image.Pt(40, 90)}, {Size: image.Pt(40, 90), Upright: true}}

@@ -3,9 +3,11 @@ package layout
 import "math/bits"
 
 const (
-	largestTried = 16 // shapes at one site
-	snugTried    = 8  // further ones, that nearly fill its width
-	lastPieces   = 9  // from here on, each node works out its own sums
+	largestTried = 12 // shapes at one site
+	snugTried    = 6  // further ones that nearly fill its width,
+	exactTried   = 3  // that fill it exactly,
+	levelTried   = 3  // and that come level with a wall
+	lastPieces   = 8  // from here on, each node works out its own sums
 )
 
 // A site is where a node can take its next piece: a valley of its skyline,
@@ -58,7 +60,7 @@ func (b *beam) expand(n *node) {
 // takeStock notes what lengths a node can still fill. Until the last few
 // pieces, the sums of the whole stock are nearly as tight a bound, and free.
 func (b *beam) takeStock(n *node) {
-	for !n.offered.meets(b.stock.within(n.narrowest)) {
+	for !n.offered.meets(b.stock.widths.upTo(n.narrowest)) {
 		n.narrowest++
 	}
 	if b.left > lastPieces {
@@ -86,36 +88,49 @@ func (b *beam) survey(sky skyline) (doomed, roughness int64) {
 }
 
 // propose scores the largest shapes that fit the newest site, and then a few
-// more that nearly fill its width.
+// smaller ones that suit it: by nearly or exactly filling its width, or by
+// coming level with a wall.
 func (b *beam) propose(at *site, base int64) {
-	g := b.newGap(at)
-	fitting, loose := b.stock.within(g.w), b.stock.within(g.w-b.tariff.snug)
-	tried := 0
-	for w, word := range at.node.offered {
-		for word &= fitting[w]; word != 0; word &= word - 1 {
-			if tried >= largestTried {
-				if word &^= loose[w]; word == 0 || tried == largestTried+snugTried {
-					break
-				}
-			}
+	g := b.newGap(at, base)
+	rest := b.proposeLargest(&g, 0, largestTried, shape{1, 1}, g.shape)
+	if rest == len(b.stock.shapes) {
+		return
+	}
+	afterSnug := b.proposeLargest(&g, rest, snugTried, shape{g.w - b.tariff.snug + 1, 1}, g.shape)
+	b.proposeLargest(&g, afterSnug, exactTried, shape{g.w, 1}, g.shape)
+	for _, w := range [2]wall{g.left, g.right} {
+		if w.cost > 0 {
+			b.proposeLargest(&g, rest, levelTried, shape{1, w.height}, shape{g.w, w.height})
+		}
+	}
+}
+
+// proposeLargest scores up to n shapes whose sides lie between those of least
+// and most. It starts at the shape from, and returns where it stopped.
+func (b *beam) proposeLargest(g *gap, from, n int, least, most shape) int {
+	s := b.stock
+	tooNarrow, narrow := s.widths.upTo(least.w-1), s.widths.upTo(most.w)
+	tooLow, low := s.heights.upTo(least.h-1), s.heights.upTo(most.h)
+	b.steps += int64(2 + len(narrow)/8)
+	for w, skip := from/64, uint(from%64); w < len(narrow); w, skip = w+1, 0 {
+		word := g.offered[w] & narrow[w] & low[w] &^ (tooNarrow[w] | tooLow[w]) >> skip << skip
+		for ; word != 0; word &= word - 1 {
 			i := w*64 + bits.TrailingZeros64(word)
+			if n--; n < 0 {
+				return i
+			}
 			b.steps++
-			sh := b.stock.shapes[i]
-			if sh.h > g.h {
+			sh, score := s.shapes[i], g.base-b.tariff.prices[i]
+			if score+b.leastCost(g, sh) >= b.shortlist.cutoff {
 				continue
 			}
-			tried++
-			score := base - b.tariff.prices[i]
-			if score+b.leastCost(&g, sh) >= b.shortlist.cutoff {
-				continue
-			}
-			if cost, atRight := b.appraise(&g, sh); score+cost < b.shortlist.cutoff {
+			if cost, atRight := b.appraise(g, sh); score+cost < b.shortlist.cutoff {
 				b.steps += 3
 				b.shortlist.add(move{score + cost, int32(len(b.sites) - 1), int32(i), atRight})
 			}
 		}
 	}
-	b.steps += int64(len(fitting) / 4)
+	return len(s.shapes)
 }
 
 // A gap is the room above a valley.
@@ -124,6 +139,8 @@ type gap struct {
 	left, right wall
 	slack       int32 // of its height
 	narrowest   int32
+	offered     bitset
+	base        int64 // the score before a shape goes in
 }
 
 // A wall is one side of a valley.
@@ -132,10 +149,10 @@ type wall struct {
 	cost   int64 // of the step up to it, or 0 at the side of the box
 }
 
-func (b *beam) newGap(at *site) gap {
+func (b *beam) newGap(at *site, base int64) gap {
 	floor := at.sky[at.valley]
 	left, right := at.sky.walls(at.valley, b.box.h)
-	g := gap{shape: shape{floor.w, b.box.h - floor.y}, narrowest: at.node.narrowest}
+	g := gap{shape: shape{floor.w, b.box.h - floor.y}, narrowest: at.node.narrowest, offered: at.node.offered, base: base}
 	g.left.height, g.right.height, g.slack = left-floor.y, right-floor.y, b.up.slack(g.h)
 	if at.valley > 0 {
 		g.left.cost = b.tariff.step(g.left.height)

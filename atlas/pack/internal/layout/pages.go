@@ -10,8 +10,11 @@ import (
 // paginate deals the pieces onto few pages, and then makes each page small.
 func paginate(ctx context.Context, pieces []piece, f format, effort Effort) []plan {
 	steps := effort.steps(len(pieces))
-	d := dealer{search: search{ctx: ctx, steps: steps}, room: f.largestRoom()}
-	hands := d.keepGroups(pieces, d.fewestPages(pieces))
+	hands := []hand{{pieces, shelve(pieces, f)}}
+	if hands[0].plan == nil {
+		d := dealer{search: search{ctx: ctx, steps: steps}, room: f.largestRoom()}
+		hands = d.keepGroups(pieces, d.fewestPages(pieces))
+	}
 	return parallel.Map(hands, func(h hand) plan {
 		return shrink(ctx, h, f, steps*int64(len(h.pieces))/int64(len(pieces)))
 	})

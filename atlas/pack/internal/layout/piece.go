@@ -32,6 +32,16 @@ func (p piece) area() int64 {
 	return min(a, b)
 }
 
+// slender is the ratio of sides past which a piece's length matters more than its area.
+const slender = 6
+
+// bulk measures how hard a piece is to place late: its area, as if it were no thinner than slender allows.
+func (p piece) bulk() int64 {
+	sh := p.outline()[0]
+	long := int64(max(sh.w, sh.h))
+	return max(p.area(), long*long/slender)
+}
+
 // outline returns the piece's shapes, the wider first. Pieces of one outline
 // are interchangeable.
 func (p piece) outline() [2]shape {

@@ -18,12 +18,12 @@ const (
 // steps is the budget for so many pieces. A step takes about ten nanoseconds.
 // Many pieces fill each other's gaps, so they need less search for each.
 func (e Effort) steps(pieces int) int64 {
-	scale := 480_000.0
+	scale := 400_000.0
 	switch {
 	case e <= Fast:
-		scale = 38_000
+		scale = 33_000
 	case e >= Best:
-		scale = 24_000_000
+		scale = 20_000_000
 	}
 	return int64(scale * math.Sqrt(float64(pieces+50)))
 }
@@ -42,7 +42,7 @@ func (s *search) over() bool { return s.steps <= 0 || s.ctx.Err() != nil }
 func (s *search) run(trials []trial) []outcome {
 	outcomes := make([]outcome, len(trials))
 	seed := dice(s.dice.roll())
-	parallel.Each(len(trials), func(i int) { outcomes[i] = s.beams[i].run(trials[i], seed+dice(i)) })
+	parallel.Each(len(trials), func(i int) { outcomes[i] = s.beams[i].run(s.ctx, trials[i], seed+dice(i)) })
 	for _, o := range outcomes {
 		s.steps -= o.steps
 	}

@@ -101,7 +101,8 @@ func (t *tournament) drawField(n int) (field []entrant) {
 	return field
 }
 
-// play gives each entrant one trial, unless a new record has put it out of the running.
+// play gives each entrant one trial, unless a new record has put it out of the
+// running. Once the steps are spent, it starts no further heat.
 func (t *tournament) play(field []entrant, breadth int) {
 	for heat := range slices.Chunk(field, lanes) {
 		var (
@@ -115,7 +116,7 @@ func (t *tournament) play(field []entrant, breadth int) {
 			if !ok {
 				box, ok = e.view.box(e.width, t.size, 0)
 			}
-			if ok && t.ctx.Err() == nil {
+			if ok {
 				running = append(running, e)
 				trials = append(trials, trial{stock: e.view.stock, box: box, breadth: breadth})
 			}
@@ -123,6 +124,9 @@ func (t *tournament) play(field []entrant, breadth int) {
 		t.ambition /= 1.5
 		for i, o := range t.run(trials) {
 			t.judge(running[i], o)
+		}
+		if t.over() {
+			return
 		}
 	}
 }

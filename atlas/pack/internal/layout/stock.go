@@ -1,12 +1,13 @@
 package layout
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
 )
 
-// A stock is a list of pieces, urgent and large ones first, indexed for the beam search.
+// A stock is a list of pieces, urgent and bulky ones first, indexed for the beam search.
 // Piece i has the shapes 2i and 2i+1. Searches share it and do not change it.
 type stock struct {
 	pieces []piece
@@ -17,12 +18,16 @@ type stock struct {
 	// Of interchangeable pieces only the first that is left is on offer, so
 	// that the search does not try them in each other's places.
 	offered bitset
-	// narrow[w] holds the shapes that are no wider than w.
-	narrow     []bitset
-	across, up sums
+
+	widths, heights ladder
+	across, up      sums
 }
 
 func newStock(pieces []piece, room shape) *stock {
+	pieces = slices.Clone(pieces)
+	slices.SortStableFunc(pieces, func(a, b piece) int {
+		return cmp.Or(compareBool(b.urgent, a.urgent), cmp.Compare(b.bulk(), a.bulk()))
+	})
 	n := len(pieces)
 	s := &stock{
 		pieces: pieces, area: totalArea(pieces),
@@ -39,34 +44,37 @@ func newStock(pieces []piece, room shape) *stock {
 		s.across.add(outline[0].w, outline[1].w)
 		s.up.add(outline[0].h, outline[1].h)
 	}
-	s.indexWidths()
+	s.widths = newLadder(s.shapes, func(sh shape) int32 { return sh.w })
+	s.heights = newLadder(s.shapes, func(sh shape) int32 { return sh.h })
 	return s
 }
 
-func (s *stock) indexWidths() {
-	var widest int32
-	for _, sh := range s.shapes {
-		widest = max(widest, sh.w)
+// A ladder holds, for each length, the shapes of which one side is no longer.
+type ladder []bitset
+
+func newLadder(shapes []shape, side func(shape) int32) ladder {
+	var longest int32
+	for _, sh := range shapes {
+		longest = max(longest, side(sh))
 	}
-	byWidth := make([][]int, widest+1)
-	for i, sh := range s.shapes {
-		byWidth[sh.w] = append(byWidth[sh.w], i)
+	byLength := make([][]int, longest+1)
+	for i, sh := range shapes {
+		byLength[side(sh)] = append(byLength[side(sh)], i)
 	}
-	s.narrow = make([]bitset, widest+1)
-	s.narrow[0] = newBitset(len(s.shapes))
-	for w := 1; w < len(s.narrow); w++ {
-		s.narrow[w] = s.narrow[w-1]
-		if len(byWidth[w]) > 0 {
-			s.narrow[w] = slices.Clone(s.narrow[w])
+	l := make(ladder, longest+1)
+	l[0] = newBitset(len(shapes))
+	for n := 1; n < len(l); n++ {
+		if l[n] = l[n-1]; len(byLength[n]) > 0 {
+			l[n] = slices.Clone(l[n])
 		}
-		for _, i := range byWidth[w] {
-			s.narrow[w].set(i)
+		for _, i := range byLength[n] {
+			l[n].set(i)
 		}
 	}
+	return l
 }
 
-// within returns the shapes that are no wider than w.
-func (s *stock) within(w int32) bitset { return s.narrow[min(int(max(w, 0)), len(s.narrow)-1)] }
+func (l ladder) upTo(length int32) bitset { return l[min(int(max(length, 0)), len(l)-1)] }
 
 func (s *stock) offer(offered bitset, piece int) {
 	offered.set(2 * piece)

@@ -13,7 +13,7 @@ const wasteCost = 256
 // Its floats are only multiplied, divided and rooted. A sum could be fused with
 // a product, which rounds differently on some processors.
 type tariff struct {
-	// prices, by shape, reward placing large pieces while there is room. Their
+	// prices, by shape, reward placing bulky pieces while there is room. Their
 	// noise makes a score a hash: equal scores mean the same shapes, merely reordered.
 	prices []int64
 
@@ -26,8 +26,8 @@ type tariff struct {
 
 // The proportions of a tariff, found by search on real atlases.
 const (
-	priceShare = 1.6  // all prices together, as a share of the stake
-	stepShare  = 0.7  // the dearest step, as a share of one piece's stake
+	priceShare = 1.6  // all prices together, as a share of the stake, if no piece is slender
+	stepShare  = 0.8  // the dearest step, as a share of one piece's stake
 	gapShare   = 0.6  // the narrowest gap, likewise
 	stepLength = 0.2  // a low step costs as a strip of waste this share of a typical side long
 	snugShare  = 0.05 // of a typical side
@@ -56,7 +56,7 @@ func (t *tariff) draw(s *stock, spare int64, d dice) {
 	var price [2]int64
 	for i, p := range s.pieces {
 		if i == 0 || !s.twin[i-1] {
-			worth := perPixel * float64(p.area()) * awkwardness(s.shapes[2*i]) * d.vary(pieceNoise)
+			worth := perPixel * float64(p.bulk()) * awkwardness(s.shapes[2*i]) * d.vary(pieceNoise)
 			if p.urgent {
 				worth *= urgency
 			}

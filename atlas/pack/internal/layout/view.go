@@ -34,7 +34,7 @@ func newViews(pieces []piece, f format) []*view {
 func newView(pieces []piece, f format, mirrored bool) *view {
 	v := &view{format: f, stock: newStock(pieces, f.largestRoom()), mirrored: mirrored}
 	var sum int64
-	for _, p := range pieces {
+	for _, p := range v.stock.pieces {
 		v.before = append(v.before, sum)
 		sum += p.area()
 	}
