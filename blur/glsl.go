@@ -26,9 +26,9 @@ vec4 exampleBlur(sampler2D image, vec2 uv, float radius, int samples) {
 //	vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius)
 //
 // Run it once with texel set to one texel's width and once to its height, with
-// uv at texel centres. The image holds the sprite alone, premultiplied, inside a
-// transparent margin of [Reach] texels, and is filtered linearly. The radius must
-// be positive.
+// uv at texel centres, out to [Reach] texels around the sprite. The image holds
+// the sprite alone, premultiplied, inside a transparent border, and is filtered
+// linearly and clamped. The radius must be positive. See also [Stride].
 const CleanGLSL = `
 vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius) {
 	vec4 sum = vec4(0.0);
@@ -46,3 +46,12 @@ vec4 cleanBlur(sampler2D image, vec2 uv, vec2 texel, float radius) {
 	return sum / total;
 }
 `
+
+// Stride returns how many texels apart a pass of [CleanGLSL] may be run. A wide
+// blur is so smooth that a linear filter fills the gaps to within a quarter level,
+// and then the taps for each texel no longer grow with the radius. The stride is
+// odd, so that the centre of a fragment is that of a texel.
+func Stride(radius float32) int {
+	// A tent bends by at most 2*255/radius², and a chord misses by stride²/8 of that.
+	return max((Reach(radius)/16-1)|1, 1)
+}

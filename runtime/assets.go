@@ -104,14 +104,10 @@ func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, pli
 	uploads := a.Uploads
 	uploads.DefaultFormat = cmp.Or(defaultFormat, uploads.DefaultFormat)
 	upload := uploads.Upload(info, plistFormat)
-	pixels := func() (*image.RGBA, error) {
-		decoded, err := texture.Decode(location, key)
-		if err != nil {
-			return nil, err
-		}
-		return decoded.Sampled(upload), nil
-	}
-	return TextureSource{Width: info.Width, Height: info.Height, Premultiplied: upload.Premultiplied, Pixels: pixels}, upload, nil
+	return TextureSource{
+		Width: info.Width, Height: info.Height, Premultiplied: upload.Premultiplied, ShaderMultiplies: upload.ShaderMultiplies,
+		Levels: func() ([]*image.RGBA, error) { return texture.DecodeUpload(location, key, upload) },
+	}, upload, nil
 }
 
 // blankTexture is a texture of which only the size and the format are known.
@@ -122,7 +118,9 @@ func blankTexture(width, height int, format texture.PixelFormat) (TextureSource,
 	if format == 0 || format == texture.Auto {
 		format = texture.RGBA8888
 	}
-	pixels := func() (*image.RGBA, error) { return image.NewRGBA(image.Rect(0, 0, width, height)), nil }
-	source := TextureSource{Width: width, Height: height, Premultiplied: true, Pixels: pixels}
+	levels := func() ([]*image.RGBA, error) {
+		return []*image.RGBA{image.NewRGBA(image.Rect(0, 0, width, height))}, nil
+	}
+	source := TextureSource{Width: width, Height: height, Premultiplied: true, Levels: levels}
 	return source, texture.Upload{Format: format, Bytes: format.Bytes(width, height, 1)}, nil
 }

@@ -35,10 +35,13 @@ type TextureID uint32
 type TextureSource struct {
 	Name          string // for messages
 	Width, Height int
-	Premultiplied bool
-	// Pixels returns the bytes that a shader samples, which the backend may
-	// keep but never changes. A backend that only counts does not call it.
-	Pixels func() (*image.RGBA, error)
+	Premultiplied bool // as a shader gives its texels
+	// ShaderMultiplies says that they become so only after they are filtered.
+	ShaderMultiplies bool
+	// Levels returns the texture's bytes and then those of its mip levels, if it
+	// has any. The backend may keep them but never changes them. A backend that
+	// only counts does not call it.
+	Levels func() ([]*image.RGBA, error)
 }
 
 // Target is the framebuffer that a frame is drawn into.

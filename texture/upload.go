@@ -25,6 +25,9 @@ type Upload struct {
 	Format PixelFormat
 	// Premultiplied is the engine's mark, which chooses a sprite's blend function.
 	Premultiplied bool
+	// ShaderMultiplies says that the colours are multiplied by alpha only after
+	// they are filtered, by the shader that joins ETC1 to its alpha twin.
+	ShaderMultiplies bool
 	// Fallback says that the device lacks the file's format, so that the engine
 	// decompresses it on the CPU.
 	Fallback bool
@@ -47,11 +50,12 @@ type Upload struct {
 func (e Engine) Upload(info Info, plistFormat string) Upload {
 	decoded := e.decodedFormat(info)
 	up := Upload{
-		Format:        decoded,
-		Premultiplied: info.Premultiplied || info.loaderMultiplies() != nil,
-		Fallback:      decoded != info.Format,
-		Convertible:   info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded),
-		Refusal:       e.refusal(info),
+		Format:           decoded,
+		Premultiplied:    info.Premultiplied || info.loaderMultiplies() != nil || info.engineLoadsTwin(),
+		ShaderMultiplies: info.engineLoadsTwin(),
+		Fallback:         decoded != info.Format,
+		Convertible:      info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded),
+		Refusal:          e.refusal(info),
 	}
 	wanted := cmp.Or(PlistFormat(plistFormat), e.DefaultFormat, RGBA8888)
 	if up.Convertible && wanted.row().plistNames != nil && (decoded != I8 || wanted != A8) {
@@ -142,21 +146,24 @@ func (e Engine) refusal(info Info) string {
 
 // loaderMultiplies is how the engine multiplies the colours by alpha, or nil.
 func (i Info) loaderMultiplies() func(c, a uint32) uint32 {
-	switch {
-	case i.Premultiplied:
+	if i.Premultiplied || i.Format != RGBA8888 {
 		return nil
-	case i.engineLoadsTwin():
-		return premultiplyRounding // in the shader that joins the two
-	case i.Format == RGBA8888:
-		return i.Container.row().premultiply
 	}
-	return nil
+	return i.Container.row().premultiply
 }
 
 // Sampled returns the bytes that a shader samples after that upload: multiplied
 // by alpha where the engine does so, then cut to the upload's format. Despite
 // the type, they are premultiplied only if the upload is marked so.
 func (m *Image) Sampled(up Upload) *image.RGBA {
+	out := m.uploaded(up)
+	if up.ShaderMultiplies {
+		Premultiply((*image.NRGBA)(out))
+	}
+	return out
+}
+
+func (m *Image) uploaded(up Upload) *image.RGBA {
 	out := &image.RGBA{Pix: slices.Clone(m.Pixels.Pix), Stride: m.Pixels.Stride, Rect: m.Pixels.Rect}
 	if multiply := m.loaderMultiplies(); multiply != nil {
 		scaleByAlpha((*image.NRGBA)(out), multiply)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/blur"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pixeltest"
 	"github.com/atlas/atlas/runtime"
@@ -134,6 +135,31 @@ func TestCleanBlurReadsOnlyTheFrame(t *testing.T) {
 			})
 		}
 	})
+}
+
+// GL skips texels at such radii. A solid square bends the halo most, and stripes would alias.
+func TestWideCleanBlurAgreesWithItsTwin(t *testing.T) {
+	c := open(t, canvas.GL)
+	for _, radius := range []float32{47.5, 60, 83.2, 180} {
+		side, reach := int(radius), blur.Reach(radius)
+		for _, period := range []int{1, 2, blur.Stride(radius)} {
+			pixels := pixeltest.Paint(image.Rect(0, 0, side, side+3), func(x, y int) color.RGBA {
+				if x%period == 0 || y%period == 0 {
+					return white
+				}
+				return color.RGBA{}
+			})
+			want := blur.Clean(pixels, radius)
+			sprite := upload(t, c, pixels, true).sprite(pixels.Rect, float32(reach), float32(reach))
+			sprite.Blur.Radius = radius
+			got := draw(t, c, runtime.Target{Width: want.Rect.Dx(), Height: want.Rect.Dy()}, sprite)
+			got.Rect = want.Rect
+			pixeltest.Near(t, got, want, 2, 1)
+			if change := totalAlpha(got)/totalAlpha(pixels) - 1; math.Abs(change) > 0.01 {
+				t.Errorf("radius %v, period %d: the total alpha changes by %+.2f%%", radius, period, 100*change)
+			}
+		}
+	}
 }
 
 // Two loops are too slow at these sizes, so the backends check each other.

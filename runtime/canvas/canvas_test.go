@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/canvas"
 )
@@ -32,7 +33,7 @@ func Example() {
 
 func TestOnlyAutoFallsBack(t *testing.T) {
 	auto, err := canvas.Open(canvas.Auto)
-	must(t, err)
+	sharedtest.Must(t, err)
 	defer auto.Close()
 	if (auto.Kind == canvas.Software) != (auto.Fallback != nil) || !slices.Contains(canvas.Built(), auto.Kind) {
 		t.Errorf("auto gave %s for the reason %v, with %v built in", auto.Kind, auto.Fallback, canvas.Built())
@@ -58,7 +59,7 @@ func open(t testing.TB, kind canvas.Kind) *canvas.Canvas {
 	if err != nil && (os.Getenv("CI") == "" || !slices.Contains(canvas.Built(), kind)) {
 		t.Skip(err)
 	}
-	must(t, err)
+	sharedtest.Must(t, err)
 	t.Cleanup(c.Close)
 	return c
 }
@@ -71,13 +72,6 @@ func onBoth(t *testing.T, test func(*testing.T, *canvas.Canvas)) {
 	}
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // page is an uploaded texture.
 type page struct {
 	id   runtime.TextureID
@@ -86,13 +80,20 @@ type page struct {
 
 func upload(t testing.TB, c runtime.Canvas, pixels *image.RGBA, premultiplied bool) page {
 	t.Helper()
-	size := pixels.Rect.Size()
-	id, err := c.Upload(runtime.TextureSource{
-		Name: "page.png", Width: size.X, Height: size.Y, Premultiplied: premultiplied,
-		Pixels: func() (*image.RGBA, error) { return pixels, nil },
-	})
-	must(t, err)
+	return uploadAs(t, c, runtime.TextureSource{Premultiplied: premultiplied}, pixels)
+}
+
+func uploadAs(t testing.TB, c runtime.Canvas, source runtime.TextureSource, images ...*image.RGBA) page {
+	t.Helper()
+	size := images[0].Rect.Size()
+	source.Name, source.Width, source.Height, source.Levels = "page.png", size.X, size.Y, levels(images...)
+	id, err := c.Upload(source)
+	sharedtest.Must(t, err)
 	return page{id, size}
+}
+
+func levels(images ...*image.RGBA) func() ([]*image.RGBA, error) {
+	return func() ([]*image.RGBA, error) { return images, nil }
 }
 
 var white = color.RGBA{255, 255, 255, 255}
@@ -118,11 +119,11 @@ func tint(b runtime.Batch, c color.RGBA) {
 
 func draw(t testing.TB, c runtime.Canvas, target runtime.Target, batches ...runtime.Batch) *image.RGBA {
 	t.Helper()
-	must(t, c.Begin(target))
+	sharedtest.Must(t, c.Begin(target))
 	for _, b := range batches {
-		must(t, c.Draw(b))
+		sharedtest.Must(t, c.Draw(b))
 	}
 	picture, err := c.Picture()
-	must(t, err)
+	sharedtest.Must(t, err)
 	return picture
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pixeltest"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/canvas"
 )
@@ -41,6 +42,47 @@ func TestMagnifiedSpriteIsFilteredAndClamped(t *testing.T) {
 			sprite.Vertices[i].Y *= 3
 		}
 		pixeltest.Near(t, draw(t, c, runtime.Target{Width: 21, Height: 15}, sprite), want, 2, 1)
+	})
+}
+
+// OpenGL 3.3, section 3.8.11: level n takes over at 2^(n - 1/2) texels a pixel, along the axis that has more.
+func TestShrunkSpriteShowsItsNearestMipLevel(t *testing.T) {
+	var chain []*image.RGBA
+	for level := range 7 {
+		chain = append(chain, pixeltest.Paint(image.Rect(0, 0, 64>>level, 64>>level), func(int, int) color.RGBA { return color.RGBA{R: uint8(level), A: 255} }))
+	}
+	onBoth(t, func(t *testing.T, c *canvas.Canvas) {
+		p := uploadAs(t, c, runtime.TextureSource{Premultiplied: true}, chain...)
+		for scale, want := range map[runtime.Vec]uint8{{3, 3}: 0, {0.72, 0.72}: 0, {0.7, 0.7}: 1, {2, 0.36}: 1, {0.35, 1}: 2, {0.01, 0.01}: 6} {
+			sprite := p.sprite(chain[0].Rect, 0, 0)
+			for i, v := range sprite.Vertices {
+				sprite.Vertices[i].X, sprite.Vertices[i].Y = v.X*scale[0], v.Y*scale[1]
+			}
+			for _, sprite.Blur = range []runtime.Blur{{}, {Radius: 3, Samples: 2}} {
+				if got := draw(t, c, runtime.Target{Width: 1, Height: 1}, sprite).RGBAAt(0, 0); got != (color.RGBA{R: want, A: 255}) {
+					t.Errorf("at scale %v with %+v the pixel is %v, want level %d", scale, sprite.Blur, got, want)
+				}
+			}
+		}
+	})
+}
+
+// Halfway from opaque white to transparent black, ETC1's shader halves a colour that the filter has halved already.
+func TestShaderMultipliesAfterFiltering(t *testing.T) {
+	edge := pixeltest.Paint(image.Rect(0, 0, 2, 4), func(x, _ int) color.RGBA { return []color.RGBA{white, {}}[x] })
+	onBoth(t, func(t *testing.T, c *canvas.Canvas) {
+		sprite := uploadAs(t, c, runtime.TextureSource{Premultiplied: true, ShaderMultiplies: true}, edge).sprite(edge.Rect, -0.5, 0)
+		got := draw(t, c, runtime.Target{Width: 1, Height: 1}, sprite).RGBAAt(0, 0)
+		if want := (color.RGBA{64, 64, 64, 128}); pixeltest.Distance(got, want) > 1 {
+			t.Errorf("got %v, want %v", got, want)
+		}
+
+		faint := even(color.RGBA{255, 255, 255, 100})
+		sprite = uploadAs(t, c, runtime.TextureSource{Premultiplied: true, ShaderMultiplies: true}, faint).sprite(faint.Rect, -1, -1)
+		sprite.Blur.Radius = 2
+		if got := draw(t, c, runtime.Target{Width: 1, Height: 1}, sprite).RGBAAt(0, 0); got != (color.RGBA{100, 100, 100, 100}) {
+			t.Errorf("the clean blur gave %v, want the colour multiplied once", got)
+		}
 	})
 }
 
@@ -136,12 +178,12 @@ func TestSoftwareGivesTheSameBytesOnAnyNumberOfCores(t *testing.T) {
 func TestFreedTextureStaysInThePicture(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *canvas.Canvas) {
 		p := upload(t, c, even(white), true)
-		must(t, c.Begin(runtime.Target{Width: 4, Height: 4}))
-		must(t, c.Draw(p.sprite(image.Rect(0, 0, 4, 4), 0, 0)))
+		sharedtest.Must(t, c.Begin(runtime.Target{Width: 4, Height: 4}))
+		sharedtest.Must(t, c.Draw(p.sprite(image.Rect(0, 0, 4, 4), 0, 0)))
 		c.Free(p.id)
 		upload(t, c, even(color.RGBA{A: 255}), true)
 		picture, err := c.Picture()
-		must(t, err)
+		sharedtest.Must(t, err)
 		pixeltest.Near(t, picture, even(white), 0, 1)
 	})
 }
@@ -165,16 +207,16 @@ func TestRefusals(t *testing.T) {
 		refused(drawWith(func(*runtime.Batch) {}), "no frame has begun")
 		refused(c.Begin(runtime.Target{Width: 0, Height: 4}), "0x4")
 		refused(c.Begin(runtime.Target{Width: limit.ImageSide + 1, Height: 4}), "from 1 to 16384")
-		_, err = c.Upload(runtime.TextureSource{Name: "a.png", Width: 8, Height: 8, Pixels: func() (*image.RGBA, error) { return even(white), nil }})
+		_, err = c.Upload(runtime.TextureSource{Name: "a.png", Width: 8, Height: 8, Levels: levels(even(white))})
 		refused(err, "a.png: has 4x4 pixels")
 
-		must(t, c.Begin(runtime.Target{Width: 4, Height: 4}))
+		sharedtest.Must(t, c.Begin(runtime.Target{Width: 4, Height: 4}))
 		refused(drawWith(func(b *runtime.Batch) { b.Blur.Radius = limit.BlurRadius + 1 }), "past the limit of 256")
 		refused(drawWith(func(b *runtime.Batch) { b.Blur.Radius = float32(math.NaN()) }), "blur radius NaN")
 		refused(drawWith(func(b *runtime.Batch) { b.Blur = runtime.Blur{Radius: 1, Samples: limit.BlurSamples + 1} }), "past the limit of 32")
 		refused(drawWith(func(b *runtime.Batch) { b.Indices[2] = 4 }), "names vertex 4")
 		refused(drawWith(func(b *runtime.Batch) { b.Indices = b.Indices[:4] }), "not whole triangles")
-		must(t, drawWith(func(b *runtime.Batch) { b.Vertices, b.Indices = nil, nil }))
+		sharedtest.Must(t, drawWith(func(b *runtime.Batch) { b.Vertices, b.Indices = nil, nil }))
 		c.Free(p.id)
 		refused(drawWith(func(*runtime.Batch) {}), "was freed")
 	})

@@ -19,7 +19,7 @@ import (
 func readScene(t *testing.T, path string) *scene.Scene {
 	t.Helper()
 	s, err := scene.ReadFile(path)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return s
 }
 
@@ -28,11 +28,11 @@ func drawScene(t *testing.T, c runtime.Canvas, s *scene.Scene) (*image.RGBA, run
 	engine := runtime.New(runtime.Config{Backend: c})
 	defer engine.Close()
 	_, err := s.Build(engine)
-	must(t, err)
+	sharedtest.Must(t, err)
 	stats, err := engine.Step(s.Target())
-	must(t, err)
+	sharedtest.Must(t, err)
 	picture, err := c.Picture()
-	must(t, err)
+	sharedtest.Must(t, err)
 	return picture, stats
 }
 
@@ -40,19 +40,19 @@ func drawScene(t *testing.T, c runtime.Canvas, s *scene.Scene) (*image.RGBA, run
 func readRaw(t *testing.T, path string) *image.RGBA {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	sharedtest.Must(t, err)
 	img, err := png.Decode(bytes.NewReader(data))
-	must(t, err)
+	sharedtest.Must(t, err)
 	return (*image.RGBA)(img.(*image.NRGBA))
 }
 
 func TestScenesMatchWhatTheEngineDrew(t *testing.T) {
 	table, err := os.ReadFile(sharedtest.Path(t, "engine", "scenes", "expected.tsv"))
-	must(t, err)
+	sharedtest.Must(t, err)
 	reader := csv.NewReader(bytes.NewReader(table))
 	reader.Comma = '\t'
 	rows, err := reader.ReadAll()
-	must(t, err)
+	sharedtest.Must(t, err)
 
 	tolerances := map[canvas.Kind]struct {
 		levels int

@@ -27,10 +27,8 @@ type canvas struct {
 }
 
 type texture struct {
-	name          uint32
-	label         string
-	size          image.Point
-	premultiplied bool
+	runtime.TextureSource
+	name uint32
 }
 
 func open() (runtime.Canvas, error) {
@@ -62,15 +60,15 @@ func (c *canvas) checkSize(what string, size image.Point) error {
 }
 
 func (c *canvas) Upload(src runtime.TextureSource) (runtime.TextureID, error) {
-	tex := texture{label: src.Name, size: image.Pt(src.Width, src.Height), premultiplied: src.Premultiplied}
-	if err := c.checkSize(src.Name, tex.size); err != nil {
+	if err := c.checkSize(src.Name, image.Pt(src.Width, src.Height)); err != nil {
 		return 0, err
 	}
-	pixels, err := paint.Pixels(src)
+	levels, err := paint.Levels(src)
 	if err != nil {
 		return 0, err
 	}
-	c.thread.do(func() { tex.name, err = c.device.upload(pixels) })
+	tex := texture{TextureSource: src}
+	c.thread.do(func() { tex.name, err = c.device.upload(levels) })
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", src.Name, err)
 	}
@@ -118,68 +116,27 @@ func (c *canvas) Draw(b runtime.Batch) error {
 	if !c.stream.hasRoom(b) {
 		c.flush()
 	}
-	draw := call{shader: plainShader, texture: tex.name, factors: paint.FactorsOf(b.Blend)}
+	draw := call{shader: shader{plainTexel, tex.ShaderMultiplies}, texture: tex.name, factors: paint.FactorsOf(b.Blend)}
 	switch {
 	case b.Blur.IsClean():
-		halo, ok := paint.NewHalo(b, tex.size, tex.premultiplied)
+		halo, ok := paint.NewHalo(b, tex.TextureSource)
 		if !ok {
 			return c.failure
 		}
-		if err := c.cleanBlur(halo.Cutout, tex); err != nil {
+		if err := c.cleanBlur(&halo, tex); err != nil {
 			return err
 		}
-		draw.texture, draw.factors = c.device.blurred.texture, halo.Factors
+		draw = call{shader: shader{texel: plainTexel}, texture: c.device.blurred.texture, factors: halo.Factors}
 		b.Vertices, b.Indices = halo.Quad[:], paint.QuadIndices()
 	case b.Blur.IsExample():
-		draw.shader, draw.blur = exampleShader, b.Blur
+		draw.shader.texel, draw.blur = exampleTexel, b.Blur
 	}
 	if c.target.Overdraw {
-		draw = call{shader: countShader}
+		draw = call{shader: shader{texel: countTexel}}
 	}
-	draw.into, draw.view = &c.device.frame, image.Rect(0, 0, c.target.Width, c.target.Height)
+	draw.view = image.Rect(0, 0, c.target.Width, c.target.Height)
 	c.stream.add(draw, b.Vertices, b.Indices)
 	return c.failure
-}
-
-// cleanBlur queues the calls that leave a cutout's blurred image in
-// device.blurred, unless it is there already or the frame only counts.
-func (c *canvas) cleanBlur(cutout paint.Cutout, tex texture) error {
-	if c.target.Overdraw || cutout.Equal(c.cutout) {
-		return nil
-	}
-	bounds := cutout.Blurred()
-	if err := c.checkSize("a blurred sprite of "+tex.label, bounds.Size()); err != nil {
-		return err
-	}
-	c.cutout = cutout
-	blurred, between := &c.device.blurred, &c.device.between
-
-	cut := call{shader: cutShader, texture: tex.name, into: blurred, view: bounds, fresh: true}
-	if !tex.premultiplied {
-		cut.shader = cutStraightShader
-	}
-	c.stream.add(cut, cutout.Mask, nil)
-
-	pass := func(s shader, from, into *surface, rows image.Rectangle) {
-		draw := call{shader: s, blur: runtime.Blur{Radius: cutout.Radius}, texture: from.texture, into: into, view: bounds, fresh: true}
-		c.stream.add(draw, band(bounds, rows), paint.QuadIndices())
-	}
-	pass(acrossShader, blurred, between, cutout.Texels) // the other rows are still empty
-	pass(downShader, between, blurred, bounds)
-	return nil
-}
-
-// band returns two triangles that lay some rows of a surface over the same rows
-// of another. Both surfaces span view.
-func band(view, rows image.Rectangle) []runtime.Vertex {
-	corner := func(u, y int) runtime.Vertex {
-		return runtime.Vertex{
-			X: float32(view.Min.X + u*view.Dx()), Y: float32(y),
-			U: float32(u), V: float32(y-view.Min.Y) / float32(view.Dy()),
-		}
-	}
-	low, high := rows.Min.Y, rows.Max.Y
-	return []runtime.Vertex{corner(0, low), corner(0, high), corner(1, low), corner(1, high), corner(1, low), corner(0, high)}
 }
 
 func (c *canvas) flush() {

@@ -18,6 +18,7 @@ import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/atlas/atlas/internal/pixeltest"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -29,16 +30,9 @@ func openOrSkip(t testing.TB) *canvas {
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
-	must(t, err)
+	sharedtest.Must(t, err)
 	t.Cleanup(c.Close)
 	return c.(*canvas)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestWhatTheDriverCannotHoldIsRefused(t *testing.T) {
@@ -53,11 +47,11 @@ func TestWhatTheDriverCannotHoldIsRefused(t *testing.T) {
 	_, err := c.Upload(runtime.TextureSource{Name: "wide.png", Width: side + 1, Height: 1}) // before it is decoded
 	tooLarge(err, fmt.Sprintf("wide.png is %dx1", side+1))
 
-	id, err := c.Upload(runtime.TextureSource{Name: "strip.png", Width: side, Height: 1, Pixels: func() (*image.RGBA, error) {
-		return image.NewRGBA(image.Rect(0, 0, side, 1)), nil
+	id, err := c.Upload(runtime.TextureSource{Name: "strip.png", Width: side, Height: 1, Levels: func() ([]*image.RGBA, error) {
+		return []*image.RGBA{image.NewRGBA(image.Rect(0, 0, side, 1))}, nil
 	}})
-	must(t, err)
-	must(t, c.Begin(runtime.Target{Width: 8, Height: 8}))
+	sharedtest.Must(t, err)
+	sharedtest.Must(t, c.Begin(runtime.Target{Width: 8, Height: 8}))
 	tooLarge(c.Draw(runtime.Batch{
 		Texture: id, Blur: runtime.Blur{Radius: 2},
 		Vertices: []runtime.Vertex{{}, {X: 8, U: 1}, {Y: 8, V: 1}}, Indices: []uint16{0, 1, 2},
@@ -70,12 +64,12 @@ func TestWhatTheDriverCannotHoldIsRefused(t *testing.T) {
 func TestCanvasesDoNotShareState(t *testing.T) {
 	canvases := []*canvas{openOrSkip(t), openOrSkip(t), openOrSkip(t)}
 	for i, c := range canvases {
-		must(t, c.Begin(runtime.Target{Width: 1, Height: 1, Background: color.RGBA{R: uint8(i)}}))
+		sharedtest.Must(t, c.Begin(runtime.Target{Width: 1, Height: 1, Background: color.RGBA{R: uint8(i)}}))
 	}
 	canvases[0].Close()
 	for i := 1; i < len(canvases); i++ {
 		picture, err := canvases[i].Picture()
-		must(t, err)
+		sharedtest.Must(t, err)
 		if got := picture.RGBAAt(0, 0).R; int(got) != i {
 			t.Errorf("canvas %d has the picture of canvas %d", i, got)
 		}
@@ -88,18 +82,18 @@ func fullBuffer(t testing.TB, c *canvas, side float32) (*runtime.Engine, runtime
 	const columns, texels, spacing = 128, 32, 4
 	var file bytes.Buffer
 	path := filepath.Join(t.TempDir(), "sprite.png")
-	must(t, png.Encode(&file, pixeltest.Noise(image.Rect(0, 0, texels, texels), 1)))
-	must(t, os.WriteFile(path, file.Bytes(), 0o644))
+	sharedtest.Must(t, png.Encode(&file, pixeltest.Noise(image.Rect(0, 0, texels, texels), 1)))
+	sharedtest.Must(t, os.WriteFile(path, file.Bytes(), 0o644))
 
 	engine := runtime.New(runtime.Config{Backend: c})
 	for i := range columns * columns {
 		sprite := engine.NewNode("")
-		must(t, sprite.SetImage(path))
-		must(t, sprite.Set(runtime.Props{
+		sharedtest.Must(t, sprite.SetImage(path))
+		sharedtest.Must(t, sprite.Set(runtime.Props{
 			Position: &runtime.Vec{float32(i%columns*spacing + spacing/2), float32(i/columns*spacing + spacing/2)},
 			Scale:    &runtime.Vec{side / texels, side / texels},
 		}))
-		must(t, engine.Scene().AddChild(sprite))
+		sharedtest.Must(t, engine.Scene().AddChild(sprite))
 	}
 	return engine, runtime.Target{Width: columns * spacing, Height: columns * spacing}
 }
@@ -108,7 +102,7 @@ func TestABatchIsOneDrawCall(t *testing.T) {
 	c := openOrSkip(t)
 	engine, target := fullBuffer(t, c, 4)
 	_, err := engine.Step(target)
-	must(t, err)
+	sharedtest.Must(t, err)
 	if calls := c.stream.calls; len(calls) != 1 || calls[0].indices != 98304 {
 		t.Errorf("the stream holds %+v, want one call of 98,304 indices", calls)
 	}
@@ -124,7 +118,7 @@ func BenchmarkFrameOnGL(b *testing.B) {
 			frame := func() time.Duration {
 				start := time.Now()
 				_, err := engine.Step(target)
-				must(b, err)
+				sharedtest.Must(b, err)
 				c.flush()
 				c.thread.do(gl.Finish)
 				return time.Since(start)
@@ -144,7 +138,7 @@ func BenchmarkFrameOnGL(b *testing.B) {
 			for b.Loop() {
 				whole, baseline = whole+frame(), baseline+readyMade()
 			}
-			must(b, c.failure)
+			sharedtest.Must(b, c.failure)
 			b.ReportMetric(float64(whole)/float64(b.N), "ns/op")
 			b.ReportMetric(float64(whole)/float64(baseline), "x-ready-made-buffer")
 		})

@@ -19,9 +19,9 @@ type device struct {
 	renderer string
 	maxSide  int
 
-	programs         map[shader]program // linked when first used
-	frame            surface
-	blurred, between surface // the clean blur's result, and its first pass
+	programs             map[shader]program // linked when first used
+	frame                surface
+	cut, across, blurred surface // the steps of a clean blur
 }
 
 // surface is a texture that can be drawn into.
@@ -41,7 +41,7 @@ func newDevice() *device {
 		renderer: gl.GoStr(gl.GetString(gl.RENDERER)),
 		maxSide:  int(min(texture, viewport[0], viewport[1])),
 		programs: map[shader]program{},
-		frame:    newSurface(), blurred: newSurface(), between: newSurface(),
+		frame:    newSurface(), cut: newSurface(), across: newSurface(), blurred: newSurface(),
 	}
 }
 
@@ -77,9 +77,9 @@ func newTexture() (name uint32) {
 	return name
 }
 
-// fillTexture gives the bound texture a size and, unless nil, its pixels.
-func fillTexture(size image.Point, pixels unsafe.Pointer) {
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+// fillTexture gives a level of the bound texture a size and, unless nil, its pixels.
+func fillTexture(level int, size image.Point, pixels unsafe.Pointer) {
+	gl.TexImage2D(gl.TEXTURE_2D, int32(level), gl.RGBA8, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
 }
 
 func newSurface() surface {
@@ -100,17 +100,23 @@ func (s *surface) clear(size image.Point, c color.RGBA) {
 	if size != s.size {
 		s.size = size
 		gl.BindTexture(gl.TEXTURE_2D, s.texture)
-		fillTexture(size, nil)
+		fillTexture(0, size, nil)
 	}
 	s.bind()
 	gl.ClearColor(float32(c.R)/255, float32(c.G)/255, float32(c.B)/255, float32(c.A)/255)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
 }
 
-func (d *device) upload(pixels *image.RGBA) (uint32, error) {
+func (d *device) upload(levels []*image.RGBA) (uint32, error) {
 	name := newTexture()
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(pixels.Stride/4))
-	fillTexture(pixels.Rect.Size(), unsafe.Pointer(&pixels.Pix[0]))
+	if len(levels) > 1 {
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_NEAREST)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, int32(len(levels)-1))
+	}
+	for i, level := range levels {
+		gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(level.Stride/4))
+		fillTexture(i, level.Rect.Size(), unsafe.Pointer(&level.Pix[0]))
+	}
 	if err := check(); err != nil {
 		d.free(name)
 		return 0, err
@@ -135,18 +141,16 @@ func (d *device) draw(s *stream) error {
 
 // run makes calls on what the vertex buffer holds.
 func (d *device) run(calls []call) error {
-	var bound *surface
-	for _, c := range calls {
-		if c.fresh {
-			c.into.clear(c.view.Size(), color.RGBA{})
+	for i, c := range calls {
+		if c.into != nil {
+			c.into.clear(c.size, color.RGBA{})
 			gl.Disable(gl.BLEND)
 		} else {
-			if c.into != bound {
-				c.into.bind()
+			if i == 0 || calls[i-1].into != nil {
+				d.frame.bind()
 			}
 			blend(c.factors)
 		}
-		bound = c.into
 		if err := d.use(c); err != nil {
 			return err
 		}
@@ -191,9 +195,9 @@ func (d *device) use(c call) error {
 
 // read returns the frame, top row first.
 func (d *device) read() (*image.RGBA, error) {
+	d.frame.bind()
 	size := d.frame.size
 	picture := image.NewRGBA(image.Rectangle{Max: size})
-	d.frame.bind()
 	gl.ReadPixels(0, 0, int32(size.X), int32(size.Y), gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&picture.Pix[0]))
 	if err := check(); err != nil {
 		return nil, err

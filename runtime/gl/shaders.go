@@ -11,20 +11,36 @@ import (
 	"github.com/atlas/atlas/blur"
 )
 
-// shader is the GLSL expression for a fragment's colour.
-type shader string
+// shader says how a fragment gets its colour.
+type shader struct {
+	texel    texel
+	multiply bool // the texel's colour by its alpha
+}
+
+// texel is a GLSL expression.
+type texel string
 
 const (
-	plainShader   shader = "tint * texture(image, uv)"
-	exampleShader shader = "tint * exampleBlur(image, uv, radius, samples)"
-	countShader   shader = "vec4(1.0 / 255.0, 0.0, 0.0, 0.0)"
+	plainTexel   texel = "texture(image, uv)"
+	exampleTexel texel = "exampleBlur(image, uv, radius, samples)"
+	countTexel   texel = "vec4(1.0 / 255.0, 0.0, 0.0, 0.0)"
 
-	// The clean blur cuts a sprite out, premultiplied, and then makes two passes.
-	cutShader         shader = "ownTexel()"
-	cutStraightShader shader = "ownTexel() * vec4(ownTexel().aaa, 1.0)"
-	acrossShader      shader = "cleanBlur(image, uv, vec2(1.0 / view.z, 0.0), radius)"
-	downShader        shader = "cleanBlur(image, uv, vec2(0.0, 1.0 / view.w), radius)"
+	// The clean blur cuts a sprite out, and then makes two passes.
+	cutTexel    texel = "ownTexel()"
+	acrossTexel texel = "cleanBlur(image, uv, vec2(1.0 / textureSize(image, 0).x, 0.0), radius)"
+	downTexel   texel = "cleanBlur(image, uv, vec2(0.0, 1.0 / textureSize(image, 0).y), radius)"
 )
+
+func (s shader) main() string {
+	body := "colour = " + string(s.texel) + ";"
+	if s.multiply {
+		body += " colour.rgb *= colour.a;"
+	}
+	if s.texel == plainTexel || s.texel == exampleTexel {
+		body += " colour *= tint;"
+	}
+	return "void main() { " + body + " }\n"
+}
 
 const commonSource = `#version 330 core
 uniform vec4 view; // the surface's corner and size, in vertex coordinates
@@ -69,7 +85,7 @@ type program struct {
 func link(s shader) (program, error) {
 	name := gl.CreateProgram()
 	attach(name, gl.VERTEX_SHADER, vertexSource)
-	attach(name, gl.FRAGMENT_SHADER, fragmentSource+"void main() { colour = "+string(s)+"; }\n")
+	attach(name, gl.FRAGMENT_SHADER, fragmentSource+s.main())
 	gl.LinkProgram(name)
 	var linked int32
 	if gl.GetProgramiv(name, gl.LINK_STATUS, &linked); linked == gl.FALSE {

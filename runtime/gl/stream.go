@@ -29,9 +29,10 @@ type call struct {
 	blur    runtime.Blur
 	factors paint.Factors
 
-	into  *surface
-	view  image.Rectangle // the vertex coordinates that the surface spans
-	fresh bool            // size the surface to the view and clear it; do not blend
+	view image.Rectangle // the vertex coordinates that span what is drawn into
+	// A step of a clean blur replaces a surface with an image of some size. All else blends into the frame.
+	into *surface
+	size image.Point
 
 	firstVertex, vertices int32
 	firstIndex, indices   int32 // without indices, the vertices are drawn in order

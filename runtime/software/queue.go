@@ -28,9 +28,23 @@ type queue struct {
 
 type triangle struct {
 	shape
-	u, v  paint.Plane // in texels
-	tint  rgba
-	brush *brush
+	texture *image.RGBA // the mip level that suits it
+	u, v    paint.Plane // in texels of that
+	tint    rgba
+	brush   *brush
+}
+
+func (t *triangle) mapTo(texture *image.RGBA, corners [3]runtime.Vertex) {
+	u := func(i int) float64 { return float64(float64(corners[i].U) * float64(texture.Rect.Dx())) }
+	v := func(i int) float64 { return float64(float64(corners[i].V) * float64(texture.Rect.Dy())) }
+	t.texture, t.u, t.v = texture, paint.NewPlane(corners, u(0), u(1), u(2)), paint.NewPlane(corners, v(0), v(1), v(2))
+}
+
+// nearestLevel rounds the log2 of the most texels that a step of one pixel crosses.
+func (t *triangle) nearestLevel() int {
+	squared := func(u, v float64) float64 { return float64(u*u) + float64(v*v) }
+	_, exponent := math.Frexp(max(squared(t.u.PerX, t.v.PerX), squared(t.u.PerY, t.v.PerY)))
+	return max(exponent/2, 0)
 }
 
 // reset drops what is queued, and draws into frame from now on.
@@ -54,9 +68,6 @@ func (q *queue) add(brush *brush, corners [3]runtime.Vertex) {
 	if first >= end {
 		return
 	}
-	size := brush.texture.Rect.Size()
-	u := func(i int) float64 { return float64(float64(corners[i].U) * float64(size.X)) }
-	v := func(i int) float64 { return float64(float64(corners[i].V) * float64(size.Y)) }
 	for band := first / bandRows; band*bandRows < end; band++ {
 		if len(q.bands[band]) == 0 {
 			q.busy = append(q.busy, band)
@@ -64,13 +75,12 @@ func (q *queue) add(brush *brush, corners [3]runtime.Vertex) {
 		q.bands[band] = append(q.bands[band], int32(len(q.triangles)))
 		q.queued++
 	}
-	q.triangles = append(q.triangles, triangle{
-		shape: shape,
-		u:     paint.NewPlane(corners, u(0), u(1), u(2)),
-		v:     paint.NewPlane(corners, v(0), v(1), v(2)),
-		tint:  fromColor(corners[0].Color),
-		brush: brush,
-	})
+	t := triangle{shape: shape, tint: fromColor(corners[0].Color), brush: brush}
+	t.mapTo(brush.levels[0], corners)
+	if last := len(brush.levels) - 1; last > 0 {
+		t.mapTo(brush.levels[min(t.nearestLevel(), last)], corners)
+	}
+	q.triangles = append(q.triangles, t)
 	if q.queued >= maxQueued {
 		q.flush()
 	}

@@ -35,6 +35,9 @@ func (c rgba) mix(other rgba, share uint64) rgba {
 // scale multiplies all channels by factor/255.
 func (c rgba) scale(factor uint64) rgba { return (c * rgba(factor)).over255() }
 
+// premultiply multiplies the colour by the alpha.
+func (c rgba) premultiply() rgba { return (c | 255<<48).scale(c.alpha()) }
+
 // modulate multiplies each channel by that of tint over 255.
 func (c rgba) modulate(tint rgba) rgba {
 	lane := func(shift uint) rgba { return c & (255 << shift) * (tint >> shift & 255) }

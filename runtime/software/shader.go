@@ -11,16 +11,28 @@ import (
 
 // brush is the state that a batch's triangles are drawn with.
 type brush struct {
-	texture *image.RGBA
-	factors paint.Factors
-	blur    runtime.Blur // the example blur, or none
-	count   bool         // count the triangle in place of drawing it
+	levels   []*image.RGBA
+	multiply bool // by alpha, after filtering
+	factors  paint.Factors
+	blur     runtime.Blur // the example blur, or none
+	count    bool         // count the triangle in place of drawing it
 }
 
 // shader colours the spans of one band.
 type shader struct {
 	sampler *blur.Sampler
-	sampled *brush // what sampler was made for
+	// What sampler was made for.
+	brush   *brush
+	texture *image.RGBA
+}
+
+// exampleBlur returns the sampler for a triangle with the engine's blur.
+func (s *shader) exampleBlur(t *triangle) *blur.Sampler {
+	if b := t.brush; s.brush != b || s.texture != t.texture {
+		radius := b.blur.Radius * float32(t.texture.Rect.Dx()) / float32(b.levels[0].Rect.Dx())
+		s.sampler, s.brush, s.texture = blur.NewSampler(t.texture, radius, b.blur.Samples), b, t.texture
+	}
+	return s.sampler
 }
 
 // fixed is a texture coordinate in texels, with 32 bits after the point.
@@ -46,21 +58,24 @@ func (s *shader) drawSpan(dst []uint8, t *triangle, x, y float64) {
 		}
 		return
 	}
-	blurred := b.blur.IsExample()
-	if blurred && s.sampled != b {
-		s.sampler, s.sampled = blur.NewSampler(b.texture, b.blur.Radius, b.blur.Samples), b
+	var blurred *blur.Sampler
+	if b.blur.IsExample() {
+		blurred = s.exampleBlur(t)
 	}
 	u, du := toFixed(t.u.At(x, y)), toFixed(t.u.PerX)
 	v, dv := toFixed(t.v.At(x, y)), toFixed(t.v.PerX)
 	for ; len(dst) >= 4; dst, u, v = dst[4:], u+du, v+dv {
 		var src rgba
-		if blurred {
-			src = fromColor(s.sampler.At(float64(u)/float64(texel), float64(v)/float64(texel)))
+		if blurred != nil {
+			src = fromColor(blurred.At(float64(u)/float64(texel), float64(v)/float64(texel)))
 		} else {
-			src = filter(b.texture, u, v)
+			src = filter(t.texture, u, v)
 		}
 		if src == 0 {
 			continue
+		}
+		if b.multiply {
+			src = src.premultiply()
 		}
 		if t.tint != white {
 			src = src.modulate(t.tint)

@@ -30,8 +30,8 @@ type Canvas struct {
 }
 
 type texture struct {
-	pixels        *image.RGBA
-	premultiplied bool
+	runtime.TextureSource
+	levels []*image.RGBA
 }
 
 // New returns a canvas with no textures.
@@ -42,12 +42,12 @@ func (*Canvas) Renderer() string { return "atlas software renderer" }
 
 // Upload decodes a texture and keeps it.
 func (c *Canvas) Upload(src runtime.TextureSource) (runtime.TextureID, error) {
-	pixels, err := paint.Pixels(src)
+	levels, err := paint.Levels(src)
 	if err != nil {
 		return 0, err
 	}
 	c.lastID++
-	c.textures[c.lastID] = texture{pixels, src.Premultiplied}
+	c.textures[c.lastID] = texture{src, levels}
 	return c.lastID, nil
 }
 
@@ -84,15 +84,15 @@ func (c *Canvas) Draw(b runtime.Batch) error {
 	if !ok {
 		return paint.UnknownTexture(b.Texture)
 	}
-	brush := &brush{texture: tex.pixels, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
+	brush := &brush{levels: tex.levels, multiply: tex.ShaderMultiplies, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
 	switch {
 	case b.Blur.IsClean():
-		halo, ok := paint.NewHalo(b, tex.pixels.Rect.Size(), tex.premultiplied)
+		halo, ok := paint.NewHalo(b, tex.TextureSource)
 		if !ok {
 			return nil
 		}
 		if !c.overdraw {
-			brush.texture, brush.factors = c.cleanBlur(halo.Cutout, tex), halo.Factors
+			brush.levels, brush.multiply, brush.factors = []*image.RGBA{c.cleanBlur(halo.Cutout, tex)}, false, halo.Factors
 		}
 		b.Vertices, b.Indices = halo.Quad[:], paint.QuadIndices()
 	case b.Blur.IsExample():
@@ -115,18 +115,17 @@ func (c *Canvas) cleanBlur(cutout paint.Cutout, tex texture) *image.RGBA {
 
 // cut copies a sprite's own texels, premultiplied.
 func cut(cutout paint.Cutout, tex texture) *image.RGBA {
-	own := image.NewRGBA(cutout.Texels)
-	size := tex.pixels.Rect.Size()
+	own, page := image.NewRGBA(cutout.Texels), tex.levels[0]
 	for corners := range slices.Chunk(cutout.Mask, 3) {
 		shape := newShape([3]runtime.Vertex(corners))
-		top, end := shape.rows(size.Y)
+		top, end := shape.rows(tex.Height)
 		for y := top; y < end; y++ {
-			if left, right := shape.span(y, size.X); left < right {
-				copy(own.Pix[own.PixOffset(left, y):], tex.pixels.Pix[y*tex.pixels.Stride:][4*left:4*right])
+			if left, right := shape.span(y, tex.Width); left < right {
+				copy(own.Pix[own.PixOffset(left, y):], page.Pix[y*page.Stride:][4*left:4*right])
 			}
 		}
 	}
-	if !tex.premultiplied {
+	if paint.IsStraight(tex.TextureSource) {
 		for p := range slices.Chunk(own.Pix, 4) {
 			c := paint.Premultiply(color.RGBA{p[0], p[1], p[2], p[3]})
 			p[0], p[1], p[2] = c.R, c.G, c.B

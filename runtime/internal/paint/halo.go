@@ -40,9 +40,9 @@ type Halo struct {
 // QuadIndices returns the indices that go with a Halo's Quad.
 func QuadIndices() []uint16 { return []uint16{0, 1, 2, 3, 4, 5} }
 
-// NewHalo plans a batch with the clean blur, whose texture has the given size.
-// It reports false if the sprite has no texels.
-func NewHalo(b runtime.Batch, size image.Point, premultiplied bool) (Halo, bool) {
+// NewHalo plans a batch with the clean blur. It reports false if the sprite has no texels.
+func NewHalo(b runtime.Batch, texture runtime.TextureSource) (Halo, bool) {
+	size := image.Pt(texture.Width, texture.Height)
 	h := Halo{
 		Cutout:  Cutout{Texture: b.Texture, Radius: b.Blur.Radius, Mask: make([]runtime.Vertex, len(b.Indices))},
 		Factors: FactorsOf(b.Blend),
@@ -65,7 +65,7 @@ func NewHalo(b runtime.Batch, size image.Point, premultiplied bool) (Halo, bool)
 	toX := NewPlane(texels, float64(a.X), float64(c.X), float64(d.X))
 	toY := NewPlane(texels, float64(a.Y), float64(c.Y), float64(d.Y))
 	tint := a.Color
-	if !premultiplied {
+	if !texture.Premultiplied {
 		// The blurred image is weighed by alpha already; blending must not do it again.
 		tint, h.Factors.Weigh = Premultiply(tint), false
 	}

@@ -31,17 +31,25 @@ func ClearColor(t runtime.Target) color.RGBA {
 	return t.Background
 }
 
-// Pixels decodes a texture and checks that it is what it was said to be.
-func Pixels(src runtime.TextureSource) (*image.RGBA, error) {
-	pixels, err := src.Pixels()
+// Levels decodes a texture and checks that it is what it was said to be.
+func Levels(src runtime.TextureSource) ([]*image.RGBA, error) {
+	levels, err := src.Levels()
 	if err != nil {
 		return nil, err
 	}
-	if size := pixels.Rect.Size(); pixels.Rect.Empty() || size != image.Pt(src.Width, src.Height) {
-		return nil, fmt.Errorf("%s: has %dx%d pixels where %dx%d were announced", src.Name, size.X, size.Y, src.Width, src.Height)
+	if len(levels) == 0 {
+		return nil, fmt.Errorf("%s: has no pixels", src.Name)
 	}
-	return pixels, nil
+	for i, level := range levels {
+		if size, due := level.Rect.Size(), image.Pt(max(src.Width>>i, 1), max(src.Height>>i, 1)); size != due {
+			return nil, fmt.Errorf("%s: has %dx%d pixels in level %d, where %dx%d are due", src.Name, size.X, size.Y, i, due.X, due.Y)
+		}
+	}
+	return levels, nil
 }
+
+// IsStraight reports whether a texture's bytes are yet to be multiplied by alpha.
+func IsStraight(src runtime.TextureSource) bool { return !src.Premultiplied || src.ShaderMultiplies }
 
 // UnknownTexture reports a batch whose texture is not on the canvas.
 func UnknownTexture(id runtime.TextureID) error {
