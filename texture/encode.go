@@ -22,7 +22,7 @@ const (
 	Best
 )
 
-func (e Effort) deflateLevel() int { return [...]int{Normal: 7, Fast: 4, Best: 9}[e] }
+func (e Effort) deflateLevel() int { return [...]int{Normal: 6, Fast: 4, Best: 9}[e] }
 
 // Encoding says what file Encode writes.
 type Encoding struct {

@@ -25,41 +25,59 @@ type proof struct {
 // The plist must cut each sprite exactly from the painted page. The texture
 // must then be that page, or have its distance from it measured.
 func (p proof) check(plist []byte, file *encoded) (info texture.Info, largestError int, err error) {
+	var (
+		sheet   *plistfmt.Sheet
+		decoded *texture.Image
+	)
+	steps := []func() error{ // side by side, since neither reader can use a second core
+		func() (err error) { sheet, err = p.checkPlist(plist); return err },
+		func() (err error) { decoded, err = p.checkTexture(file); return err },
+	}
+	if err := parallel.Try(len(steps), func(i int) error { return steps[i]() }); err != nil {
+		return info, 0, err
+	}
+	drawn := p.drawn(decoded, sheet)
+	if drawn.Pixels == p.painted {
+		return decoded.Info, 0, nil
+	}
+	losses := make([]int, len(p.entries)+1)
+	err = parallel.Try(len(p.entries), func(i int) error {
+		d, err := compareCut(p.entries[i].sprite, sheet.Frames[i], drawn)
+		losses[i] = d.Largest
+		return err
+	})
+	return decoded.Info, slices.Max(losses), err
+}
+
+func (p proof) checkPlist(plist []byte) (*plistfmt.Sheet, error) {
 	sheet, err := plistfmt.Parse("the plist", plist)
 	if err != nil {
-		return info, 0, err
+		return nil, err
 	}
-	decoded, err := file.decode(p.target.Key)
-	if err != nil {
-		return info, 0, err
+	if len(sheet.Frames) != len(p.entries) {
+		return nil, fmt.Errorf("it has %d frames of %d", len(sheet.Frames), len(p.entries))
 	}
-	switch {
-	case len(sheet.Frames) != len(p.entries):
-		return info, 0, fmt.Errorf("it has %d frames of %d", len(sheet.Frames), len(p.entries))
-	case decoded.Pixels.Rect != p.painted.Rect || decoded.Premultiplied != p.target.Premultiplied:
-		return info, 0, errors.New("the texture has another size or another kind of alpha")
-	case p.target.exact() && !bytes.Equal(decoded.Pixels.Pix, p.reduced.Pix):
-		return info, 0, errors.New("the texture has other pixels")
-	}
-
-	drawn := p.drawn(decoded, sheet)
-	errs := make([]int, len(p.entries)+1)
-	err = parallel.Try(len(p.entries), func(i int) error {
+	return sheet, parallel.Try(len(p.entries), func(i int) error {
 		want, frame := p.entries[i].sprite, sheet.Frames[i]
-		d, err := compareCut(want, frame, atlas.Drawing{Pixels: p.painted, Premultiplied: decoded.Premultiplied})
-		if err != nil {
-			return err
-		}
-		if d != (atlas.Difference{}) || frame.Name != want.Frame.Name || !slices.Equal(frame.Aliases, want.Frame.Aliases) {
+		d, err := compareCut(want, frame, atlas.Drawing{Pixels: p.painted, Premultiplied: p.target.Premultiplied})
+		if err == nil && (d != atlas.Difference{} || frame.Name != want.Frame.Name || !slices.Equal(frame.Aliases, want.Frame.Aliases)) {
 			return fmt.Errorf("frame %q differs from its source in %s", want.Frame.Name, want.source)
-		}
-		if drawn.Pixels != p.painted {
-			d, err = compareCut(want, frame, drawn)
-			errs[i] = d.Largest
 		}
 		return err
 	})
-	return decoded.Info, slices.Max(errs), err
+}
+
+func (p proof) checkTexture(file *encoded) (*texture.Image, error) {
+	decoded, err := file.decode(p.target.Key)
+	switch {
+	case err != nil:
+		return nil, err
+	case decoded.Pixels.Rect != p.painted.Rect || decoded.Premultiplied != p.target.Premultiplied:
+		return nil, errors.New("the texture has another size or another kind of alpha")
+	case p.target.exact() && !bytes.Equal(decoded.Pixels.Pix, p.reduced.Pix):
+		return nil, errors.New("the texture has other pixels")
+	}
+	return decoded, nil
 }
 
 // drawn is the page as the game gets it. A PNG or a JPEG takes on a smaller

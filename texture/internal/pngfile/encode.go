@@ -18,19 +18,21 @@ type Picture struct {
 // Options trades time for size.
 type Options struct {
 	Level int // flate's
-	// Thorough tries every choice of filters on all rows, and not the two likely
-	// ones on a sample.
+	// Thorough tries every choice of filters on all rows, and not the likely ones
+	// on a sample.
 	Thorough bool
 }
 
-// bandRows is how many rows share a choice of filters.
-const bandRows = 64
+const (
+	bandRows   = 64 // share a choice of filters
+	sampleRows = 8  // from the middle of a band, make that choice
+)
 
 // Encode returns p as a PNG file.
 //
-// The usual guess, the filter with the smallest differences, suits painted art.
-// Pixel art and sheets of similar frames compress far better unfiltered, so
-// each band of rows is tried both ways.
+// The usual guess, the filter with the smallest differences, misses what
+// repeats, as in pixel art and sheets of similar frames. So each band of rows
+// takes the filter under which a sample of it compresses best.
 func Encode(p Picture, opts Options) []byte {
 	line := 1 + p.Width*p.Channels
 	filtered := make([]byte, line*p.Height)
@@ -69,7 +71,8 @@ func (c *chooser) filterBand(dst []byte, top int) {
 	choices, sample, sampleTop := []filter{none, sub, up, paeth, adaptive}, dst, top
 	if !c.thorough {
 		rows := len(dst) / line
-		choices, sample, sampleTop = []filter{none, adaptive}, dst[:(rows+3)/4*line], top+rows*3/8
+		sampled := min(rows, sampleRows)
+		choices, sample, sampleTop = []filter{none, sub, up, paeth}, dst[:sampled*line], top+(rows-sampled)/2
 	}
 	best, least := none, 0
 	for i, choice := range choices {

@@ -54,6 +54,9 @@ func Extrude(img *image.NRGBA, r, cell image.Rectangle, sides Sides) {
 // Bleed gives the transparent pixels of the area r that lie within reach of a visible one
 // the colour of their most opaque neighbour. Filtering a straight-alpha texture mixes that
 // colour in, and black would show as a dark fringe. Alpha stays as it is.
+//
+// A neighbour at a corner counts only where there is none at a side: filtering takes less
+// from it, and a PNG's filters do not predict from it.
 func Bleed(img *image.NRGBA, r image.Rectangle, reach int) {
 	r = r.Intersect(img.Rect)
 	// weight says how much a pixel's colour is worth copying. It has a margin of one pixel.
@@ -65,7 +68,7 @@ func Bleed(img *image.NRGBA, r image.Rectangle, reach int) {
 			w[x] = p[4*x+3]
 		}
 	}
-	neighbours := [8]image.Point{{-1, 0}, {0, -1}, {1, 0}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}
+	sides, corners := [4]image.Point{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}, [4]image.Point{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}
 	var ring []int
 	for range reach {
 		ring = ring[:0]
@@ -76,7 +79,10 @@ func Bleed(img *image.NRGBA, r image.Rectangle, reach int) {
 				if level[x+1] != 0 || above[x]|above[x+1]|above[x+2]|level[x]|level[x+2]|below[x]|below[x+1]|below[x+2] == 0 {
 					continue
 				}
-				i := start + x + 1
+				i, neighbours := start+x+1, &sides
+				if level[x]|above[x+1]|level[x+2]|below[x+1] == 0 {
+					neighbours = &corners
+				}
 				var best image.Point
 				for _, n := range neighbours {
 					if weight[i+n.Y*stride+n.X] > weight[i+best.Y*stride+best.X] {
