@@ -42,6 +42,7 @@ func probePNG(src *source) (h header, err error) {
 			ihdr = pngfile.ParseHeader(body)
 			h.Width, h.Height, h.Format = ihdr.Width, ihdr.Height, pngFormat(ihdr.ColourType)
 			h.leastSize = ihdr.RowBytes() / deflateRatio
+			h.Indexed = ihdr.ColourType&pngfile.Palette != 0
 		case "PLTE":
 			colours = length / 3
 		case "tRNS":

@@ -28,6 +28,8 @@ type Info struct {
 	Levels int
 	// Premultiplied says that the stored colours are already multiplied by alpha.
 	Premultiplied bool
+	// Indexed marks a PNG that stores its pixels as indices into a palette.
+	Indexed bool
 	// CgBI marks a PNG rewritten by Xcode, which the engine's libpng refuses.
 	CgBI bool
 	// Flipped marks a PVR stored bottom row first. The engine does not turn it.

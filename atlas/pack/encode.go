@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,9 +62,32 @@ func (t target) encode(ctx context.Context, page *image.NRGBA, entries []entry) 
 	case texture.ASTC:
 		e.file, err = t.runTool(ctx, page, texture.RGBA8888)
 	default:
-		e.file, err = encodeBytes(page, t.Encoding)
+		if indexed := t.index(page); indexed != nil {
+			e.file, err = encodeIndexed(indexed)
+		} else {
+			e.file, err = encodeBytes(page, t.Encoding)
+		}
 	}
 	return e, err
+}
+
+// index returns a reduced page with a palette, or nil if the target has none or the colours are too many.
+func (t target) index(page *image.NRGBA) *image.Paletted {
+	if !t.indexed {
+		return nil
+	}
+	// The engine's loader gives a palette alpha if any entry has some.
+	background := color.NRGBA{}
+	if t.losesAlpha() {
+		background.A = 255
+	}
+	return raster.Index(page, background)
+}
+
+func encodeIndexed(img *image.Paletted) ([]byte, error) {
+	var file bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, img)
+	return file.Bytes(), err
 }
 
 func encodeBytes(img *image.NRGBA, e texture.Encoding) ([]byte, error) {
@@ -102,9 +127,9 @@ func (t target) runTool(ctx context.Context, page *image.NRGBA, channels texture
 	}
 	defer os.RemoveAll(dir)
 	in, out := "page.png", "page"+containers[t.Container].extension
-	png, err := encodeBytes(page, texture.Encoding{Format: channels, Effort: texture.Fast})
+	source, err := encodeBytes(page, texture.Encoding{Format: channels, Effort: texture.Fast})
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, in), png, 0o600)
+		err = os.WriteFile(filepath.Join(dir, in), source, 0o600)
 	}
 	if err != nil {
 		return nil, err

@@ -30,6 +30,7 @@ func (in input) target() target {
 		Encoding: texture.Encoding{Container: info.Container, Wrapper: info.Wrapper, Format: info.Format, Premultiplied: info.Premultiplied},
 		uploadAs: metadata.PixelFormat,
 		hinted:   metadata.PremultiplyAlpha && !info.Premultiplied,
+		indexed:  info.Indexed,
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 type page struct {
 	size    image.Point
 	entries []entry
-	paint   func() *image.NRGBA
+	paint   func(bleed bool) *image.NRGBA
 	encoded *encoded // a texture file to use as it is, if any
 }
 
@@ -39,9 +39,9 @@ func newPage(laid layout.Page, pictures []*picture, space spacing, block image.P
 		}
 	}
 	slices.SortFunc(p.entries, func(a, b entry) int { return strings.Compare(a.frame.Name, b.frame.Name) })
-	p.paint = func() *image.NRGBA {
+	p.paint = func(bleed bool) *image.NRGBA {
 		pixels := image.NewNRGBA(image.Rectangle{Max: laid.Size})
-		paint := func(i int) { pictures[laid.Places[i].Item].paint(pixels, laid.Places[i], space, block) }
+		paint := func(i int) { pictures[laid.Places[i].Item].paint(pixels, laid.Places[i], space, block, bleed) }
 		if space.extrude > 0 {
 			parallel.Each(len(laid.Places), paint)
 			return pixels
@@ -54,7 +54,7 @@ func newPage(laid layout.Page, pictures []*picture, space spacing, block image.P
 	return p
 }
 
-func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, block image.Point) {
+func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, block image.Point, bleed bool) {
 	pixels, edges, area := p.pixels, p.edges, place.Rect.Inset(space.margin())
 	if place.Rotated {
 		pixels, edges = raster.Turn(pixels), edges.Turned()
@@ -73,12 +73,23 @@ func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, bl
 	if slices.ContainsFunc(p.sprites, (*sprite).namedNinePatch) && raster.HasMarkers(pixels) {
 		cell = area.Inset(1)
 	}
-	if p.bleeds {
+	if bleed && p.bleeds {
 		raster.Bleed(page, cell, max(block.X, block.Y))
 	}
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+// paint bleeds no colour where that alone would cost the page its palette, and so double its file.
+func (j *job) paint(p page) *image.NRGBA {
+	pixels := p.paint(true)
+	if j.target.indexed && j.target.index(j.target.reduce(pixels)) == nil {
+		if unbled := p.paint(false); j.target.index(j.target.reduce(unbled)) != nil {
+			return unbled
+		}
+	}
+	return pixels
+}
 
 // render makes a page's files and proves them.
 func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []File, error) {
@@ -106,7 +117,7 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 		return Page{}, nil, fmt.Errorf("%s: %w", plistPath, err)
 	}
 
-	proof := proof{target: j.target, entries: p.entries, painted: p.paint()}
+	proof := proof{target: j.target, entries: p.entries, painted: j.paint(p)}
 	proof.reduced = j.target.reduce(proof.painted)
 	if p.encoded == nil {
 		if p.encoded, err = j.target.encode(ctx, proof.reduced, p.entries); err != nil {

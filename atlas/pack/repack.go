@@ -154,7 +154,7 @@ func (j *job) keepLayout(sprites []sprite) ([]page, error) {
 	}
 
 	t, was := j.target, c.page.Info
-	p.paint = func() *image.NRGBA {
+	p.paint = func(bool) *image.NRGBA {
 		if t.Premultiplied != c.pattern.Premultiplied {
 			return withAlpha(c.page.Pixels, t.Premultiplied)
 		}

@@ -1,8 +1,10 @@
 package pack_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"image/png"
 	"slices"
 	"testing"
 
@@ -168,4 +170,40 @@ func TestAbsurdSizesAreRefused(t *testing.T) {
 	sheet.Frames[0].Offset.X = 1e6
 	_, err = pack.Unpack(t.Context(), writeAtlas(t, t.TempDir()+"/in.plist", sheet, drawing("R"), texture.Encoding{}), "art")
 	expectError(t, err, "check its offset and source size")
+}
+
+func TestPaletteIsKept(t *testing.T) {
+	// Each colour that lies beside a transparent pixel needs a second entry to be bled.
+	dots := func(n int, background color.NRGBA) *atlas.Atlas {
+		img := image.NewPaletted(image.Rect(0, 0, 3*n+2, 3), color.Palette{background})
+		for i := range n {
+			img.Palette = append(img.Palette, color.NRGBA{uint8(i), 9, 9, 255})
+			img.SetColorIndex(3*i, 0, uint8(i+1))
+		}
+		var file bytes.Buffer
+		must(t, png.Encode(&file, img))
+		dir := t.TempDir()
+		writeAtlas(t, dir+"/in.plist", strip(1, float32(3*n), 1, 0), drawing("."), texture.Encoding{})
+		writeFile(t, dir+"/in.png", file.Bytes())
+		return open(t, dir+"/in.plist")
+	}
+	for _, c := range []struct {
+		about         string
+		from          *atlas.Atlas
+		opts          pack.Options
+		indexed, bled bool
+	}{
+		{"with room for bled colours", dots(100, palette['.']), pack.Options{}, true, true},
+		{"without", dots(255, palette['.']), pack.Options{}, true, false},
+		{"opaque", dots(255, palette['K']), pack.Options{}, true, false},
+		{"unless a format is named", dots(255, palette['.']), pack.Options{PixelFormat: texture.RGBA8888}, false, true},
+	} {
+		result := repacked(t, c.opts, c.from)
+		looksOfResult(t, result).expect(t, looksOfAtlas(t, c.from))
+		_, page := readPage(t, result, 0)
+		bled := page.Pixels.NRGBAAt(2, 1) == color.NRGBA{0, 9, 9, 0}
+		if page.Indexed != c.indexed || bled != c.bled || page.Format != c.from.Texture.Format {
+			t.Errorf("%s: bled is %t, and the texture %+v", c.about, bled, page.Info)
+		}
+	}
 }

@@ -64,6 +64,7 @@ type target struct {
 	texture.Encoding
 	uploadAs string // metadata.pixelFormat
 	hinted   bool   // the input's plist said premultiplied, and its texture did not
+	indexed  bool   // the input was a PNG with a palette, which is kept if the colours allow
 	dither   bool
 	effort   Effort
 }
@@ -118,6 +119,7 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 	case t.Container != texture.PVR3:
 		t.Premultiplied = false
 	}
+	t.indexed = t.indexed && t.Container == texture.PNG && o.PixelFormat == 0
 	t.Key, t.Quality, t.Effort, t.effort, t.dither = o.Key, o.Quality, efforts[o.Effort].encoding, o.Effort, o.Dither
 	return t, t.checkTool()
 }
@@ -140,6 +142,7 @@ func (t target) common(other target, o Options, n *notes) target {
 		t.Format, t.uploadAs = texture.RGBA8888, uploadAs
 	}
 	t.Premultiplied, t.hinted = t.Premultiplied && other.Premultiplied, t.hinted && other.hinted
+	t.indexed = t.indexed && other.indexed
 	return t
 }
 
