@@ -49,6 +49,20 @@ func (in input) checkKeepable(o Options) error {
 	return nil
 }
 
+// checkReplaceable refuses a plist with a frame that only a mistake in its keys makes empty.
+// A repack keeps what the engine draws, so the art would be gone for good.
+func (in input) checkReplaceable() error {
+	names := in.Sheet.Names()
+	for _, odd := range in.Sheet.Oddities {
+		mistake := odd.Kind == plistfmt.MissingKey || odd.Kind == plistfmt.Misread || odd.Kind == plistfmt.WrongType
+		if i, ok := names[odd.Frame]; ok && mistake && in.Sheet.Frames[i].Footprint().Empty() {
+			return fmt.Errorf("%s:%d: the engine reads the size of frame %q as zero, so replacing this atlas would lose its art; "+
+				"mend what atlas validate finds, or choose another output", in.Path, odd.Line, odd.Frame)
+		}
+	}
+	return nil
+}
+
 // A cutter takes the sprites out of a decoded atlas.
 type cutter struct {
 	input

@@ -120,6 +120,9 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	proof := proof{target: j.target, entries: p.entries, painted: j.paint(p)}
 	proof.reduced = j.target.reduce(proof.painted)
 	if p.encoded == nil {
+		if j.inheritsJPEG() {
+			j.note("a JPEG loses a little each time that it is encoded; --texture-format png loses nothing")
+		}
 		if p.encoded, err = j.target.encode(ctx, proof.reduced, p.entries); err != nil {
 			return Page{}, nil, fmt.Errorf("%s: %w", texturePath, err)
 		}

@@ -41,6 +41,11 @@ func Repack(ctx context.Context, atlases []*atlas.Atlas, out string, opts Option
 	}
 	var sprites []sprite
 	for _, in := range inputs {
+		if files.Same(in.Path, out) {
+			if err := in.checkReplaceable(); err != nil {
+				return nil, err
+			}
+		}
 		c, err := in.open(&j.notes)
 		if err != nil {
 			return nil, err
@@ -61,9 +66,6 @@ func Repack(ctx context.Context, atlases []*atlas.Atlas, out string, opts Option
 func (j *job) noteTexture(c *cutter) {
 	if c.Texture.Levels > 1 {
 		j.note("the mip levels of %s are not kept; have the game generate them, and add --pot", c.TexturePath)
-	}
-	if c.Texture.Container == texture.JPEG && j.target.Container == texture.JPEG && j.TextureFormat == "" {
-		j.note("a JPEG loses a little each time that it is encoded; --texture-format png loses nothing")
 	}
 	if j.target.Container != c.Texture.Container {
 		c.noteUnmarked(&j.notes)
@@ -113,6 +115,12 @@ func (j *job) arrangeWithin(ctx context.Context, sprites []sprite, pictures []*p
 	if j.Extrude != nil && *j.Extrude > 0 {
 		return nil, nil
 	}
+	if j.inheritsJPEG() {
+		const why = "encoding a JPEG again loses a little; --texture-format jpeg or png"
+		if pages, err := j.keepLayout(sprites, why); pages != nil || err != nil {
+			return pages, err
+		}
+	}
 	spacings := []spacing{asked}
 	if j.Extrude == nil && !j.target.Format.Compressed() {
 		spacings = append(spacings, spacing{extrude: asked.extrude, padding: asked.padding, flush: true})
@@ -132,11 +140,17 @@ func (j *job) arrangeWithin(ctx context.Context, sprites []sprite, pictures []*p
 			return pages, nil
 		}
 	}
-	return j.keepLayout(sprites)
+	return j.keepLayout(sprites, "a new one would be larger; --extrude 1")
+}
+
+// inheritsJPEG reports whether the output is a JPEG only because the input is. Nobody has then asked for a loss.
+func (j *job) inheritsJPEG() bool {
+	return j.target.Container == texture.JPEG && j.TextureFormat == "" && j.PixelFormat == 0
 }
 
 // keepLayout returns the page of a lone input as it is, or none if the options rule that out.
-func (j *job) keepLayout(sprites []sprite) ([]page, error) {
+// Its warning says why, and ends on the flag that overrules it.
+func (j *job) keepLayout(sprites []sprite, why string) ([]page, error) {
 	c := j.original
 	if c == nil || j.Padding > 0 || !j.allowsPage(c.size()) {
 		return nil, nil
@@ -168,7 +182,7 @@ func (j *job) keepLayout(sprites []sprite) ([]page, error) {
 		}
 		p.encoded = &encoded{file: file}
 	}
-	j.note("the old layout is kept, since a new one would be larger; --extrude 1 lays it out anew all the same")
+	j.note("the old layout is kept, since %s lays it out anew all the same", why)
 	return []page{p}, nil
 }
 

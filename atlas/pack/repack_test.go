@@ -207,3 +207,28 @@ func TestPaletteIsKept(t *testing.T) {
 		}
 	}
 }
+
+func TestJPEGIsEncodedAgainOnlyOnRequest(t *testing.T) {
+	size := image.Pt(40, 40)
+	a := writeAtlas(t, t.TempDir()+"/in.plist", strip(2, 9, 9, 20), noise(size, image.Rectangle{Max: size}, 1), texture.Encoding{Container: texture.JPEG})
+	kept := repacked(t, pack.Options{}, a)
+	looksOfResult(t, kept).expect(t, looksOfAtlas(t, a))
+	expectWarning(t, kept, "the old layout is kept, since encoding a JPEG again loses")
+	expectWarning(t, repacked(t, pack.Options{PowerOfTwo: true}, a), "a JPEG loses a little each time")
+	if page := repacked(t, pack.Options{TextureFormat: pack.JPEG}, a).Pages[0]; page.Width*page.Height >= 40*40 || page.LargestError == 0 {
+		t.Errorf("on request, the page is %+v", page)
+	}
+}
+
+func TestMislabelledAtlasIsNotReplaced(t *testing.T) {
+	sheet, path := strip(1, 1, 1, 0), t.TempDir()+"/in.plist"
+	sheet.Format = 2
+	writeAtlas(t, path, sheet, drawing("R"), texture.Encoding{})
+	data, err := sheet.Encode()
+	must(t, err)
+	writeFile(t, path, bytes.Replace(data, []byte("<integer>2<"), []byte("<integer>3<"), 1))
+	a := open(t, path)
+	expectWarning(t, repacked(t, pack.Options{}, a), "no pixels are carried over")
+	_, err = pack.Repack(t.Context(), []*atlas.Atlas{a}, path, pack.Options{})
+	expectError(t, err, `reads the size of frame "a" as zero, so replacing this atlas would lose its art`)
+}

@@ -11,20 +11,22 @@ import (
 	"github.com/atlas/atlas/internal/files"
 )
 
-// Writer puts results on the disk. It refuses to replace an input, or a file of
-// a result that it was given before. The zero value is ready.
+// Writer puts results on the disk. It refuses to replace an input, the texture
+// of another atlas, or a file of a result that it was given before. The zero
+// value is ready.
 type Writer struct {
 	// InPlace lets a result replace the files that it was made from.
 	InPlace bool
 
 	spared  fileSet
+	users   fileIndex       // the spared plists, by their textures
 	claimed map[string]bool // by pathKey
 	folders map[string]*folder
 }
 
 func (w *Writer) init() {
 	if w.spared == nil {
-		w.spared, w.claimed, w.folders = fileSet{}, map[string]bool{}, map[string]*folder{}
+		w.spared, w.users, w.claimed, w.folders = fileSet{}, fileIndex{}, map[string]bool{}, map[string]*folder{}
 	}
 }
 
@@ -41,6 +43,7 @@ func (w *Writer) folderOf(path string) *folder {
 func (w *Writer) Spare(a *atlas.Atlas) {
 	w.init()
 	w.spared.add(input{a}.files()...)
+	w.users.add(a.TexturePath, a.Path)
 }
 
 // Write puts all the files in place, or none. It leaves alone those that are up
@@ -91,17 +94,21 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 			return nil, nil, fmt.Errorf("%s: two atlases would be written there; give each a folder of its own", file.Path)
 		}
 		written[pathKey(file.Path)] = true
-		if upToDate(file) && (w.InPlace || !own.has(file.Path)) {
-			continue
+		if !upToDate(file) || !w.InPlace && own.has(file.Path) {
+			changed = append(changed, file)
 		}
+	}
+	for _, file := range slices.Backward(changed) { // a plist in the way says more than its texture
 		if err := w.checkReplace(file.Path, r, own, earlier); err != nil {
 			return nil, nil, err
 		}
-		changed = append(changed, file)
 	}
 	for _, path := range leftovers(r, earlier) {
+		if !exists(path) || written[pathKey(path)] || w.claimed[pathKey(path)] {
+			continue
+		}
 		protected := w.spared.has(path) || own.has(path)
-		if exists(path) && !written[pathKey(path)] && !w.claimed[pathKey(path)] && (!protected || w.InPlace && own.has(path)) {
+		if (!protected || w.InPlace && own.has(path)) && w.otherUser(path, own, earlier) == "" {
 			leftOver, written[pathKey(path)] = append(leftOver, path), true
 		}
 	}
@@ -138,20 +145,40 @@ func upToDate(file File) bool {
 
 func (w *Writer) checkReplace(path string, r *Result, own fileSet, earlier []storedPage) error {
 	switch {
+	case !exists(path):
+		return nil
 	case own.has(path) && !w.InPlace && own.has(r.out):
 		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output, or add --in-place", r.out)
 	case own.has(path) && !w.InPlace:
 		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output", path)
-	case own.has(path):
-		users := w.folderOf(path).usersOf(path)
-		if i := slices.IndexFunc(users, func(plist string) bool { return !own.has(plist) }); i >= 0 {
-			return fmt.Errorf("%s: is also the texture of %s, which replacing it would break; merge the two, or choose another output", path, users[i])
-		}
-	case w.spared.has(path):
+	case w.spared.has(path) && !own.has(path):
 		return fmt.Errorf("%s: belongs to another input, and would be overwritten; choose another output", path)
-	case path != r.out && files.HasExt(path, ".plist") && exists(path) &&
-		!slices.ContainsFunc(earlier, func(p storedPage) bool { return p.plist == path }):
-		return fmt.Errorf("%s: a further page of %s would overwrite this plist, which is not one; move it, or choose another output", path, r.out)
+	}
+	if user := w.otherUser(path, own, earlier); user != "" {
+		return fmt.Errorf("%s: is the texture of %s, which replacing it would break; repack the two together, or choose another output", path, user)
+	}
+	// The user named the first page, but may not expect the others.
+	for _, page := range r.Pages {
+		if page.Plist != r.out && (path == page.Plist || path == page.Texture) && !own.has(path) && !lists(earlier, page.Plist) {
+			return fmt.Errorf("%s: a further page of %s would overwrite this file, which is not one; move it, or choose another output", path, r.out)
+		}
 	}
 	return nil
+}
+
+// otherUser returns a plist that would still name a texture once a result is written, if there is one.
+func (w *Writer) otherUser(texture string, own fileSet, earlier []storedPage) string {
+	if files.HasExt(texture, ".plist") {
+		return ""
+	}
+	for _, plist := range slices.Concat(w.users.of(texture), w.folderOf(texture).usersOf(texture)) {
+		if !own.has(plist) && !lists(earlier, plist) && !w.claimed[pathKey(plist)] {
+			return plist
+		}
+	}
+	return ""
+}
+
+func lists(pages []storedPage, plist string) bool {
+	return slices.ContainsFunc(pages, func(p storedPage) bool { return files.Same(p.plist, plist) })
 }

@@ -75,6 +75,36 @@ func TestFurtherPageSparesAnotherAtlas(t *testing.T) {
 	_, err := new(pack.Writer).Write(pages(t, 2, "a.plist", pack.Options{}))
 	expectError(t, err, "a-2.plist: a further page of a.plist would overwrite")
 	expectFiles(t, "a-2.plist a-2.png")
+
+	writeFile(t, "b-2.png", encode(t, drawing("R"), texture.Encoding{}))
+	_, err = new(pack.Writer).Write(pages(t, 2, "b.plist", pack.Options{}))
+	expectError(t, err, "b-2.png: a further page of b.plist would overwrite")
+}
+
+func TestTextureOfAnotherAtlasStays(t *testing.T) {
+	t.Chdir(t.TempDir())
+	borrow := func(plist, name string) *atlas.Atlas {
+		sheet := strip(1, 1, 1, 0)
+		sheet.Metadata.TextureFileName = name
+		data, err := sheet.Encode()
+		must(t, err)
+		writeFile(t, plist, data)
+		return open(t, plist)
+	}
+	save(t, pages(t, 2, "a.plist", pack.Options{}))
+	borrow("b.plist", "a-2.png")
+	save(t, pages(t, 1, "a.plist", pack.Options{}))
+	expectFiles(t, "a-2.png a.plist a.png b.plist")
+
+	_, err := new(pack.Writer).Write(pages(t, 1, "a-2.plist", pack.Options{Extrude: new(0)}))
+	expectError(t, err, "a-2.png: is the texture of b.plist")
+
+	w := &pack.Writer{InPlace: true}
+	w.Spare(borrow("below/c.plist", "../a.png"))
+	result, err := pack.Repack(t.Context(), []*atlas.Atlas{open(t, "a.plist")}, "a.plist", pack.Options{Extrude: new(0)})
+	must(t, err)
+	_, err = w.Write(result)
+	expectError(t, err, "a.png: is the texture of below/c.plist")
 }
 
 func TestRepackingOnePageInPlaceSparesTheOthers(t *testing.T) {
@@ -114,7 +144,7 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 		return err
 	}
 	expectError(t, write(&pack.Writer{}, "./a.plist"), "is an input, and would be overwritten; choose another output, or add --in-place")
-	expectError(t, write(&pack.Writer{InPlace: true}, "a.plist"), "is also the texture of sharer.plist")
+	expectError(t, write(&pack.Writer{InPlace: true}, "a.plist"), "is the texture of sharer.plist")
 	w := &pack.Writer{InPlace: true}
 	w.Spare(other)
 	expectError(t, write(w, "other.plist"), "belongs to another input")

@@ -42,8 +42,7 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	flags.BoolVar(&f.noTrim, "no-trim", false, "trim no frame")
 	flags.StringArrayVar(&f.NoTrim, "no-trim-for", nil, "do not trim frames whose names match this `pattern` (repeatable)")
 	flags.StringArrayVar(&f.Prefer, "prefer", nil, "the input `path` that wins where one name has two pictures (repeatable, strongest first)")
-	flags.Float64SliceVar(&f.Scales, "scale", nil, "write a variant for each of these `factors`, such as 1,0.5")
-	flags.Lookup("scale").DefValue = ""
+	flags.Var((*factors)(&f.Scales), "scale", "write a variant for each of these factors, such as 1,0.5")
 	f.Effort, f.format = pack.Normal, -1
 	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
 
@@ -112,6 +111,23 @@ func (s *pageSize) Set(text string) error {
 
 func (*pageSize) String() string { return "" }
 func (*pageSize) Type() string   { return "pixels" }
+
+// factors is a flag's value: numbers with commas between them. It may be repeated.
+type factors []float64
+
+func (f *factors) Set(text string) error {
+	for part := range strings.SplitSeq(text, ",") {
+		factor, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil {
+			return errors.New("give factors, as 0.5 or 1,0.5")
+		}
+		*f = append(*f, factor)
+	}
+	return nil
+}
+
+func (*factors) String() string { return "" }
+func (*factors) Type() string   { return "factors" }
 
 // pixelFormat is a flag's value that takes any of a format's names.
 type pixelFormat texture.PixelFormat

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"path"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -80,19 +81,32 @@ type repackJob struct {
 	out     string
 }
 
-func repackJobs(atlases []*atlas.Atlas, found []files.Found, out string) (jobs []repackJob) {
+func repackJobs(atlases []*atlas.Atlas, found []files.Found, out string) []repackJob {
 	if isPlist(out) {
 		return []repackJob{{atlases, out}}
 	}
+	var borrowers, owners []repackJob
 	relative := files.Relative(found)
 	for _, opened := range atlases {
 		job := repackJob{[]*atlas.Atlas{opened}, opened.Path}
 		if out != "" {
 			job.out = path.Join(files.Slash(out), relative[opened.Path])
 		}
-		jobs = append(jobs, job)
+		// An atlas that borrows another's texture must be read before that one is replaced.
+		if stem(opened.TexturePath) == stem(opened.Path) {
+			owners = append(owners, job)
+		} else {
+			borrowers = append(borrowers, job)
+		}
 	}
-	return jobs
+	return append(borrowers, owners...)
+}
+
+// stem is a path up to the first dot of its name.
+func stem(file string) string {
+	dir, name := path.Split(file)
+	name, _, _ = strings.Cut(name, ".")
+	return dir + name
 }
 
 // problems reports each error that is not nil.
