@@ -1,10 +1,10 @@
 package runtime
 
 import (
-	"container/heap"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/atlas/atlas/internal/limit"
 )
@@ -20,15 +20,14 @@ type animation struct {
 	frames []*spriteFrame
 	period float64 // frames of the game for each step
 	steps  float64 // in all its loops; infinite if it loops for ever
-	// uniform says that every frame has the same texture and box, so that only
-	// a picture could tell the steps apart.
-	uniform bool
+	// alike counts, for each frame, the steps from it to one with another texture
+	// or box. Only a picture tells those between apart. It is nil if there is none.
+	alike []int
 
 	step     float64 // the last one shown; -1 before the first
 	start    int64   // the frame that showed step 0, moved on by each pause
 	pausedAt int64
-	due      int64 // the next frame that must run for its sake
-	index    int   // in the schedule; -1 while paused
+	booking
 }
 
 // Animate shows the named frames in turn, each for delay seconds, beginning
@@ -50,22 +49,37 @@ func (n *Node) Animate(names []string, delay float64, loops int) error {
 		return err
 	}
 	a := &animation{
-		node: n, line: e.line, frames: frames, uniform: true,
+		node: n, line: e.line, frames: frames, alike: countAlike(frames),
 		period: min(max(delay*e.config.FPS, 1e-3), limit.FrameNumber), steps: math.Inf(1),
-		step: -1, start: e.frame, pausedAt: e.frame, index: -1,
+		step: -1, start: e.frame, pausedAt: e.frame,
 	}
 	if loops > 0 {
 		a.steps = float64(loops) * float64(len(frames))
 	}
 	for _, f := range frames {
 		f.retain()
-		a.uniform = a.uniform && f.coversLike(frames[0])
 	}
 	n.retain()
 	n.Stop()
 	n.animation = a
 	a.setPaused(!n.inScene)
 	return nil
+}
+
+func countAlike(frames []*spriteFrame) []int {
+	if !slices.ContainsFunc(frames, func(f *spriteFrame) bool { return !f.coversLike(frames[0]) }) {
+		return nil
+	}
+	counts, run := make([]int, len(frames)), 0
+	for range 2 { // the first loop only counts the run that wraps round
+		for i, f := range slices.Backward(frames) {
+			if run++; !f.coversLike(frames[(i+1)%len(frames)]) {
+				run = 1
+			}
+			counts[i] = run
+		}
+	}
+	return counts
 }
 
 // Stop ends the node's animation, if it has one, on the frame that it shows.
@@ -84,22 +98,21 @@ func (n *Node) Stop() {
 
 func (a *animation) setPaused(paused bool) {
 	e := a.node.engine
-	switch running := a.index >= 0; {
-	case paused && running:
-		heap.Remove(&e.animations, a.index)
+	switch {
+	case paused && a.booked:
+		e.animations.remove(a)
 		a.pausedAt = e.frame
 		a.showAt(e.frame - 1)
-	case !paused && !running:
+	case !paused && !a.booked:
 		a.start += e.frame - a.pausedAt
-		a.due = e.frame
-		heap.Push(&e.animations, a)
+		e.animations.add(a, e.frame)
 	}
 }
 
 // interrupt prepares for the game to set the node's picture, which then stays
 // until the animation's next step.
 func (a *animation) interrupt() {
-	if a != nil && a.index >= 0 {
+	if a != nil && a.booked {
 		a.setPaused(true)
 		a.setPaused(false)
 	}
@@ -117,9 +130,8 @@ func (a *animation) frameOf(step float64) int64 {
 	return a.start + int64(elapsed)
 }
 
-func (a *animation) current() *spriteFrame {
-	return a.frames[int(math.Mod(a.step, float64(len(a.frames))))]
-}
+// current returns the index of the frame that the last step showed.
+func (a *animation) current() int { return int(int64(a.step) % int64(len(a.frames))) }
 
 // showAt gives the node the picture that it has in the given frame.
 func (a *animation) showAt(frame int64) {
@@ -130,7 +142,7 @@ func (a *animation) showAt(frame int64) {
 	a.step = step
 	n := a.node
 	blend, hadTexture := n.blend, n.texture != nil
-	n.showFrame(a.current())
+	n.showFrame(a.frames[a.current()])
 	if hadTexture || blend == BlendAdditive {
 		n.blend = blend // Animate::update restores it
 	}
@@ -139,59 +151,30 @@ func (a *animation) showAt(frame int64) {
 // nextDue returns the next frame in which the animation may change which
 // textures are drawn or held.
 func (a *animation) nextDue(horizon int64) int64 {
-	end := a.frameOf(a.steps)
-	if a.uniform && a.node.frame == a.current() && !a.node.whole {
-		return end
+	end, next := a.frameOf(a.steps), a.step+1
+	if i := a.current(); a.node.frame == a.frames[i] && !a.node.whole {
+		if a.alike == nil {
+			return end
+		}
+		next = min(a.step+float64(a.alike[i]), a.steps)
 	}
 	// Its textures are held for as long as it runs, so of a long, quiet
 	// stretch only the last loops can decide when they are evicted.
 	const lastFrames = 3600
 	lastLoops := int64(min(2*a.period*float64(len(a.frames)), limit.FrameNumber))
-	return max(a.frameOf(a.step+1), min(horizon, end)-lastLoops-lastFrames)
+	return max(a.frameOf(next), min(horizon, end)-lastLoops-lastFrames)
 }
 
 // animate advances the animations that are due.
 func (e *Engine) animate(horizon int64) {
 	for e.animations.nextDue() <= e.frame {
-		a := e.animations[0]
+		a := e.animations.soonest()
 		a.showAt(e.frame)
 		if a.frameOf(a.steps) <= e.frame {
 			a.node.Stop()
 			continue
 		}
-		a.due = max(e.frame+1, a.nextDue(horizon))
-		heap.Fix(&e.animations, a.index)
+		e.animations.remove(a)
+		e.animations.add(a, max(e.frame+1, a.nextDue(horizon)))
 	}
-}
-
-// schedule is a heap of the animations that are not paused, soonest due first.
-type schedule []*animation
-
-func (s schedule) nextDue() int64 {
-	if len(s) == 0 {
-		return never
-	}
-	return s[0].due
-}
-
-func (s schedule) Len() int           { return len(s) }
-func (s schedule) Less(i, j int) bool { return s[i].due < s[j].due }
-
-func (s schedule) Swap(i, j int) {
-	s[i], s[j] = s[j], s[i]
-	s[i].index, s[j].index = i, j
-}
-
-func (s *schedule) Push(item any) {
-	a := item.(*animation)
-	a.index = len(*s)
-	*s = append(*s, a)
-}
-
-func (s *schedule) Pop() any {
-	last := len(*s) - 1
-	a := (*s)[last]
-	a.index, (*s)[last] = -1, nil
-	*s = (*s)[:last]
-	return a
 }

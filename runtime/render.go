@@ -23,7 +23,7 @@ type renderer struct {
 }
 
 func (e *Engine) render(target Target) (Stats, error) {
-	for _, a := range e.animations { // steps that only a picture shows are never due
+	for a := range e.animations.all { // steps that only a picture shows are never due
 		a.showAt(e.frame)
 	}
 	r := &e.renderer

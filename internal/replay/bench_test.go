@@ -160,3 +160,22 @@ func BenchmarkQuietFrames(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkAnimatedCrowd is the worst that animations do: on each of 500 nodes,
+// every step binds another texture, and no stretch of the trace is quiet.
+func BenchmarkAnimatedCrowd(b *testing.B) {
+	const nodes, frames, framesAStep = 500, 21_600, 6
+	events := []event{{Op: "load_plist", Plist: "a.plist"}, {Op: "load_plist", Plist: "b.plist"}}
+	for frame := range int64(frames) {
+		node := fmt.Sprint(frame % nodes)
+		if frame < nodes {
+			events = append(events, event{Frame: frame, Op: "create", Node: node}, event{Frame: frame, Op: "add_child", Node: node})
+		}
+		events = append(events, event{Frame: frame, Op: "animate", Node: node, Sprites: []string{"a1", "b1"}, Delay: framesAStep / 60.0})
+	}
+	text, options := encode(events), Options{Assets: smallGame.write(b)}
+	for b.Loop() {
+		replay(b, text, options)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/(nodes*frames/framesAStep), "ns/step")
+}

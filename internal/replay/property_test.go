@@ -141,6 +141,9 @@ func (a *author) nodeEvent(serial int) (ev event, ok bool) {
 		ev.Visible = new(a.IntN(2) == 0)
 	case "animate":
 		ev.Sprites, ev.Delay, ev.Loops = []string{a.sprite(), a.sprite()}, pick(*a, []float64{0.05, 0.1}), a.IntN(3)
+		for range a.IntN(4) {
+			ev.Sprites = append(ev.Sprites, a.sprite())
+		}
 		ok = ok && ev.Sprites[0] != ""
 	}
 	return ev, ok
