@@ -21,6 +21,7 @@ import (
 func TestMemAgreesWithTheEngineOnEveryRecordedAtlas(t *testing.T) {
 	type recorded struct {
 		Plist   string
+		Loaded  bool
 		Texture *struct {
 			Path          string
 			Width, Height int
@@ -32,9 +33,13 @@ func TestMemAgreesWithTheEngineOnEveryRecordedAtlas(t *testing.T) {
 		if r.Texture == nil {
 			continue
 		}
+		input := r.Plist
+		if !r.Loaded { // no atlas, though the engine loads the image of the same name
+			input = r.Texture.Path
+		}
 		var stdout, stderr bytes.Buffer
 		var got ledger.Ledger
-		run([]string{"mem", "--device", "desktop", "--json", sharedtest.Path(t, r.Plist)}, nil, &stdout, &stderr)
+		run([]string{"mem", "--device", "desktop", "--json", sharedtest.Path(t, input)}, nil, &stdout, &stderr)
 		if err := json.Unmarshal(stdout.Bytes(), &got); err != nil || len(got.Textures) != 1 {
 			t.Errorf("%s: %v: %s", r.Plist, err, &stderr)
 			continue

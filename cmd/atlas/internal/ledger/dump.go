@@ -86,20 +86,21 @@ type dumpLog struct {
 
 func (log *dumpLog) read(raw []byte) error {
 	follows := log.open != nil && log.line == log.lastEntryLine+1
-	if !follows && !bytes.Contains(raw, []byte(" KB")) {
+	if !follows && !bytes.Contains(raw, []byte("KB")) {
 		return nil
 	}
-	line := parseLine(raw)
-	for _, entry := range line.entries {
-		if log.add(entry); len(log.open.textures) > limit.CacheTextures {
-			return fmt.Errorf("the dump is past the limit of %s", plain.Count(limit.CacheTextures, "texture"))
+	for part := range parseLine(raw) {
+		for _, entry := range part.entries {
+			if log.add(entry); len(log.open.textures) > limit.CacheTextures {
+				return fmt.Errorf("the dump is past the limit of %s", plain.Count(limit.CacheTextures, "texture"))
+			}
 		}
-	}
-	switch {
-	case line.total != nil:
-		log.current().StatedTextures, log.open = line.total, nil
-	case line.startsEntry && (follows || line.entries != nil):
-		log.open.brokenLine = log.line
+		switch {
+		case part.total != nil:
+			log.current().StatedTextures, log.open = part.total, nil
+		case part.startsEntry && log.open != nil && (follows || part.entries != nil):
+			log.open.brokenLine = log.line
+		}
 	}
 	return nil
 }

@@ -41,6 +41,8 @@ func TestLogsAsToolsSaveThem(t *testing.T) {
 		"Visual Studio, as UTF-16":       {utf16, "C:/界.png C:/面.png"},
 		"Visual Studio, as GBK":          {"\"C:/\xbd\xe7.png" + entry + "\r\n\"C:/\xc3\xe6.png" + other + "\r\n" + two, "C:/%BD%E7.png C:/%C3%E6.png"},
 		"a console without those glyphs": {`"C:/?.png` + entry + "\r\n" + `"C:/?.png` + other + "\r\n" + two, "C:/?.png C:/?.png (2)"},
+		"two dumps, and no line feed":    {`"/a` + entry + "\r" + total + "\r" + `"/b` + entry + "\r" + `"/c` + other + "\r" + two, "/b /c"},
+		"pasted from a browser":          {strings.ReplaceAll(`"/a`+entry+"\n"+`"/b`+other+"\n"+two, " ", "\u00a0"), "/a /b"},
 		"a prefix with a path":           {`[string "/src/main.lua"]:7: "/a` + entry + "\n" + `"/b` + other + "\n" + two, "/a /b"},
 		"Android Studio's export": {`{"logcatMessages": [{"header": {"tag": "cocos2d-x debug info"},
 			"message": "\"assets/a.png\" rc\u003d1 id\u003d2 64 x 32 @ 16 bpp \u003d\u003e 4 KB\n\"\/b.png\" rc=1 id=3 64 x 32 @ 16 bpp => 4 KB"},

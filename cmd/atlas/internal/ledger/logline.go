@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,11 +23,11 @@ var (
 	jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
-// logLine is what one line of a log has of a dump.
-type logLine struct {
+// dumpPart is what one line of a log has of one dump.
+type dumpPart struct {
 	entries []cacheEntry
 	total   *int // the count of textures in a dump's last line
-	// startsEntry says that the line ends with what may be the start of another entry.
+	// startsEntry says that it ends with what may be the start of another entry.
 	startsEntry bool
 }
 
@@ -35,23 +36,39 @@ type cacheEntry struct {
 	identity string // its key and its GL name
 }
 
-func parseLine(raw []byte) (line logLine) {
-	text, start := unescaped(validUTF8(raw)), 0
+// parseLine yields several parts where a log has lost its line breaks.
+func parseLine(raw []byte) iter.Seq[dumpPart] {
+	text := strings.ReplaceAll(unescaped(validUTF8(raw)), "\u00a0", " ") // pasting from a browser leaves those
+	return func(yield func(dumpPart) bool) {
+		for {
+			total := totalLine.FindStringSubmatchIndex(text)
+			if total == nil {
+				yield(parseEntries(text))
+				return
+			}
+			part := parseEntries(text[:total[0]])
+			if part.total = new(number(text[total[2]:total[3]])); !yield(part) {
+				return
+			}
+			text = text[total[1]:]
+		}
+	}
+}
+
+func parseEntries(text string) (part dumpPart) {
+	start := 0
 	for _, match := range entryTail.FindAllStringSubmatchIndex(text, limit.CacheTextures+1) {
 		group := func(n int) string { return text[match[2*n]:match[2*n+1]] }
 		key, refs, width, height, bits := keyIn(text[start:match[0]]), number(group(1)), number(group(3)), number(group(4)), number(group(5))
 		size := int64(width) * int64(height) * int64(bits) / 8
-		line.entries = append(line.entries, cacheEntry{identity: key + " " + group(2), texture: Texture{
+		part.entries = append(part.entries, cacheEntry{identity: key + " " + group(2), texture: Texture{
 			Path: key, Width: width, Height: height, PixelFormat: fmt.Sprintf("%d bpp", bits),
 			Bytes: size, EngineBytes: size, Cached: &Cached{Refs: refs, CacheOnly: refs == 1},
 		}})
 		start = match[1]
 	}
-	if total := totalLine.FindStringSubmatch(text[start:]); total != nil {
-		line.total = new(number(total[1]))
-	}
-	line.startsEntry = keyStart.MatchString(text[start:])
-	return line
+	part.startsEntry = keyStart.MatchString(text[start:])
+	return part
 }
 
 func number(digits string) int {
