@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
@@ -77,8 +78,11 @@ func (t Target) encode(a *atlas.Atlas, output string) ([]byte, *plistfmt.Sheet, 
 		sheet.Encoding = plistfmt.Binary
 	}
 	// A plist that names no texture finds it by its own name, which may be about to change.
-	if name := cmp.Or(filepath.ToSlash(t.Texture), atlas.TextureName(a.Path, a.Sheet)); name != atlas.TextureName(output, &sheet) {
+	if name := cmp.Or(strings.ReplaceAll(t.Texture, `\`, "/"), atlas.TextureName(a.Path, a.Sheet)); name != atlas.TextureName(output, &sheet) {
 		sheet.Metadata.TextureFileName = name
+		if sheet.Metadata.RealTextureFileName != "" { // the engine ignores it, but other tools read it first
+			sheet.Metadata.RealTextureFileName = name
+		}
 	}
 	if slices.ContainsFunc(a.Sheet.Oddities, isForeign) && !slices.ContainsFunc(a.Sheet.Frames, hasSize) {
 		return nil, nil, fmt.Errorf("it is read as format %d, but its frames have the keys of another, so converting would leave them empty; atlas validate says how to mend it",
@@ -143,7 +147,7 @@ func warnings(a *atlas.Atlas, output string, written *plistfmt.Sheet) (list []st
 // Text prints a line for each plist.
 func (r Report) Text(w io.Writer) {
 	for _, c := range r.Converted {
-		report.Line(w, report.Plain, "wrote %s: format %d, %s, %s (was format %d, %s)",
+		report.Line(w, report.Plain, "Wrote %s (format %d, %s, %s; was format %d, %s).",
 			c.To.Path, c.To.Format, c.To.Encoding, plain.Count(c.To.Frames, "frame"), c.From.Format, c.From.Encoding)
 	}
 }
