@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -39,10 +40,19 @@ a frame that only moved to another plist. Exits 1 if there is a difference.`,
   atlas diff old/ res/ --format markdown
   git config diff.atlas.textconv 'atlas diff --textconv'`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if d.textconv {
-				return cobra.ExactArgs(1)(cmd, args)
+			switch {
+			case !d.textconv:
+				return needArgs(2, 2)(cmd, args)
+			case len(args) != 1 || slices.ContainsFunc([]string{"output", "format", "json"}, cmd.Flags().Changed):
+				return errors.New("--textconv prints one plist as text; give it one file, and none of -o, --format and --json")
 			}
-			return needArgs(2, 2)(cmd, args)
+			return nil
+		},
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			if d.textconv { // git diff must go on working while atlas.toml has a merge conflict
+				return nil
+			}
+			return cmd.Root().PersistentPreRunE(cmd, args)
 		},
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -58,8 +68,6 @@ a frame that only moved to another plist. Exits 1 if there is a difference.`,
 	must(cmd.MarkFlagFilename("output", "png"))
 	engineFlags(cmd, &d.comparer.Engine)
 	a.offerFormats(cmd, "markdown")
-	cmd.MarkFlagsMutuallyExclusive("textconv", "output")
-	cmd.MarkFlagsMutuallyExclusive("textconv", "format")
 	return cmd
 }
 
@@ -74,7 +82,7 @@ func (d *diffCommand) compare(args []string) error {
 	if d.hadProblem && (len(found[0]) == 0 || len(found[1]) == 0) {
 		return nil
 	}
-	before, after, otherPlists := d.read(found)
+	before, after, otherPlists, unreadable := d.read(found)
 	if len(before)+len(after) == 0 {
 		return d.nothingFound("atlas", args, otherPlists)
 	}
@@ -82,6 +90,7 @@ func (d *diffCommand) compare(args []string) error {
 	if err != nil {
 		return err
 	}
+	result.Unreadable = unreadable
 	switch d.format {
 	case "json":
 		err = report.JSON(d.stdout, result)
@@ -101,7 +110,7 @@ func (d *diffCommand) compare(args []string) error {
 
 // read takes snapshots of both trees. An atlas that cannot be read on one side
 // is left out of the other, where its frames would seem added or removed.
-func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Snapshot, otherPlists int) {
+func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Snapshot, otherPlists, unreadable int) {
 	type outcome struct {
 		snapshot *changes.Snapshot
 		err      error
@@ -114,6 +123,7 @@ func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Sna
 			return o
 		})
 		otherPlists += others
+		unreadable += len(found[side]) - others
 		for _, key := range keys {
 			unread[key]++
 		}
@@ -124,10 +134,11 @@ func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Sna
 			}
 			trees[side] = append(trees[side], o.snapshot)
 			unread[o.snapshot.Key]--
+			unreadable--
 		}
 	}
-	oneSided := func(s *changes.Snapshot) bool { return d.hadProblem && unread[s.Key] > 0 }
-	return slices.DeleteFunc(trees[0], oneSided), slices.DeleteFunc(trees[1], oneSided), otherPlists
+	oneSided := func(s *changes.Snapshot) bool { return unreadable > 0 && unread[s.Key] > 0 }
+	return slices.DeleteFunc(trees[0], oneSided), slices.DeleteFunc(trees[1], oneSided), otherPlists, unreadable
 }
 
 // treeKeys maps each plist to its path within its tree. Two lone plists are
@@ -165,15 +176,18 @@ func (d *diffCommand) draw(result *changes.Report) error {
 }
 
 // list passes on unchanged what is not a sound atlas, since git gives up on the whole diff if it fails.
-func (d *diffCommand) list(file string) error {
-	data, err := files.Read(file, limit.PlistBytes)
+func (d *diffCommand) list(name string) error {
+	if data, err := files.Read(name, limit.PlistBytes); err == nil {
+		if sheet, err := plistfmt.Parse(name, data); err == nil {
+			changes.List(d.stdout, sheet)
+			return nil
+		}
+	}
+	file, _, err := files.Open(name)
 	if err != nil {
 		return err
 	}
-	if sheet, notAtlas := plistfmt.Parse(file, data); notAtlas == nil {
-		changes.List(d.stdout, sheet)
-		return nil
-	}
-	_, err = d.stdout.Write(data)
+	defer file.Close()
+	_, err = io.Copy(d.stdout, file)
 	return err
 }

@@ -15,22 +15,16 @@ import (
 
 // TestGeneratedDiffPicture keeps the picture of docs/diff.md true, or redraws it under -update.
 func TestGeneratedDiffPicture(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	res, dir := sharedtest.Root(t, "testdata", "demo", "res"), t.TempDir()
 	before, after, drawn := filepath.Join(res, "hero.plist"), filepath.Join(dir, "hero.plist"), filepath.Join(dir, "diff.png")
 	text, err := os.ReadFile(before)
-	must(err)
+	sharedtest.Must(t, err)
 	edit := strings.NewReplacer("heart.png", "life.png", "run_4.png", "run_5.png", "run_5.png", "run_4.png")
-	must(os.WriteFile(after, []byte(edit.Replace(string(text))), 0o666))
+	sharedtest.Must(t, os.WriteFile(after, []byte(edit.Replace(string(text))), 0o666))
 	if code := run([]string{"diff", before, after, "--search-path", res, "-o", drawn}, nil, io.Discard, os.Stderr); code != exitFailed {
 		t.Fatalf("exit code %d", code)
 	}
 	img, err := imaging.Open(drawn)
-	must(err)
+	sharedtest.Must(t, err)
 	checkGeneratedPicture(t, "diff.png", picture.Straight(img))
 }

@@ -34,6 +34,8 @@ type Report struct {
 	Changed []Change `json:"changed"`
 	Moved   []Move   `json:"moved"`
 	Same    int      `json:"same"` // frames that draw as before, moved or not
+	// Unreadable counts the plists, of both trees, whose frames are missing from the comparison.
+	Unreadable int `json:"unreadable"`
 
 	Atlases []Atlas `json:"atlases"`
 	Memory  Memory  `json:"memory"`

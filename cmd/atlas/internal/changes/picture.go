@@ -22,6 +22,8 @@ const (
 	sheetWidth = 3*panelSide + 4*margin
 )
 
+var kindColours = map[string]picture.Colour{removed: picture.Alarm, renamed: picture.Accent, changed: picture.Warm, added: picture.Fresh}
+
 // Picture draws each difference as a card: the frame before, after, and where the two differ.
 func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
 	all := r.entries()
@@ -34,7 +36,7 @@ func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
 	err := c.redraw(pairs, func(i int, before, after *atlas.Drawing) {
 		e := entries[i]
 		name := strings.TrimPrefix(r.place(e.Frame)+": "+e.Name, ": ")
-		cards[i] = stack(heading(e.kind+" "+name, picture.Warm), heading(e.detail, picture.Faint), c.panels(e, before, after))
+		cards[i] = stack(heading(e.kind+" "+name, kindColours[e.kind]), heading(e.detail, picture.Faint), c.panels(e, before, after))
 	})
 	if err != nil {
 		return nil, err

@@ -37,6 +37,7 @@ type fingerprint struct {
 	// far as premultiplied colours show, but hold across kinds of texture.
 	exact, look [16]byte
 	size        plistfmt.Size
+	meshed      bool
 }
 
 // Take decodes an atlas and fingerprints its frames.
@@ -66,7 +67,7 @@ func (c *Comparer) Take(a *atlas.Atlas, key string) (*Snapshot, error) {
 // newFingerprint uses up the drawing's pixels.
 func newFingerprint(d atlas.Drawing) fingerprint {
 	d = d.Trimmed()
-	f := fingerprint{size: d.Frame.SourceSize}
+	f := fingerprint{size: d.Frame.SourceSize, meshed: d.Frame.Polygon != nil}
 	geometry := fmt.Sprint(f.size, d.Frame.Anchor)
 	if mesh := d.Frame.Polygon; mesh != nil {
 		geometry += fmt.Sprint(mesh.Vertices, mesh.Triangles)

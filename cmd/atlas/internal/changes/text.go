@@ -61,9 +61,19 @@ func (c Change) detail() string {
 		parts = append(parts, fmt.Sprintf("anchor %s to %s", c.Anchor.Before.coordinates(), c.Anchor.After.coordinates()))
 	}
 	if c.Mesh {
-		parts = append(parts, "mesh")
+		parts = append(parts, "mesh "+c.meshChange())
 	}
 	return strings.Join(parts, "; ")
+}
+
+func (c Change) meshChange() string {
+	switch {
+	case !c.pair.before.meshed:
+		return added
+	case !c.pair.after.meshed:
+		return removed
+	}
+	return changed
 }
 
 func (v *Vector) dimensions() string { return fmt.Sprintf("%gx%g", v[0], v[1]) }
@@ -98,7 +108,15 @@ func (r *Report) Markdown(w io.Writer) {
 	}
 }
 
+// verdict owns up to what was not compared, since a pull request shows none of the errors.
 func (r *Report) verdict() string {
+	if r.Unreadable > 0 {
+		return fmt.Sprintf("%s Not compared: %s that could not be read.", r.tally(), plain.Count(r.Unreadable, "plist"))
+	}
+	return r.tally()
+}
+
+func (r *Report) tally() string {
 	if !r.Differs {
 		return "No difference in " + plain.Count(r.Same, "frame") + "."
 	}
