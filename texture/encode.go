@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/atlas/atlas/texture/internal/deflate"
@@ -41,6 +42,14 @@ type Encoding struct {
 	Effort  Effort
 }
 
+// UncompressedFormats lists the formats that Encode can store: those that both kinds of PVR have a code for.
+func UncompressedFormats() []PixelFormat {
+	inPVR2, inPVR3 := slices.Collect(maps.Values(pvr2Formats)), slices.Collect(maps.Values(pvr3Uncompressed))
+	return slices.DeleteFunc(formatsWhere(func(r *formatRow) bool { return r.layout != nil }), func(f PixelFormat) bool {
+		return !slices.Contains(inPVR2, f) || !slices.Contains(inPVR3, f)
+	})
+}
+
 // Encode writes the samples of img as they are. Where the format has fewer
 // bits it drops the low ones, so call Quantize first for the nearest colours.
 // The bytes do not depend on the machine or its number of cores.
@@ -50,7 +59,7 @@ func Encode(w io.Writer, img *image.NRGBA, e Encoding) error {
 	switch {
 	case encode == nil:
 		return fmt.Errorf("%s files cannot be written; choose PNG, JPEG or PVR", e.Container)
-	case e.Format.row().layout == nil:
+	case !slices.Contains(UncompressedFormats(), e.Format):
 		return fmt.Errorf("%s pixels cannot be written; choose an uncompressed format", e.Format)
 	case e.Wrapper == EncryptedCCZ && slices.Contains(e.Key[:], 0):
 		return errors.New("an encrypted CCZ needs a key none of whose four words is zero")

@@ -200,11 +200,6 @@ func formatsWhere(match func(*formatRow) bool) []PixelFormat {
 	return list
 }
 
-// UncompressedFormats lists the formats that Encode can store in a PVR.
-func UncompressedFormats() []PixelFormat {
-	return formatsWhere(func(r *formatRow) bool { return r.layout != nil })
-}
-
 // UploadFormats lists the formats that the engine can convert an image to.
 func UploadFormats() []PixelFormat {
 	return formatsWhere(func(r *formatRow) bool { return r.plistNames != nil })
