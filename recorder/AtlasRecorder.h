@@ -187,15 +187,30 @@ public:
     bool flush() { return std::fflush(file_.get()) == 0; }
 
 private:
+    // A name may be in GBK, or cut in mid-character, but the trace must be UTF-8.
     static std::string escape(const std::string& text) {
         static const char hex[] = "0123456789abcdef";
         std::string out;
-        for (char c : text) {
-            if (c == '"' || c == '\\') out += {'\\', c};
-            else if (static_cast<unsigned char>(c) < 0x20) out += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
-            else out += c;
+        for (size_t i = 0; i < text.size();) {
+            auto c = static_cast<unsigned char>(text[i]);
+            size_t length = c < 0x20 ? 0 : characterLength(reinterpret_cast<const unsigned char*>(text.c_str()) + i);
+            if (c == '"' || c == '\\') out += '\\';
+            if (length) out.append(text, i, length);
+            else out += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
+            i += length ? length : 1;
         }
         return out;
+    }
+
+    // characterLength is 0 where the text does not start with well-formed UTF-8.
+    static size_t characterLength(const unsigned char* text) {
+        if (text[0] < 0x80) return 1;
+        size_t length = 1;
+        while ((text[length] & 0xC0) == 0x80) length++;
+        unsigned pair = text[0] << 8 | text[1];
+        if (length == 2 && pair >= 0xC280 && pair < 0xE000) return 2;
+        if (length == 3 && pair >= 0xE0A0 && pair < 0xF000 && (pair < 0xEDA0 || pair >= 0xEE00)) return 3;
+        return length == 4 && pair >= 0xF090 && pair < 0xF490 ? 4 : 0;
     }
 
     // A compressed format has no name here: the file decides it.
@@ -229,7 +244,7 @@ public:
         unsigned frames = 0; // cached frames that a plist put on it
         bool builtIn = false;
         bool shown = false;     // by some node, in this sample
-        bool suspect = false;   // it has had a holder that is no node
+        bool suspect = false;   // something besides the caches has held it
         unsigned heldSince = 0; // since this frame
         std::string holder;     // the node that stands for that holder
     };
@@ -275,8 +290,9 @@ public:
             Texture& known = textures_[id];
             bool shown = known.shown;
             known.shown = false;
-            if (shown || known.builtIn) {
-                known.suspect = false;
+            if (shown || known.builtIn) { // a gap after the last node would let a collector in
+                known.suspect = true;
+                known.heldSince = 0;
             } else if (entry.second->getReferenceCount() <= 1 + known.frames && !framesHeld.count(id)) {
                 letGo(known);
             } else if (!known.suspect) { // it may be the autorelease pool
@@ -399,6 +415,7 @@ struct Watched {
     ProtectedNode* widget;
     ProgressTimer* timer;
     RenderTexture* target;
+    ClippingNode* clipper;
 
     std::string id;             // empty until the trace has it
     Watched* holder = nullptr;  // its parent, or the node that draws it without being its parent
@@ -437,6 +454,12 @@ public:
         for (Ref* object : autoreleased()) {
             if (Node* node = dynamic_cast<Node*>(object)) watch(node);
         }
+    }
+
+    bool anyDying() const {
+        return std::any_of(all_.begin(), all_.end(), [](const std::shared_ptr<Watched>& w) {
+            return w->node && w->node->getReferenceCount() == 0;
+        });
     }
 
     // Detaching comes before the caches, so that a purge frees what it freed in the game, and
@@ -479,10 +502,12 @@ private:
         w->widget = dynamic_cast<ProtectedNode*>(node);
         w->timer = dynamic_cast<ProgressTimer*>(node);
         w->target = dynamic_cast<RenderTexture*>(node);
+        w->clipper = dynamic_cast<ClippingNode*>(node);
         all_.push_back(w);
         return w.get();
     }
 
+    // discover never asks a node for its parent: that pointer may dangle, as a skeleton's particles' does.
     void discover() {
         Director* director = Director::getInstance();
         watch(director->getRunningScene());
@@ -503,7 +528,7 @@ private:
             if (w->label) adopt(TextSprite::of(w->label));
             if (w->timer) adopt(w->timer->getSprite());
             if (w->target) adopt(w->target->getSprite());
-            if (!w->holder) watch(w->node->getParent());
+            if (w->clipper) adopt(w->clipper->getStencil());
         }
     }
 
@@ -696,7 +721,7 @@ public:
         flush();
     }
     void mark(const std::string& label) {
-        sample();
+        if (!nodes_.anyDying()) sample(); // inside a destructor, lists of children hold freed nodes
         trace_.event("mark").text("label", label.empty() ? "mark" : label);
         flush();
     }
@@ -736,7 +761,7 @@ inline void stop() {
 }
 
 // mark names this moment in reports. It also looks at the game now, so a mark between a load
-// and a purge in one frame puts them in their true order. Do not call it from a node's destructor.
+// and a purge in one frame puts them in their true order.
 inline void mark(const std::string& label) {
     if (detail::current()) detail::current()->mark(label);
 }

@@ -9,10 +9,14 @@
 -- is only a weak reference to an engine object. The manual (docs/record.md) lists what it
 -- cannot see.
 
+-- After a hot update, games empty package.loaded and load every file again.
+if cc.AtlasRecorder then return cc.AtlasRecorder end
+
 -- These run for every node, and looking one up in its class costs as much as calling it.
 local getChildrenCount, getChildren, getParent = cc.Node.getChildrenCount, cc.Node.getChildren, cc.Node.getParent
 local isVisible, isFrameDisplayed, isnull = cc.Node.isVisible, cc.Sprite.isFrameDisplayed, tolua.isnull
 local format = string.format
+local print = rawget(_G, "release_print") or print -- print is silent in a release build
 
 local function class()
     local methods = {}
@@ -60,12 +64,27 @@ end
 
 local function escape(char) return format("\\u%04x", char:byte()) end
 
+local function isUTF8(sequence)
+    local lead, second = sequence:byte(1, 2)
+    local pair = lead * 256 + (second or 0)
+    if #sequence == 2 then return pair >= 0xC280 and pair < 0xE000 end
+    if #sequence == 3 then return pair >= 0xE0A0 and pair < 0xF000 and (pair < 0xEDA0 or pair >= 0xEE00) end
+    return #sequence == 4 and pair >= 0xF090 and pair < 0xF490
+end
+
+-- A name may be in GBK, or cut in mid-character, but the trace must be UTF-8.
+local function escapeStray(sequence) return isUTF8(sequence) and sequence or (sequence:gsub(".", escape)) end
+
+local function quote(text)
+    return '"' .. text:gsub('[%z\1-\31"\\]', escape):gsub("[\128-\255][\128-\191]*", escapeStray) .. '"'
+end
+
 -- event takes keys and values in turn, and leaves out a key whose value is nil.
 function Trace:event(op, ...)
     local line = format('{"frame":%d,"op":"%s"', self:frame(), op)
     for i = 1, select("#", ...), 2 do
         local key, value = select(i, ...)
-        if type(value) == "string" then value = '"' .. value:gsub('[%z\1-\31"\\]', escape) .. '"' end
+        if type(value) == "string" then value = quote(value) end
         if value ~= nil then line = line .. ',"' .. key .. '":' .. tostring(value) end
     end
     assert(self.file:write(line, "}\n"))
@@ -249,7 +268,7 @@ function Caches:findUnseenHolders()
     local now = self.trace:frame()
     for _, page in ipairs(self.pages) do
         if page.shown or page.builtIn or not page.cached then
-            page.shown, page.suspect, page.nextLook = false, false, 0
+            page.shown, page.suspect, page.nextLook = false, true, 0 -- a gap after the last node would let a collector in
         elseif now >= page.nextLook then
             page.nextLook = now + HOLDER_PATIENCE
             if not isHeld(page) then
@@ -257,7 +276,7 @@ function Caches:findUnseenHolders()
             elseif not page.suspect then -- it may be the autorelease pool
                 page.suspect, page.nextLook = true, now + 1
             elseif not page.holder then
-                page.holder = self.trace:newId("unseen holder")
+                page.holder, page.nextLook = self.trace:newId("unseen holder"), now + 1
                 self.trace:event("create", "node", page.holder, "texture", page.path)
                 self.trace:event("retain", "node", page.holder)
             end
@@ -348,6 +367,12 @@ function Nodes:sample()
     for i = 1, #all do self:attach(all[i]) end
     self:placeUncached()
     self.caches:findUnseenHolders()
+end
+
+function Nodes:anyDying()
+    for _, w in ipairs(self.all) do
+        if not isnull(w.node) and cc.Ref.getReferenceCount(w.node) == 0 then return true end
+    end
 end
 
 function Nodes:discover()
@@ -514,6 +539,12 @@ function Recording:sample()
     self.trace:flush()
 end
 
+-- The game's code may run inside a destructor, as a widget's sends "cleanup" to all below it.
+-- Lists of children then hold freed nodes.
+function Recording:sampleDuringCall()
+    if self.nodes:anyDying() then self.caches:sync() else self.nodes:sample() end
+end
+
 function Recording:tick()
     local scene = director():getRunningScene()
     if self.trace:frame() % self.every == 0 or scene ~= self.scene or self.caches:changed() then self:sample() end
@@ -521,27 +552,27 @@ function Recording:tick()
 end
 
 function Recording:mark(label)
-    self.nodes:sample()
+    self:sampleDuringCall()
     self.trace:event("mark", "label", label ~= "" and tostring(label) or "mark")
     self.trace:flush()
 end
 
 -- A sample between the loads and the removals of one frame puts them in their true order.
 function Recording:beforeLoad(_, plist)
-    if self.removing then self:sample() end
+    if self.removing then self:sampleDuringCall() end
     self.removing = false
     if type(plist) == "string" then self.caches:expect(plist, true) end
 end
 
 function Recording:beforeRemoval()
-    if not self.removing then self:sample() end
+    if not self.removing then self:sampleDuringCall() end
     self.removing, self.caches.touched = true, true
 end
 
 -- A miss is written before the call, which may be the game's last.
 function Recording:beforeLookup(_, name)
     if type(name) ~= "string" or name == "" or cc.SpriteFrameCache:getInstance():getSpriteFrame(name) then return end
-    self.nodes:sample()
+    self:sampleDuringCall()
     self.trace:event("create", "node", self.trace:newId("missed"), "sprite", name)
     self.trace:flush()
 end
@@ -661,4 +692,5 @@ function AtlasRecorder.start(options)
     return true
 end
 
+cc.AtlasRecorder = AtlasRecorder
 return AtlasRecorder

@@ -134,6 +134,15 @@ func (o outcome) atMarks(t *testing.T) (marked []checkpoint) {
 	return marked
 }
 
+func (o outcome) labels(t *testing.T) (labels []string) {
+	for _, ev := range sharedtest.Lines[event](t, o.trace) {
+		if ev.Op == "mark" {
+			labels = append(labels, ev.Label)
+		}
+	}
+	return labels
+}
+
 func TestStandInBehavesAsTheEngine(t *testing.T) {
 	eachLua(t, func(t *testing.T, s standIn) {
 		for name, g := range map[string]game{"lua": story, "lua-monkey": monkey(1, 1)} {
@@ -239,14 +248,65 @@ func TestLuaRecordsAMissBeforeTheGameCrashes(t *testing.T) {
 
 func TestLuaKeepsTextAsText(t *testing.T) {
 	eachLua(t, func(t *testing.T, s standIn) {
-		var labels []string
-		for _, ev := range sharedtest.Lines[event](t, s.run(t, script(t, `mark('"}\n\\%s\0兔') mark(7) mark("")`)).trace) {
-			if ev.Op == "mark" {
-				labels = append(labels, ev.Label)
-			}
-		}
+		labels := s.run(t, script(t, `mark('"}\n\\%s\0兔') mark(7) mark("")`)).labels(t)
 		if want := []string{"\"}\n\\%s\x00兔", "7", "mark"}; !slices.Equal(labels, want) {
 			t.Errorf("got %q, want %q", labels, want)
+		}
+	})
+}
+
+func TestLuaWritesUTF8WhateverTheName(t *testing.T) {
+	// The first and last character of each length, those around the surrogates, and their ill-formed neighbours.
+	valid := []string{"\u0080", "\u07ff", "\u0800", "\ud7ff", "\ue000", "\uffff", "\U00010000", "\U0010ffff"}
+	stray := []string{"\x80", "\xc1\xbf", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xcd\xc3", "\xe5\x85", "\xff"}
+	var code string
+	for _, name := range slices.Concat(valid, stray) {
+		code += "mark('" + name + "') "
+	}
+	want := slices.Clone(valid)
+	for _, name := range stray {
+		var latin1 []rune
+		for _, b := range []byte(name) {
+			latin1 = append(latin1, rune(b))
+		}
+		want = append(want, string(latin1))
+	}
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, code))
+		if got := o.labels(t); !slices.Equal(got, want) {
+			t.Errorf("got %+q, want %+q", got, want)
+		}
+		finishFrame(t, play(t, o.trace, runtime.Config{}), 2)
+	})
+}
+
+// The panel dies when the autorelease pool drains, its sprite before its button.
+func TestLuaTouchesNoNodeDuringADestructor(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, `
+			frames:addSpriteFrames("res/menu.plist")
+			local star, button = cc.Sprite:createWithSpriteFrameName("star.png"), ccui.Button:create("play_normal.png", "play_pressed.png")
+			local panel = cc.Node:create()
+			panel:addChild(star)
+			panel:addChild(button)
+			button:getRendererNormal():registerScriptHandler(function()
+				frames:removeSpriteFramesFromFile("res/menu.plist")
+				mark("closed")
+			end)
+			panel:retain()
+			panel:release()`))
+		if got := o.labels(t); !slices.Equal(got, []string{"closed"}) {
+			t.Errorf("got marks %q; the log is %q", got, o.log)
+		}
+		checkReplay(t, o.trace, o.frames[2:])
+	})
+}
+
+func TestLuaGoesOnWhenLoadedAgain(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		o := s.run(t, script(t, `dofile("AtlasRecorder.lua").mark("updated")`))
+		if got := o.labels(t); !slices.Equal(got, []string{"updated"}) {
+			t.Errorf("got marks %q", got)
 		}
 	})
 }

@@ -128,6 +128,7 @@ func checkHolders(t *testing.T, path string) {
 		{68, "res/level.png", runtime.StateDrawn},
 		{80, "res/menu.png", runtime.StateIdle},
 		{120, "res/sky.jpg", runtime.StateHeld},
+		{150, "res/boss.pvr.ccz", runtime.StateHeld}, // as its last node dies
 		{170, "res/boss.pvr.ccz", runtime.StateHeld},
 		{184, "res/boss.pvr.ccz", runtime.StateIdle},
 		{230, "res/level.png", runtime.StateHeld},

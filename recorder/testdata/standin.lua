@@ -12,15 +12,17 @@ local engine = {liveObjects = 0, liveTextures = 0, createdObjects = 0}
 local typeNames, pool = {}, {}
 
 tolua = {
-    isnull = function(object) return object == nil or object.refs == 0 end,
+    isnull = function(object) return object == nil or rawget(object, "dead") == true end,
     type = function(object) return typeNames[getmetatable(object)] end
 }
+
+local function alive(object) return assert(not tolua.isnull(object), "a destroyed object was used") and object end
 
 -- As in tolua++, a class's metatable is its base, and indexing a class looks no further than that.
 local function index(object, key)
     local methods = getmetatable(object)
     if typeNames[object] then return rawget(methods, key) end
-    assert(object.refs > 0, "a destroyed object was used")
+    alive(object)
     while methods and rawget(methods, key) == nil do methods = getmetatable(methods) end
     return methods and rawget(methods, key)
 end
@@ -32,8 +34,6 @@ local function class(name, base)
     _G[module][short] = methods
     return methods
 end
-
-local function alive(object) return assert(object.refs > 0, "a destroyed object was used") and object end
 
 local function new(methods, object)
     object.refs = 1
@@ -54,12 +54,11 @@ end
 
 local function release(object)
     if not object then return end
-    local destroy = alive(object).destroy
-    if object.refs == 1 then
-        engine.liveObjects = engine.liveObjects - 1
-        destroy(object)
-    end
-    object.refs = object.refs - 1
+    alive(object).refs = object.refs - 1
+    if object.refs > 0 then return end
+    engine.liveObjects = engine.liveObjects - 1
+    object:destroy()
+    object.dead = true
 end
 
 local function releaseAll(list)
@@ -239,7 +238,10 @@ local function setRunning(root, running)
 end
 
 local function cleanUp(root)
-    walk(root, function(node) uncache(node, "action") end)
+    walk(root, function(node)
+        if node.handler then node.handler("cleanup") end
+        uncache(node, "action")
+    end)
 end
 
 local function adopt(parent, list, child)
@@ -251,11 +253,17 @@ end
 
 function Node:create() return newNode(self) end
 function Node:setName(name) self.name = name end
+function Node:registerScriptHandler(handler) self.handler = handler end
 function Node:setVisible(visible) self.visible = visible end
-function Node:getChildren() return {unpack(alive(self).children)} end
 function Node:getChildrenCount() return #alive(self).children end
 function Node:addChild(child) adopt(self, self.children, child) end
 function Node:runAction(animation) self.action, self.age = retain(animation), 0 end
+
+function Node:getChildren()
+    local children = {}
+    for i, child in ipairs(alive(self).children) do children[i] = alive(child) end
+    return children
+end
 
 function Node:removeFromParent()
     if not self.parent then return end
@@ -267,6 +275,7 @@ function Node:removeFromParent()
 end
 
 function Node:destroy()
+    for _, part in ipairs(self.parts) do cleanUp(part) end -- as ~ProtectedNode does
     for _, list in ipairs({self.children, self.parts}) do
         for _, child in ipairs(list) do child.parent = nil end
         releaseAll(list)
