@@ -259,10 +259,7 @@ func TestLuaWritesUTF8WhateverTheName(t *testing.T) {
 	// The first and last character of each length, those around the surrogates, and their ill-formed neighbours.
 	valid := []string{"\u0080", "\u07ff", "\u0800", "\ud7ff", "\ue000", "\uffff", "\U00010000", "\U0010ffff"}
 	stray := []string{"\x80", "\xc1\xbf", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xcd\xc3", "\xe5\x85", "\xff"}
-	var code string
-	for _, name := range slices.Concat(valid, stray) {
-		code += "mark('" + name + "') "
-	}
+	code := "mark('" + strings.Join(slices.Concat(valid, stray), "') mark('") + "')"
 	want := slices.Clone(valid)
 	for _, name := range stray {
 		var latin1 []rune
