@@ -105,7 +105,8 @@ func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, pli
 	uploads.DefaultFormat = cmp.Or(defaultFormat, uploads.DefaultFormat)
 	upload := uploads.Upload(info, plistFormat)
 	return TextureSource{
-		Width: info.Width, Height: info.Height, Premultiplied: upload.Premultiplied, ShaderMultiplies: upload.ShaderMultiplies,
+		File: info, Width: info.Width, Height: info.Height,
+		Premultiplied: upload.Premultiplied, ShaderMultiplies: upload.ShaderMultiplies,
 		Levels: func() ([]*image.RGBA, error) { return texture.DecodeUpload(location, key, upload) },
 	}, upload, nil
 }

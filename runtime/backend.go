@@ -3,6 +3,8 @@ package runtime
 import (
 	"image"
 	"image/color"
+
+	"github.com/atlas/atlas/texture"
 )
 
 // Backend is what the engine draws with. A frame is one call of Begin and then
@@ -33,7 +35,8 @@ type TextureID uint32
 
 // TextureSource is a texture to upload.
 type TextureSource struct {
-	Name          string // for messages
+	Name          string       // for messages
+	File          texture.Info // for messages too; zero unless it is read from a file
 	Width, Height int
 	Premultiplied bool // as a shader gives its texels
 	// ShaderMultiplies says that they become so only after they are filtered.

@@ -42,9 +42,7 @@ func openPlist(o Options, config runtime.Config) (subject, error) {
 	} else if err == nil {
 		chosen, err = lib.chooseFrames(o)
 	}
-	if i := slices.IndexFunc(chosen, func(c choice) bool { return c.Footprint().Empty() }); i >= 0 {
-		o.Warn("%s: the engine reads frame %q as having no pixels; atlas validate says why", o.Path, chosen[i].name)
-	}
+	warnOfFrames(o, chosen)
 	switch {
 	case err != nil:
 		return nil, err

@@ -166,7 +166,9 @@ func (p *Preview) shoot(settings Settings) (*shot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &shot{stats: stats, calls: explain(p.batches, pose.engine.Textures()), regions: p.regions}
+	textures := pose.engine.Textures()
+	p.warnOfTextures(textures)
+	s := &shot{stats: stats, calls: explain(p.batches, textures), regions: p.regions}
 	if pose.regions != nil {
 		s.regions = pose.regions
 	}

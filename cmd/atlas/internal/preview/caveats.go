@@ -1,0 +1,55 @@
+package preview
+
+import (
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/texture"
+)
+
+// warnOfTextures says where a picture looks wrong because the game's would, and
+// where it looks right though the game's would not.
+func (p *Preview) warnOfTextures(textures []*runtime.Texture) {
+	drawn := map[string]texture.Info{}
+	for _, call := range p.tape.calls {
+		drawn[call.source.Name] = call.source.File
+	}
+	for _, t := range textures {
+		if file, ok := drawn[t.Path()]; ok {
+			if caveat := caveatOf(t, file); caveat != "" {
+				p.options.Warn("%s: %s", t.Path(), caveat)
+			}
+		}
+	}
+}
+
+func caveatOf(t *runtime.Texture, file texture.Info) string {
+	switch upload := t.Upload(); {
+	case t.Absent():
+		return "the file is missing, so its sprites show nothing; give its folder with --root or --search-path"
+	case upload.Refusal != "":
+		return "the preview draws it, but the game would not load it: " + upload.Refusal
+	case file.LacksLevels():
+		return "its mip levels stop short of 1x1, so the GPU draws it black; export it with all levels, or with none"
+	case file.Flipped:
+		return "it is stored bottom row first, and the engine does not turn it; export it without the vertical flip"
+	case file.Twin != "" && !upload.ShaderMultiplies:
+		return "its alpha is taken from " + file.Twin + ", which in a game needs a shader of its own"
+	}
+	return ""
+}
+
+// warnOfFrames tells of the first frame that the engine draws nothing of.
+func warnOfFrames(o Options, chosen []choice) {
+	for _, c := range chosen {
+		var lack string
+		switch {
+		case c.Footprint().Empty():
+			lack = "pixels"
+		case (c.SourceSize.W == 0 || c.SourceSize.H == 0) && meshOf(c.Frame) == nil:
+			lack = "untrimmed size"
+		default:
+			continue
+		}
+		o.Warn("%s: the engine reads frame %q as having no %s, and draws nothing of it; atlas validate says why", o.Path, c.name, lack)
+		return
+	}
+}
