@@ -66,6 +66,16 @@ func TestRealMipLevelsLookLikeTheirBase(t *testing.T) {
 	}
 }
 
+func TestAnETC1PairIsLeftForTheShaderToMultiply(t *testing.T) {
+	path := fixturePath("engine_pair.pkm")
+	pair, err := texture.Decode(path, texture.Key{})
+	sharedtest.Must(t, err)
+	if up := (texture.Engine{}).Upload(pair.Info, ""); !up.Premultiplied || !up.ShaderMultiplies {
+		t.Errorf("the upload is %+v", up)
+	}
+	near(t, (*image.NRGBA)(decodeUpload(t, path)[0]), pair.Pixels, 0)
+}
+
 func TestAShortMipChainDrawsBlack(t *testing.T) {
 	levels := decodeUpload(t, sharedtest.Path(t, "corpus", "eng-textures", "grossini_128x256_mipmap.pvr"))
 	if len(levels) != 1 || !bytes.Equal(levels[0].Pix, bytes.Repeat([]byte{0, 0, 0, 255}, 128*256)) {

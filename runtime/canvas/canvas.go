@@ -48,7 +48,7 @@ func Open(kind Kind) (*Canvas, error) {
 			return &Canvas{Canvas: canvas, Kind: GL}, nil
 		}
 		if kind == GL {
-			return nil, fmt.Errorf("%w; the software backend needs no GL", err)
+			return nil, err
 		}
 		return &Canvas{Canvas: software.New(), Kind: Software, Fallback: err}, nil
 	}

@@ -94,6 +94,7 @@ var faults = []struct{ text, want string }{
 	{withNode(`{"repeat": {"count": 1000}, "children": [{"repeat": {"count": 1000}}]}`), "s.json:3: the scene is past the limit of 250,000 nodes, repeats included"},
 	{withNode(strings.Repeat(`{"children": [`, limit.SceneDepth+1) + strings.Repeat("]}", limit.SceneDepth+1)), "nest past the limit of 1000 levels"},
 	{withNode(strings.Repeat(`{"children": [`, 100_000)), "s.json:3: nodes nest past the limit of 1000 levels"},
+	{withNode(`{"position": [` + strings.Repeat("1,", limit.SceneNodes) + "and no end"), "s.json:3: a list is past the limit of 250,000 items"},
 	{withNode(strings.Repeat("{},\n", limit.SceneNodes) + "{} and no end"), "s.json:250003: the scene is past the limit of 250,000 nodes"},
 }
 

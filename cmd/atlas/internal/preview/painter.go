@@ -32,10 +32,13 @@ func (p *Painter) Close() {
 func (p *Painter) open(kind canvas.Kind) (err error) {
 	p.Close()
 	p.uploaded = map[*runtime.TextureSource]runtime.TextureID{}
-	if p.canvas, err = canvas.Open(kind); err == nil && p.canvas.Fallback != nil {
+	if p.canvas, err = canvas.Open(kind); err != nil {
+		return fmt.Errorf("%w; --backend software needs no GL", err)
+	}
+	if p.canvas.Fallback != nil {
 		p.Fallback(p.canvas.Fallback)
 	}
-	return err
+	return nil
 }
 
 // paint returns the framebuffer's bytes after some draw calls.

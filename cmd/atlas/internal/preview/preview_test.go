@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
@@ -142,26 +143,35 @@ func numbered(count int) (names []string) {
 	return names
 }
 
-// BenchmarkTenfold draws and writes an input, and one ten times its size.
+// BenchmarkTenfold draws and writes an input. Its baseline is one a tenth of the size.
 func BenchmarkTenfold(b *testing.B) {
-	dir := b.TempDir()
-	writeTexture(dir, "a.png", 64, 0x4080c0ff)
-	run := func(name string, o Options) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				must(open(o).Render(Job{Output: filepath.Join(dir, "out.png")}))
-			}
-		})
+	sheet := func(dir string, frames int) Options {
+		return Options{Path: writeAtlas(dir, "a.plist", "a.png", 64, numbered(frames)...), Labels: true}
 	}
-	for _, frames := range []int{500, 5000} {
-		run(fmt.Sprint("frames=", frames), Options{Path: writeAtlas(dir, "a.plist", "a.png", 64, numbered(frames)...), Labels: true})
-	}
-	for _, sprites := range []int{2000, 20000} {
+	scene := func(dir string, sprites int) Options {
 		nodes := make([]string, sprites)
 		for i := range nodes {
 			nodes[i] = fmt.Sprintf(`{"image": "a.png", "position": [%d, %d], "scale": [0.5, 0.5], "rotation": %d}`, i*37%1280, i*53%720, i%90)
 		}
-		run(fmt.Sprint("sprites=", sprites), Options{Path: writeScene(dir, "", strings.Join(nodes, ",\n")), Size: image.Pt(1280, 720)})
+		return Options{Path: writeScene(dir, "", strings.Join(nodes, ",\n")), Size: image.Pt(1280, 720)}
 	}
+	run := func(name string, size int, input func(dir string, size int) Options) {
+		b.Run(fmt.Sprint(name, "=", size), func(b *testing.B) {
+			dir := b.TempDir()
+			writeTexture(dir, "a.png", 64, 0x4080c0ff)
+			timed := func(size int) time.Duration {
+				options, start := input(dir, size), time.Now()
+				must(open(options).Render(Job{Output: filepath.Join(dir, "out.png")}))
+				return time.Since(start)
+			}
+			var large, small time.Duration
+			for b.Loop() {
+				large, small = large+timed(size), small+timed(size/10)
+			}
+			b.ReportMetric(float64(large)/float64(b.N), "ns/op")
+			b.ReportMetric(float64(large)/float64(small), "x-a-tenth")
+		})
+	}
+	run("frames", 5000, sheet)
+	run("sprites", 20000, scene)
 }
