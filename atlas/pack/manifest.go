@@ -2,12 +2,14 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +17,7 @@ import (
 
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -52,11 +55,11 @@ type meshRecord struct {
 type pair [2]float32
 
 func (p *pair) UnmarshalJSON(data []byte) error {
-	var numbers []float32
-	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(p) {
+	var numbers []*float32 // or null would read as zero
+	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(p) || slices.Contains(numbers, nil) {
 		return &valueError{data, "two numbers, such as [0.5, 0]"}
 	}
-	*p = pair(numbers)
+	*p = pair{*numbers[0], *numbers[1]}
 	return nil
 }
 
@@ -180,17 +183,18 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 	}
 	// A later version may have other keys, so the version is read first.
 	var head struct{ Version int }
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &head)); ok {
+	err = json.Unmarshal(data, &head)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return m, fail(syntax.Offset, syntax)
 	}
-	if head.Version != manifestVersion {
+	if err == nil && head.Version != manifestVersion {
 		return m, fmt.Errorf(`%s: its "version" is %d, and this atlas reads version %d; update atlas, or mend the file`, file, head.Version, manifestVersion)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&m)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return m, fail(wrong.Offset, fmt.Errorf("%s cannot be this %s", wrong.Field, wrong.Value))
+		return m, fail(wrong.Offset, fmt.Errorf("%s must be %s, not this %s", cmp.Or(wrong.Field, "the manifest"), plain.JSONKind(wrong.Type), wrong.Value))
 	}
 	if bad, ok := errors.AsType[*valueError](err); ok {
 		return m, fail(int64(bytes.Index(data, bad.text)), bad)

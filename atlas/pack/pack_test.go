@@ -236,6 +236,7 @@ func TestRefusals(t *testing.T) {
 	sprites := []pack.Sprite{{Name: "wide.png", Image: solid(40, 3, palette['R'])}}
 	for want, opts := range map[string]pack.Options{
 		`frame "wide.png" is 40x3, larger than a page of 32x32`: {MaxSize: image.Pt(39, 39), PowerOfTwo: true},
+		"is 40x3, and 2 times that is larger than a page":       {MaxSize: image.Pt(64, 64), Scales: []float64{2}},
 		"the plist format cannot be 4":                          {PlistFormat: new(4)},
 		"the padding cannot be -1":                              {Padding: -1},
 		"the scale cannot be 0":                                 {Scales: []float64{1, 0}},

@@ -19,7 +19,10 @@ func (j *job) scaled(sprites []sprite, factor float64) ([]sprite, error) {
 	sprites = slices.Clone(sprites)
 	return sprites, parallel.Try(len(sprites), func(i int) error {
 		s := &sprites[i]
-		if err := s.scale(factor); err != nil {
+		if err := j.checkEnlarged(s, factor); err != nil {
+			return err
+		}
+		if err := s.scale(factor, j.mayTrim(s)); err != nil {
 			return err
 		}
 		if s.dropMeshThatClips() {
@@ -30,9 +33,20 @@ func (j *job) scaled(sprites []sprite, factor float64) ([]sprite, error) {
 	})
 }
 
+// checkEnlarged refuses a picture that is sure to outgrow the page, before memory is spent on it.
+func (j *job) checkEnlarged(s *sprite, factor float64) error {
+	const rims = 2 // of pixels, which may fade away or be markers
+	size := s.visible().Size()
+	if factor > 1 && float64(max(size.X, size.Y)-rims)*factor > float64(max(j.MaxSize.X, j.MaxSize.Y)) {
+		return errorIn(s, "is %dx%d, and %g times that is larger than a page of %dx%d; raise --max-size, or choose a smaller --scale",
+			size.X, size.Y, factor, j.MaxSize.X, j.MaxSize.Y)
+	}
+	return nil
+}
+
 // scale resamples the untrimmed picture, so that the frames of an animation
 // stay in step however each is trimmed.
-func (s *sprite) scale(factor float64) error {
+func (s *sprite) scale(factor float64, trim bool) error {
 	if err := s.untrim(); err != nil {
 		return err
 	}
@@ -49,12 +63,16 @@ func (s *sprite) scale(factor float64) error {
 		s.Pixels = raster.ScaleNinePatch(s.Pixels, times(from.Sub(image.Pt(2, 2))), s.Premultiplied)
 		to, source = s.Pixels.Rect.Size(), s.Pixels.Rect.Size()
 	} else {
-		art := raster.Scale(s.Pixels.SubImage(s.visible()).(*image.NRGBA), from, to, s.hiddenColourShows())
-		s.Pixels = raster.Crop(art, image.Rectangle{Max: to})
+		s.Pixels = raster.Scale(s.Pixels.SubImage(s.visible()).(*image.NRGBA), from, to, s.hiddenColourShows())
 	}
 	s.Frame.Rect.W, s.Frame.Rect.H, s.Frame.SourceSize = float32(to.X), float32(to.Y), toSize(source)
 	s.Frame.Offset = plistfmt.Point{X: s.Frame.Offset.X * float32(factor), Y: s.Frame.Offset.Y * float32(factor)}
 	s.Frame.Polygon = scaledMesh(s.Frame.Polygon, from, to)
+	if trim { // the margins, once enlarged, could take far more memory than the art
+		s.crop(s.Pixels.Rect.Union(meshBounds(s.Frame.Polygon)))
+	} else {
+		s.crop(image.Rectangle{Max: to})
+	}
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (s *sprite) visible() image.Rectangle {
 
 // crop cuts the pixels down, or pads them, to box. What is drawn stays where it was.
 func (s *sprite) crop(box image.Rectangle) {
-	if box == s.Pixels.Rect {
+	if box == s.Pixels.Rect && box == (image.Rectangle{Max: s.Frame.Size().Pixels()}) {
 		return
 	}
 	s.Pixels = raster.Crop(s.Pixels, box)
@@ -109,11 +109,15 @@ func (s *sprite) edges() (sides raster.Sides) {
 	return sides
 }
 
+func (j *job) mayTrim(s *sprite) bool {
+	return !s.opaque && !s.namedNinePatch() && !matchesAny(j.NoTrim, s.Frame.Name)
+}
+
 // tidy trims a sprite that was just loaded, and clears its hidden colour, so
 // that pictures which look the same have the same bytes.
 func (j *job) tidy(s *sprite) {
 	box := s.Pixels.Rect
-	if !s.opaque && !s.namedNinePatch() && !matchesAny(j.NoTrim, s.Frame.Name) {
+	if j.mayTrim(s) {
 		box = s.visible()
 	}
 	s.crop(box.Union(meshBounds(s.Frame.Polygon)))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -193,7 +194,12 @@ func (t *target) setFormat(o Options) error {
 	case o.PixelFormat == 0 && !held:
 		t.Format, t.uploadAs = formats[0], ""
 	case !held:
-		return fmt.Errorf("a %s file cannot hold %s pixels, only %v; change --pixel-format or --texture-format", t.Container, o.PixelFormat, formats)
+		var names []string
+		for _, format := range formats {
+			names = append(names, format.String())
+		}
+		return fmt.Errorf("a %s file cannot hold %s pixels, only %s; change --pixel-format or --texture-format",
+			t.Container, o.PixelFormat, plain.List(names, "or"))
 	case o.PixelFormat != 0:
 		t.Format, t.uploadAs = o.PixelFormat, plistName(o.PixelFormat)
 	}

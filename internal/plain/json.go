@@ -9,11 +9,11 @@ func JSONKind(t reflect.Type) string {
 		return JSONKind(t.Elem())
 	case reflect.Bool:
 		return "true or false"
-	case reflect.Int:
+	case reflect.Int, reflect.Int16, reflect.Uint16:
 		return "a whole number"
 	case reflect.Float32, reflect.Float64:
 		return "a number"
-	case reflect.Slice:
+	case reflect.Slice, reflect.Array:
 		return "a list, in [ ]"
 	case reflect.Struct:
 		return "an object, in { }"
