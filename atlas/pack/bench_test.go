@@ -51,10 +51,14 @@ func BenchmarkFiles(b *testing.B) {
 				save(b, result)
 			}
 
-			var pages []*image.NRGBA
+			var (
+				pages  []*image.NRGBA
+				ours   int64
+				theirs bytes.Buffer
+			)
 			for i := range result.Pages {
 				_, page := readPage(b, result, i)
-				pages = append(pages, page.Pixels)
+				pages, ours = append(pages, page.Pixels), ours+page.FileBytes
 			}
 			start := time.Now()
 			for _, sprite := range sprites {
@@ -62,9 +66,10 @@ func BenchmarkFiles(b *testing.B) {
 				must(b, err)
 			}
 			for _, page := range pages {
-				must(b, png.Encode(new(bytes.Buffer), page))
+				must(b, png.Encode(&theirs, page))
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/time.Since(start).Seconds(), "x-image/png")
+			b.ReportMetric(float64(ours)/float64(theirs.Len()), "x-image/png-bytes")
 		})
 	}
 }

@@ -52,6 +52,9 @@ type Options struct {
 	// Key encrypts a texture of the format [CCZ], and opens encrypted images.
 	Key texture.Key
 
+	// Engine prices the pages. It changes no file.
+	Engine texture.Engine
+
 	Effort Effort
 	// Progress, if set, is called from any goroutine as images are read and pages made.
 	Progress func()

@@ -14,7 +14,6 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
-	"github.com/atlas/atlas/texture"
 )
 
 // A page is the plan of one plist and its texture.
@@ -132,7 +131,10 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 		return Page{}, nil, fmt.Errorf("%s: reading it back failed, so nothing is written: %w", plistPath, err)
 	}
 
-	upload := texture.Engine{}.Upload(info, j.target.uploadAs)
+	upload := j.Engine.Upload(info, j.target.uploadAs)
+	if upload.Refusal != "" {
+		j.note("%s will not load: %s", texturePath, upload.Refusal)
+	}
 	outputs := []File{{texturePath, p.encoded.file}}
 	if p.encoded.twin != nil {
 		outputs = append(outputs, File{texturePath + twinSuffix, p.encoded.twin})

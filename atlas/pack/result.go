@@ -29,7 +29,7 @@ type Page struct {
 	Frames  int     `json:"frames"`
 	// Occupancy is the share of the page, from 0 to 1, that lies under a frame. Borders do not count.
 	Occupancy float64 `json:"occupancy"`
-	// PixelFormat and Bytes are what an unchanged engine puts on the GPU.
+	// PixelFormat and Bytes are what Options.Engine puts on the GPU.
 	PixelFormat texture.PixelFormat `json:"pixelFormat"`
 	Bytes       int64               `json:"bytes"`
 	// LargestError is how far any channel of a frame is from its source, from 0

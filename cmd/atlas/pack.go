@@ -42,7 +42,7 @@ back and compared with its image.`,
 			if err != nil {
 				return err
 			}
-			summary := packed.New(flags.check)
+			summary := packed.New(flags.check, opts.Engine)
 			if err := summary.Deliver(&pack.Writer{}, result); err != nil {
 				return err
 			}

@@ -58,6 +58,7 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format has fewer bits")
 	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
 	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, as a `percentage`")
+	engineFlags(cmd, &f.Engine)
 }
 
 // options returns what the flags ask for, once they have been parsed.

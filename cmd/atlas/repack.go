@@ -54,7 +54,7 @@ and compared with the original.`,
 				writer.Spare(opened)
 			}
 
-			summary, jobs := packed.New(flags.check), repackJobs(atlases, found, flags.out)
+			summary, jobs := packed.New(flags.check, opts.Engine), repackJobs(atlases, found, flags.out)
 			progress := a.progress("repacking", len(jobs))
 			var errs []error
 			for _, job := range jobs {

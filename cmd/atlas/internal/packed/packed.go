@@ -29,15 +29,16 @@ type Summary struct {
 	Warnings     []string `json:"warnings"`
 
 	checkOnly bool
+	engine    texture.Engine    // prices the inputs
 	before    map[string]int64  // by the first page of each repacked atlas
 	counted   map[string]string // the first page made from each texture, which atlases may share
 }
 
 // New starts a summary. If checkOnly is set, Deliver writes nothing.
-func New(checkOnly bool) *Summary {
+func New(checkOnly bool, engine texture.Engine) *Summary {
 	return &Summary{
 		Version: report.Version, Pages: []pack.Page{}, Stale: []string{}, Removed: []string{}, Warnings: []string{},
-		checkOnly: checkOnly, before: map[string]int64{}, counted: map[string]string{},
+		checkOnly: checkOnly, engine: engine, before: map[string]int64{}, counted: map[string]string{},
 	}
 }
 
@@ -57,7 +58,7 @@ func (s *Summary) Deliver(w *pack.Writer, result *pack.Result, from ...*atlas.At
 	for _, opened := range from {
 		var bytes int64
 		if other, shared := s.counted[opened.TexturePath]; !shared {
-			bytes, s.counted[opened.TexturePath] = opened.Upload(texture.Engine{}).Bytes, first.Plist
+			bytes, s.counted[opened.TexturePath] = opened.Upload(s.engine).Bytes, first.Plist
 		} else if other != first.Plist {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: it shared a texture with %s, and now each has its own; merge the two if the game loads both",
 				first.Plist, other))
