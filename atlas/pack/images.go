@@ -37,6 +37,7 @@ func Files(ctx context.Context, paths []string, out string, opts Options) (*Resu
 		}
 		j.inputs = append(j.inputs, file.Path)
 	}
+	j.inheritPixelFormat(records)
 	sprites, errs := make([]sprite, len(found)), make([]error, len(found))
 	parallel.Each(len(found), func(i int) {
 		if ctx.Err() == nil {
@@ -47,6 +48,24 @@ func Files(ctx context.Context, paths []string, out string, opts Options) (*Resu
 		return nil, err
 	}
 	return j.run(ctx, sprites)
+}
+
+// inheritPixelFormat has the engine load unpacked images as it did before, unless a format is chosen.
+func (j *job) inheritPixelFormat(records []*record) {
+	if j.PixelFormat != 0 || j.target.Container != texture.PNG {
+		return
+	}
+	var formats []string
+	for _, r := range records {
+		if r != nil && !slices.Contains(formats, r.PixelFormat) {
+			formats = append(formats, r.PixelFormat)
+		}
+	}
+	if len(formats) == 1 {
+		j.target.uploadAs = formats[0]
+	} else if len(formats) > 1 {
+		j.note("the manifests give different pixel formats, so the output is RGBA8888; choose another with --pixel-format")
+	}
 }
 
 // findImages passes over the textures of an earlier run, which may lie among its sources.

@@ -34,6 +34,15 @@ func (in input) target() target {
 	}
 }
 
+// reducedOnLoad names the smaller pixel format that the plist has the engine make of a PNG or a JPEG, if any.
+func (in input) reducedOnLoad() string {
+	format := in.Upload(texture.Engine{}).Format
+	if format == texture.RGBA8888 || in.Texture.Container != texture.PNG && in.Texture.Container != texture.JPEG {
+		return ""
+	}
+	return plistName(format)
+}
+
 func (in input) checkKeepable(o Options) error {
 	_, writable := containers[in.Texture.Container]
 	switch {

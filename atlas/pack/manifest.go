@@ -19,6 +19,7 @@ import (
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 const (
@@ -43,6 +44,8 @@ type record struct {
 	Offset pair        `json:"offset,omitzero"`
 	Anchor *pair       `json:"anchor,omitempty"`
 	Mesh   *meshRecord `json:"mesh,omitempty"`
+	// PixelFormat is the metadata.pixelFormat under which the game loaded the image.
+	PixelFormat string `json:"pixelFormat,omitempty"`
 }
 
 type meshRecord struct {
@@ -204,6 +207,9 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 		return m, fail(int64(bytes.Index(data, []byte(key))), err)
 	}
 	for _, r := range m.Frames {
+		if r.PixelFormat != "" && texture.PlistFormat(r.PixelFormat) == 0 {
+			return manifest{}, fail(int64(bytes.Index(data, []byte(r.PixelFormat))), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
+		}
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {
 			return manifest{}, fmt.Errorf("%s: the mesh of %q is past the limit of %d pixels a side; mend it", file, r.File, limit.ImageSide)
 		}

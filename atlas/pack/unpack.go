@@ -16,8 +16,8 @@ import (
 
 // Unpack gives each frame and alias of an atlas back as a PNG inside dir:
 // upright, at its source size, with straight alpha. The last file is a manifest,
-// from which [Files] restores the true names, aliases, anchors, meshes and
-// fractions of a pixel. Colours are read as in [Repack].
+// from which [Files] restores the true names, aliases, anchors, meshes,
+// fractions of a pixel and a PNG's metadata.pixelFormat. Colours are read as in [Repack].
 func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	var n notes
 	c, err := input{a}.open(&n)
@@ -34,7 +34,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	paths := filename.Assign(names, manifestName)
 
 	result := &Result{Files: make([]File, len(names)), inputs: c.files()}
-	records := make([]record, len(names))
+	records, uploadAs := make([]record, len(names)), c.reducedOnLoad()
 	err = parallel.Try(len(c.frames), func(i int) error {
 		s, err := c.cut(c.frames[i])
 		if err != nil {
@@ -47,6 +47,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 		for k, named := range s.withAliases(c.frames[i].Aliases) {
 			at := first[i] + k
 			result.Files[at], records[at] = File{path.Join(dir, paths[at]), png}, recordOf(&named, paths[at])
+			records[at].PixelFormat = uploadAs
 		}
 		return ctx.Err()
 	})

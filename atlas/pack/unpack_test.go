@@ -108,6 +108,22 @@ func TestTwoAtlasesInOneFolderKeepTheirRecords(t *testing.T) {
 	}
 }
 
+func TestPixelFormatSurvivesUnpacking(t *testing.T) {
+	sheet, dir := strip(1, 1, 1, 0), t.TempDir()
+	unpackAndPack := func(pixelFormat string) (*pack.Result, *plistfmt.Sheet) {
+		sheet.Metadata.PixelFormat, sheet.Frames[0].Name = pixelFormat, pixelFormat
+		unpacked(t, writeAtlas(t, t.TempDir()+"/in.plist", sheet, drawing("h"), texture.Encoding{}), dir)
+		return packedFolder(t, dir)
+	}
+	if result, got := unpackAndPack("RGBA4444"); got.Metadata.PixelFormat != "RGBA4444" || result.Pages[0].LargestError != 0 {
+		t.Errorf("the metadata is %+v, and the page %+v", got.Metadata, result.Pages[0])
+	}
+	result, got := unpackAndPack("A8")
+	if expectWarning(t, result, "different pixel formats"); got.Metadata.PixelFormat != "" {
+		t.Errorf("of two formats, the metadata has %s", got.Metadata.PixelFormat)
+	}
+}
+
 func TestManifestAsPeopleSaveIt(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, dir+"/ui/e\u0301.PNG", encode(t, drawing("R"), texture.Encoding{}))
@@ -121,6 +137,7 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 		"{\"version\": 1,\n\"frames\": [,]}":                 "atlas-manifest.json:2: invalid character",
 		"{\"version\": 1, \"frames\": [\n\n{\"ancor\": 1}]}": `atlas-manifest.json:3: unknown field "ancor"`,
 		`{"version": 1, "frames": [{"file": 7}]}`:            "file must be text, in quotes, not this number",
+		`{"version": 1, "frames": [{"pixelFormat": "16"}]}`:  `knows no pixelFormat "16"`,
 		`{"version": "1"}`:                                   "version must be a whole number, not this string",
 		`{"version": 1, "frames": [{"anchor": [null, 1]}]}`:  "two numbers",
 		`{"version": 1, "frames": [{"anchor": [0.5]}]}`:      "two numbers",
