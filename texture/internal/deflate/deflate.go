@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"hash/crc32"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 
@@ -38,17 +39,7 @@ func appendDeflated(dst, data []byte, level int) []byte {
 	parallel.Each(len(pieces), func(i int) {
 		start := i * pieceBytes
 		end := min(start+pieceBytes, len(data))
-		w, err := flate.NewWriterDict(&pieces[i], level, data[max(0, start-windowBytes):start])
-		if err != nil {
-			panic("deflate: " + err.Error())
-		}
-		// Writing to memory cannot fail.
-		_, _ = w.Write(data[start:end])
-		if end == len(data) {
-			_ = w.Close()
-		} else {
-			_ = w.Flush()
-		}
+		compress(&pieces[i], data[start:end], data[max(0, start-windowBytes):start], level, end == len(data))
 	})
 	for i := range pieces {
 		dst = append(dst, pieces[i].Bytes()...)
@@ -56,21 +47,30 @@ func appendDeflated(dst, data []byte, level int) []byte {
 	return dst
 }
 
-// Meter estimates how well data compresses. The zero value is ready.
-type Meter struct {
-	out bytes.Buffer
-	w   *flate.Writer
+// Estimate is the length of data after a quick compression.
+func Estimate(data []byte) int {
+	const level = 4
+	var out bytes.Buffer
+	compress(&out, data, nil, level, true)
+	return out.Len()
 }
 
-// Size is the length of data after a quick compression.
-func (m *Meter) Size(data []byte) int {
-	const level = 4
-	m.out.Reset()
-	if m.w == nil {
-		m.w, _ = flate.NewWriter(&m.out, level) // only a bad level fails
+// writers has a pool for each level, since making one costs more than compressing a small image.
+var writers [flate.BestCompression + 1]sync.Pool
+
+// compress writes a piece that may refer back into window.
+func compress(out *bytes.Buffer, piece, window []byte, level int, last bool) {
+	w, ok := writers[level].Get().(*flate.Writer)
+	if !ok {
+		w, _ = flate.NewWriter(out, level) // only a bad level fails
 	}
-	m.w.Reset(&m.out)
-	_, _ = m.w.Write(data)
-	_ = m.w.Close()
-	return m.out.Len()
+	defer writers[level].Put(w)
+	w.ResetDict(out, window)
+	// Writing to memory cannot fail.
+	_, _ = w.Write(piece)
+	if last {
+		_ = w.Close()
+	} else {
+		_ = w.Flush()
+	}
 }

@@ -56,7 +56,6 @@ func Encode(p Picture, opts Options) []byte {
 type chooser struct {
 	Picture
 	thorough     bool
-	meter        deflate.Meter
 	blank, trial []byte
 }
 
@@ -77,7 +76,7 @@ func (c *chooser) filterBand(dst []byte, top int) {
 	best, least := none, 0
 	for i, choice := range choices {
 		c.filterRows(sample, sampleTop, choice)
-		if size := c.meter.Size(sample); i == 0 || size < least {
+		if size := deflate.Estimate(sample); i == 0 || size < least {
 			best, least = choice, size
 		}
 	}
