@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -76,6 +77,13 @@ var trials = map[string][]trial{
 		{"mislabelled", `read as format 2, but places 2 frames by "textureRect"`, func(g *game) { g.edit("<integer>3<", "<integer>2<") }},
 		{"unlabelled", "read as format 0", func(g *game) { g.edit("<key>format</key><integer>3</integer>", "") }},
 		{"one frame of another format", `"frame" of "a.png" is a key of format 1 or 2`, func(g *game) { g.edit("<key>textureRect<", "<key>frame<") }},
+		{"more frames than oddities are kept for", "places 20,000 frames", func(g *game) {
+			for i := len(g.sheet.Frames); i < 20_000; i++ {
+				g.sheet.Frames = append(g.sheet.Frames, square(strconv.Itoa(i), 2, 2, 24))
+			}
+			g.edit("<integer>3<", "<integer>2<")
+			g.only("bad-format")
+		}},
 		{"format 4", "format 4 is not", func(g *game) { g.edit("<integer>3<", "<integer>4<") }},
 		{"rotation in format 1", "format 1 ignores", func(g *game) {
 			g.sheet.Format, g.a.Rotated = 2, true
@@ -386,9 +394,7 @@ var trials = map[string][]trial{
 		}},
 		{"endless oddities", "later ones were not checked", func(g *game) {
 			g.edit("<array/>", "<array/>"+strings.Repeat("<key>x</key><true/>", limit.PlistOddities))
-			g.checker.Severity = func(_ string, rule lint.Rule) lint.Severity {
-				return map[string]lint.Severity{"unchecked": lint.Note}[rule.ID]
-			}
+			g.only("unchecked")
 		}},
 		{"not encrypted", passes, func(g *game) { g.encrypt(); g.encoding.Wrapper = texture.CCZ }},
 		{"the key", passes, func(g *game) { g.encrypt(); g.checker.Loader = &atlas.Loader{Key: key} }},
@@ -416,6 +422,13 @@ func (f *fixture) threeFrames() {
 // byCocosStudio gives the plist that tool's format and metadata.
 func (f *fixture) byCocosStudio(side float32) {
 	f.sheet.Format, f.sheet.Metadata.RealTextureFileName, f.sheet.Metadata.Size = 0, f.file, plistfmt.Size{W: side, H: side}
+}
+
+// only turns the other rules off.
+func (g *game) only(id string) {
+	g.checker.Severity = func(_ string, rule lint.Rule) lint.Severity {
+		return map[string]lint.Severity{id: rule.Severity}[rule.ID]
+	}
 }
 
 func (f *fixture) borrow(file string) { f.file, f.sheet.Metadata.TextureFileName = "", file }

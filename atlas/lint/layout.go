@@ -60,17 +60,17 @@ func (l *layout) within(area image.Rectangle) iter.Seq2[int, *plistfmt.Frame] {
 	}
 }
 
-// covers reports whether a pixel belongs to some frame.
-func (l *layout) covers(at image.Point) bool {
-	for range l.within(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
-		return true
+// areaAt returns the area of a frame that holds a pixel. It is empty if none does.
+func (l *layout) areaAt(at image.Point) image.Rectangle {
+	for _, f := range l.within(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
+		return sampledArea(f)
 	}
-	return false
+	return image.Rectangle{}
 }
 
 // tangled reports whether reading each frame's pixels would cost far more than reading the page.
 func (l *layout) tangled(page image.Rectangle) bool {
-	const mostLayers, cheap = 16, 1 << 26
+	const mostLayers, cheap = 16, 1 << 24
 	var work int64
 	for _, f := range l.distinct {
 		if r := f.Footprint(); r.In(page) {

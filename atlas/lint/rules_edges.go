@@ -35,6 +35,7 @@ Pack with an extrusion of 1, as atlas repack --extrude 1 does. A game that draws
 const (
 	lineContrast = 64 // levels, of which filtering shows up to half
 	lineLength   = 6
+	mostReadings = 4 // of one side, where its neighbours lie on one another
 )
 
 // A line is a run of a neighbour's pixels that would show along a frame's side.
@@ -48,12 +49,18 @@ func (p *pass) longestLine(f *plistfmt.Frame) (longest line) {
 	r := f.Footprint()
 	for outward, beyond := range p.surroundings(r) {
 		least := min(lineLength, max(beyond.Dx(), beyond.Dy()))
+		unread := mostReadings * area(beyond.Size())
 		for _, other := range p.layout.within(beyond) {
-			if theirs := sampledArea(other); !theirs.Overlaps(r) {
-				found := p.contrastingRun(r, beyond.Intersect(theirs), outward)
-				if found.length >= least && found.length > longest.length {
-					longest, longest.neighbour = found, other
-				}
+			theirs := sampledArea(other)
+			strip := beyond.Intersect(theirs)
+			if unread -= area(strip.Size()); unread < 0 {
+				break
+			}
+			if theirs.Overlaps(r) {
+				continue
+			}
+			if found := p.contrastingRun(r, strip, outward); found.length >= least && found.length > longest.length {
+				longest, longest.neighbour = found, other
 			}
 		}
 	}
@@ -116,9 +123,13 @@ func (p *pass) cutsThroughArt(f *plistfmt.Frame) bool {
 		leastPixels = 3
 	)
 	strays := 0
+	var neighbour image.Rectangle // the last one met, which spares most searches
 	for outward, beyond := range p.surroundings(f.Footprint()) {
 		for at := range pointsIn(beyond) {
-			if outer := shown(p.image, at); outer[3] >= solid && contrast(outer, shown(p.image, at.Sub(outward))) >= pastDither && !p.layout.covers(at) {
+			if outer := shown(p.image, at); at.In(neighbour) || outer[3] < solid || contrast(outer, shown(p.image, at.Sub(outward))) < pastDither {
+				continue
+			}
+			if neighbour = p.layout.areaAt(at); neighbour.Empty() {
 				if strays++; strays == leastPixels {
 					return true
 				}

@@ -74,11 +74,17 @@ Set metadata.format to match the keys, or export the atlas again.`,
 					"%s is set, but format %d ignores that key, so the engine draws the wrong part of the texture", keyOf(odd), p.sheet.Format)
 			}
 		}
-		if len(mislabelled) > 0 && 2*len(p.mislabelled) > len(p.sheet.Frames) { // the label is at fault
+		sizeless := 0 // oddities cannot give this count, since only so many are recorded
+		for i := range p.sheet.Frames {
+			if p.sheet.Frames[i].Size() == (plistfmt.Size{}) {
+				sizeless++
+			}
+		}
+		if len(mislabelled) > 0 && 2*sizeless > len(p.sheet.Frames) { // the label is at fault
 			key := mislabelled[0].Key
 			p.report(at{line: p.sheet.Metadata.FormatLine}, "set metadata.format to "+positionKeys[key],
 				"the plist is read as format %d, but places %s by %q, a key of format %s, so the engine makes them zero-sized",
-				p.sheet.Format, plain.Count(len(p.mislabelled), "frame"), key, positionKeys[key])
+				p.sheet.Format, plain.Count(sizeless, "frame"), key, positionKeys[key])
 			return
 		}
 		for _, odd := range mislabelled {

@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -29,6 +30,15 @@ type entry struct {
 	Frame string `json:"frame,omitempty"`
 }
 
+// UnmarshalJSON refuses at once what cannot be a finding, before a long list of such fills the memory.
+func (e *entry) UnmarshalJSON(data []byte) error {
+	type fields entry
+	if err := json.Unmarshal(data, (*fields)(e)); err != nil || e.Path != "" && e.Rule != "" {
+		return err
+	}
+	return errors.New(`a finding lacks "path" or "rule"`)
+}
+
 // baselineFile is a subset of the JSON report, so that a saved report serves as a baseline too.
 type baselineFile struct {
 	Version  int     `json:"version"`
@@ -53,11 +63,15 @@ func ReadBaseline(path string) (*Baseline, error) {
 		return nil, fmt.Errorf(`%s: is not a baseline: it lacks "version" or "findings"; name another file`, path)
 	}
 	b := &Baseline{known: map[entry]int{}}
+	root := absolute(".")
+	if file.Root != "" {
+		root = absolute(filepath.Join(filepath.Dir(path), file.Root))
+	}
 	for _, e := range file.Findings {
-		if file.Root != "" && !filepath.IsAbs(e.Path) {
-			e.Path = filepath.Join(filepath.Dir(path), file.Root, e.Path)
+		if !filepath.IsAbs(e.Path) {
+			e.Path = filepath.Join(root, e.Path)
 		}
-		e.Path = absolute(e.Path)
+		e.Path = stored(filepath.Clean(e.Path))
 		b.known[e]++
 	}
 	return b, nil

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/sharedtest"
 )
 
 func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
@@ -35,6 +36,14 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 		if fresh, fixed := b.Filter(run); len(fresh) != test.fresh || fixed != test.fixed {
 			t.Errorf("%+v: %d fresh and %d fixed", test, len(fresh), fixed)
 		}
+	}
+}
+
+func TestAFindingWithoutARuleIsRefused(t *testing.T) {
+	path := t.TempDir() + "/baseline.json"
+	sharedtest.Must(t, os.WriteFile(path, []byte(`{"version":1,"findings":[{"path":"a"}]}`), 0o666))
+	if _, err := ReadBaseline(path); err == nil || !strings.Contains(err.Error(), `lacks "path" or "rule"`) {
+		t.Error(err)
 	}
 }
 
