@@ -306,8 +306,10 @@ var trials = map[string][]trial{
 			g.fill(image.Rect(2, 6, 26, 26), black)
 			g.b.Rect = g.a.Rect
 		}},
+		{"ETC1 with its alpha twin", "ui.pkm has straight alpha", func(g *game) { g.asETC1(false) }},
 		{"bled", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.bleedColours() }},
 		{"premultiplied", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.encoding.Premultiplied = true }},
+		{"bled ETC1", passes, func(g *game) { g.asETC1(true) }},
 		{"dark art", passes, func(g *game) {
 			g.asPVR(texture.RGBA8888)
 			g.fill(g.a.Footprint(), black)

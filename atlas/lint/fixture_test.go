@@ -157,6 +157,29 @@ func (f *fixture) asPVRTC(levels int) {
 	}
 }
 
+// asETC1 replaces the texture by one white square in a PKM and its alpha twin.
+func (g *game) asETC1(bled bool) {
+	g.nameTexture(".pkm")
+	*g.a = square("a.png", 4, 4, 24)
+	g.b.Rect = g.a.Rect
+	pkm := func(white image.Rectangle) []byte {
+		file := []byte("PKM 10\x00\x00\x00\x40\x00\x20\x00\x40\x00\x20")
+		for i := range 16 * 8 {
+			var block [8]byte // in individual mode, with the least modifier: 2 levels over its base colour
+			if image.Pt(i%16*4, i/16*4).In(white) {
+				block = [8]byte{0xff, 0xff, 0xff}
+			}
+			file = append(file, block[:]...)
+		}
+		return file
+	}
+	colour := g.a.Footprint()
+	if bled {
+		colour = g.page.Rect
+	}
+	g.textureBytes, g.extra["ui.pkm@alpha"] = func([]byte) []byte { return pkm(colour) }, pkm(g.a.Footprint())
+}
+
 // markCgBI puts Apple's chunk before a PNG's header.
 func markCgBI(png []byte) []byte {
 	chunk := []byte("\x00\x00\x00\x04CgBI\x50\x00\x20\x06")

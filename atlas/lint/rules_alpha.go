@@ -14,13 +14,14 @@ var darkFringe = Rule{
 	ID: "dark-fringe", Severity: Warning, Pixels: true,
 	Summary: "black under the edge of straight-alpha art",
 	Doc: `The engine premultiplies a colour PNG as it loads it, but leaves a PVR, a compressed texture and a grey PNG as they
-are. Filtering such a texture mixes in the colour of its transparent pixels, and where they are black, bright art gets a
+are, and multiplies ETC1 by its alpha twin only after filtering. Filtering such a texture mixes in the colour of its transparent pixels, and where they are black, bright art gets a
 dark outline. A texture is reported when at least a quarter of some frame's outline is bright against hidden black.
 
 Export with alpha bleeding ("reduce border artifacts"), as atlas repack does, or premultiplied.`,
 	check: func(p *pass) {
 		keepsAlpha := p.texture.HasAlpha() && p.upload.Format != texture.A8 && (p.upload.Format.HasAlpha() || p.texture.Twin != "")
-		if !keepsAlpha || p.upload.Premultiplied || p.gameMayMark() && p.sheet.Metadata.PremultiplyAlpha || p.looksPremultiplied() {
+		multipliedFirst := p.upload.Premultiplied && !p.upload.ShaderMultiplies
+		if !keepsAlpha || multipliedFirst || p.gameMayMark() && p.sheet.Metadata.PremultiplyAlpha || p.looksPremultiplied() {
 			return
 		}
 		var fringed []*plistfmt.Frame
@@ -40,8 +41,9 @@ Export with alpha bleeding ("reduce border artifacts"), as atlas repack does, or
 // darkOutline counts the places in r where a visible pixel meets a transparent one, and those that filtering darkens.
 func darkOutline(page *image.NRGBA, r image.Rectangle) (dark, outline int) {
 	const bright, black = 96, 16
+	const unseen = 8 // compression leaves a little alpha
 	meet := func(a, b pixel) {
-		if a[3] == 0 {
+		if a[3] < unseen {
 			a, b = b, a
 		}
 		outline++
@@ -52,13 +54,13 @@ func darkOutline(page *image.NRGBA, r image.Rectangle) (dark, outline int) {
 	r = r.Inset(-1).Intersect(page.Rect)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row, above := rowOf(page, r, y), rowOf(page, r, max(y-1, r.Min.Y))
-		wasClear := row[3] == 0
+		wasClear := row[3] < unseen
 		for i := 0; i+4 <= len(row); i += 4 {
-			isClear := row[i+3] == 0
+			isClear := row[i+3] < unseen
 			if isClear != wasClear {
 				meet(pixel(row[i:]), pixel(row[i-4:]))
 			}
-			if isClear != (above[i+3] == 0) {
+			if isClear != (above[i+3] < unseen) {
 				meet(pixel(row[i:]), pixel(above[i:]))
 			}
 			wasClear = isClear

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 const baselineVersion = 1
@@ -53,7 +55,13 @@ func ReadBaseline(path string) (*Baseline, error) {
 		return nil, err
 	}
 	var file baselineFile
-	err = json.Unmarshal(files.Text(data), &file)
+	data = files.Text(data)
+	err = json.Unmarshal(data, &file)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s must be %s", cmp.Or(wrong.Field, "it"), plain.JSONKind(wrong.Type))
+	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	}
 	switch {
 	case file.Version > baselineVersion:
 		return nil, fmt.Errorf("%s: is a version %d baseline, and this atlas reads version %d; upgrade atlas", path, file.Version, baselineVersion)

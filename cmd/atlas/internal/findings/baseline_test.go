@@ -39,11 +39,18 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	}
 }
 
-func TestAFindingWithoutARuleIsRefused(t *testing.T) {
+func TestADamagedBaselineSaysWhatIsWrong(t *testing.T) {
 	path := t.TempDir() + "/baseline.json"
-	sharedtest.Must(t, os.WriteFile(path, []byte(`{"version":1,"findings":[{"path":"a"}]}`), 0o666))
-	if _, err := ReadBaseline(path); err == nil || !strings.Contains(err.Error(), `lacks "path" or "rule"`) {
-		t.Error(err)
+	for text, want := range map[string]string{
+		`{"version":1,"findings":[{"path":"a"}]}`: `lacks "path" or "rule"`,
+		`{"version":"1"}`:                         "version must be a whole number",
+		"{\n\"version\": 1,\n<<<<<<< HEAD\n":      "line 3: invalid character '<'",
+		"":                                        "line 1: unexpected end",
+	} {
+		sharedtest.Must(t, os.WriteFile(path, []byte(text), 0o666))
+		if _, err := ReadBaseline(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
 	}
 }
 
