@@ -24,7 +24,7 @@ func corpus(t testing.TB) (atlases []*atlas.Atlas) {
 	for _, file := range found {
 		key, err := texture.ParseKey(keys[filepath.Base(filepath.Dir(file.Path))])
 		must(t, err)
-		loader := atlas.Loader{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios")}}
+		loader := atlas.Loader{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios", "res_ios")}}
 		if a, err := loader.Open(file.Path); err == nil && a.TextureErr == nil {
 			atlases = append(atlases, a)
 		}
