@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,7 +85,23 @@ func noSuchCommand(root *cobra.Command, args []string) error {
 	return fmt.Errorf("there is no command %q%s", args[0], wayOut(root, args[0], names))
 }
 
+// flagTakes says what each of package strconv's functions wants, since their errors do not.
+var flagTakes = map[string]string{
+	"ParseBool": "true or false", "ParseFloat": "a number", "ParseInt": "a whole number", "Atoi": "a whole number",
+	"ParseUint": "a whole number, 0 or more",
+}
+
 func flagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		cause := invalid.Unwrap().Error()
+		if number, ok := errors.AsType[*strconv.NumError](err); ok {
+			cause = "give " + flagTakes[number.Func]
+			if errors.Is(number, strconv.ErrRange) {
+				cause = "that is too large"
+			}
+		}
+		return fmt.Errorf("--%s cannot be %q: %s", invalid.GetFlag().Name, invalid.GetValue(), cause)
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err
