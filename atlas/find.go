@@ -1,6 +1,7 @@
 package atlas
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -50,17 +51,8 @@ func TextureName(plistPath string, sheet *plistfmt.Sheet) string {
 
 func (l *Loader) find(plistPath string, sheet *plistfmt.Sheet) (found string, misspelt bool, err error) {
 	name, home := TextureName(plistPath, sheet), filepath.Dir(plistPath)
-	for _, dir := range l.folders(home) {
-		spelled := l.respell(dir, name)
-		switch {
-		case spelled == name && exists(filepath.Join(dir, name)):
-			return files.Slash(filepath.Join(dir, name)), false, nil
-		case spelled != name && found == "" && exists(filepath.Join(dir, spelled)):
-			found = files.Slash(filepath.Join(dir, spelled))
-		}
-	}
-	if found != "" {
-		return found, true, nil
+	if found, misspelt = l.search(home, name); found != "" {
+		return found, misspelt, nil
 	}
 	missing := &MissingTextureError{Plist: plistPath, Texture: files.Slash(filepath.Join(home, name))}
 	if sheet.Metadata.TextureFileName != "" {
@@ -71,6 +63,31 @@ func (l *Loader) find(plistPath string, sheet *plistfmt.Sheet) (found string, mi
 		missing.Similar = images[stem(plistPath)]
 	}
 	return missing.Texture, false, missing
+}
+
+// Find looks for a file that a game names, as for a plist's texture: in the
+// search paths too, and under the disk's spelling. It returns path if there is none.
+func (l *Loader) Find(path string) string {
+	home, name := filepath.Dir(path), filepath.Base(path)
+	for !exists(home) && home != filepath.Dir(home) {
+		home, name = filepath.Dir(home), filepath.Base(home)+"/"+name
+	}
+	found, _ := l.search(home, name)
+	return cmp.Or(found, path)
+}
+
+// search prefers a file of that very name to one that is spelled otherwise.
+func (l *Loader) search(home, name string) (found string, misspelt bool) {
+	for _, dir := range l.folders(home) {
+		spelled := l.respell(dir, name)
+		switch {
+		case spelled == name && exists(filepath.Join(dir, name)):
+			return files.Slash(filepath.Join(dir, name)), false
+		case spelled != name && found == "" && exists(filepath.Join(dir, spelled)):
+			found = files.Slash(filepath.Join(dir, spelled))
+		}
+	}
+	return found, found != ""
 }
 
 // folders lists where to look. The engine joins each search path to the plist's

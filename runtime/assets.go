@@ -18,7 +18,8 @@ import (
 // folder. Many engines may share one, even concurrently.
 type Assets struct {
 	Loader *atlas.Loader
-	// Locate turns a path as the game spells it into one on this machine.
+	// Locate turns a path as the game spells it into one on this machine. A file
+	// that is not there is looked for as [atlas.Loader.Find] does.
 	Locate func(path string) string
 	// Uploads is the device and the default pixel format, which decide what a texture costs.
 	Uploads texture.Engine
@@ -33,7 +34,7 @@ func (a *Assets) locate(path string) string {
 	if a.Locate != nil {
 		path = a.Locate(path)
 	}
-	return files.Slash(path)
+	return a.loader().Find(files.Slash(path))
 }
 
 // Files returns the locations of the plists and textures that have been asked for, in no order.

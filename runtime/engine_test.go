@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +110,20 @@ func TestCullingAtTheEdge(t *testing.T) {
 		if stats, err := e.Step(runtime.Target{Width: c.width, Height: 320}); err != nil || stats.Culled != c.culled {
 			t.Errorf("at x = %v on a screen %d wide: %d culled, error %v", c.x, c.width, stats.Culled, err)
 		}
+	}
+}
+
+func TestFrameWithoutASourceSizeCoversNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "old.plist")
+	check(t, os.WriteFile(path, []byte(`<plist><dict><key>frames</key><dict><key>a</key><dict>
+		<key>width</key><integer>8</integer><key>height</key><integer>8</integer></dict></dict></dict></plist>`), 0o600))
+	var corners [4]runtime.Vec
+	e := runtime.New(runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { corners = s.Corners }}})
+	check(t, e.Load(runtime.Asset{Plist: path, Width: 8, Height: 8}))
+	at := runtime.Vec{50, 60}
+	addSprite(t, e, e.Scene(), "", "a", runtime.Props{Position: &at})
+	if stats := step(t, e); stats.Vertices != 6 || corners != [4]runtime.Vec{at, at, at, at} {
+		t.Errorf("%d vertices, with the corners %v", stats.Vertices, corners)
 	}
 }
 

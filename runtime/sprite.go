@@ -39,14 +39,8 @@ func (n *Node) SetImage(path string) error {
 	return err
 }
 
-// SetPicture shows an RGBA8888 texture that is the node's own, outside the cache.
-func (n *Node) SetPicture(source TextureSource) {
-	upload := texture.Upload{Format: texture.RGBA8888, Bytes: texture.RGBA8888.Bytes(source.Width, source.Height, 1)}
-	n.showTexture(n.engine.newTexture(nil, source, upload))
-}
-
-// SetBlank is SetPicture for a texture of which only the size is known, such as
-// a label's in a trace. It draws nothing visible. A zero format is RGBA8888.
+// SetBlank gives the node a texture of its own, outside the cache, such as a
+// label's. It draws nothing visible. A zero format is RGBA8888.
 func (n *Node) SetBlank(width, height int, format texture.PixelFormat) error {
 	source, upload, err := blankTexture(width, height, format)
 	if err == nil {
@@ -171,6 +165,13 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 		offset.Y, top, bottom = -offset.Y, bottom, top
 	}
 	x, y := offset.X+float32((n.size[0]-rect.W)/2), offset.Y+float32((n.size[1]-rect.H)/2)
+	// Sprite::updateStretchFactor makes 0 of 0/0, so an untrimmed side of 0 collapses the quad.
+	if n.size[0] == 0 {
+		x, rect.W = 0, 0
+	}
+	if n.size[1] == 0 {
+		y, rect.H = 0, 0
+	}
 	tint := n.tint()
 	place := func(v *Vertex, x, y, across, down float32) {
 		v.X, v.Y = n.world.apply(x, y)

@@ -127,10 +127,18 @@ func (p *Page) misses() {
 	} else {
 		p.say(report.Strong, "%s: each is a null frame, and usually a crash.", plain.Count(len(misses), "miss"))
 	}
-	columns := slices.Concat(when, []report.Column{report.Left("missed"), report.Right("line"), report.Left("removed by")})
+	// A game that survives a miss repeats it in every frame, so a long list has each name once.
+	times := map[string]int{}
+	if p.isLong(len(misses)) {
+		misses = slices.DeleteFunc(slices.Clone(misses), func(m replay.Miss) bool { times[m.Sprite]++; return times[m.Sprite] > 1 })
+	}
+	columns := slices.Concat(when, []report.Column{report.Left("missed"), report.Right("line"), report.Left("removed by"), report.Right("times")})
 	p.list(len(misses), columns, func(i int) []string {
-		m := misses[i]
-		return p.at(m.Frame, m.Sprite, strconv.Itoa(m.Line), cmp.Or(m.RemovedBy, "never loaded"))
+		m, count := misses[i], ""
+		if n := times[m.Sprite]; n > 0 {
+			count = plain.Number(n)
+		}
+		return p.at(m.Frame, m.Sprite, strconv.Itoa(m.Line), cmp.Or(m.RemovedBy, "never loaded"), count)
 	})
 }
 
