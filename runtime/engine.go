@@ -101,8 +101,8 @@ func (e *Engine) Close() {
 // Frame returns the number of the frame that runs next, or is running.
 func (e *Engine) Frame() int64 { return e.frame }
 
-// Nodes counts the live nodes, scenes included.
-func (e *Engine) Nodes() int { return len(e.nodes) - e.deadNodes }
+// NodeCount counts the live nodes, scenes included.
+func (e *Engine) NodeCount() int { return len(e.nodes) - e.deadNodes }
 
 // SetLine says which line of a trace the following calls come from. The engine
 // keeps it with what they load, hold and remove.

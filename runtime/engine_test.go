@@ -80,8 +80,8 @@ func TestBatchesEndForEachCause(t *testing.T) {
 	add("coin_1.png", runtime.Props{Position: &runtime.Vec{-5000, 0}}) // culled, so it splits nothing
 	add("run_1.png", runtime.Props{Opacity: new(uint8(9))})
 	add("coin_1.png", runtime.Props{})
-	add("coin_1.png", runtime.Props{Blend: new(runtime.Additive)})
-	add("coin_1.png", runtime.Props{Blend: new(runtime.Additive), Blur: &runtime.Blur{Radius: 2, Samples: 3}})
+	add("coin_1.png", runtime.Props{Blend: new(runtime.ModeAdditive)})
+	add("coin_1.png", runtime.Props{Blend: new(runtime.ModeAdditive), Blur: &runtime.Blur{Radius: 2, Samples: 3}})
 	for range 16385 {
 		add("coin_1.png", runtime.Props{GlobalZ: new(float32(1))})
 	}

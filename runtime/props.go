@@ -63,14 +63,14 @@ type BlendMode string
 
 // The blend modes.
 const (
-	Normal   BlendMode = "normal" // the function that suits the sprite's texture
-	Additive BlendMode = "additive"
+	ModeNormal   BlendMode = "normal" // the function that suits the sprite's texture
+	ModeAdditive BlendMode = "additive"
 )
 
 // Check returns the error that Set would.
 func (p *Props) Check() error {
-	if p.Blend != nil && *p.Blend != Normal && *p.Blend != Additive {
-		return fmt.Errorf("%.40q is not a blend mode; use %s or %s", *p.Blend, Normal, Additive)
+	if p.Blend != nil && *p.Blend != ModeNormal && *p.Blend != ModeAdditive {
+		return fmt.Errorf("%.40q is not a blend mode; use %s or %s", *p.Blend, ModeNormal, ModeAdditive)
 	}
 	if p.Blur == nil {
 		return nil
@@ -142,7 +142,7 @@ func assign[T any](property, value *T) {
 
 func (n *Node) setBlend(mode BlendMode) {
 	switch {
-	case mode == Additive:
+	case mode == ModeAdditive:
 		n.blend = BlendAdditive
 	case n.texture != nil && !n.texture.source.Premultiplied:
 		n.blend = BlendStraight

@@ -81,7 +81,7 @@ func (n *Node) setPicture(t *Texture, f *spriteFrame, whole bool) {
 		f.retain()
 	}
 	if t != old.texture {
-		n.setBlend(Normal)
+		n.setBlend(ModeNormal)
 	}
 	n.refresh()
 	if old.frame != nil {

@@ -37,7 +37,7 @@ func TestParseReadsEveryKey(t *testing.T) {
 			Props: runtime.Props{
 				Position: &runtime.Vec{1, 2.5}, Anchor: &runtime.Vec{0, 1}, Scale: &runtime.Vec{2, -1}, Rotation: new(float32(30)),
 				FlipX: new(true), FlipY: new(false), Color: &runtime.Color{R: 255, G: 128}, Opacity: new(uint8(128)), Visible: new(true),
-				Z: new(-1), GlobalZ: new(float32(0.5)), Blend: new(runtime.Additive), Blur: &runtime.Blur{Radius: 4, Samples: 7},
+				Z: new(-1), GlobalZ: new(float32(0.5)), Blend: new(runtime.ModeAdditive), Blur: &runtime.Blur{Radius: 4, Samples: 7},
 			},
 			Children: []*Node{
 				{Line: 10, Image: "game/scenes/sky.png", Props: runtime.Props{Blur: &runtime.Blur{Radius: 2}}, Repeat: &Repeat{6, 3, runtime.Vec{10, -20}}},

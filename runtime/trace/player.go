@@ -109,7 +109,7 @@ func (p *Player) apply(ev *Event) error {
 }
 
 func (p *Player) newNode(key nodeKey, name label) (*runtime.Node, error) {
-	if p.engine.Nodes() >= limit.TraceNodes {
+	if p.engine.NodeCount() >= limit.TraceNodes {
 		return nil, fmt.Errorf("more nodes are alive than the limit of %s; check that the trace removes or releases them", plain.Number(limit.TraceNodes))
 	}
 	if len(p.nodes) >= p.forgetAt {
