@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -121,11 +122,11 @@ func (t target) checkTool() error {
 
 // runTool works in a folder of its own, so that no name of the user's reaches a command line.
 func (t target) runTool(ctx context.Context, page *image.NRGBA, channels texture.PixelFormat) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "atlas-")
+	dir, remove, err := files.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	in, out := "page.png", "page"+containers[t.Container].extension
 	source, err := encodeBytes(page, texture.Encoding{Format: channels, Effort: texture.Fast})
 	if err == nil {

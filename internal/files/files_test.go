@@ -113,8 +113,11 @@ func TestAFullDiskIsNamed(t *testing.T) {
 
 func TestASignalInMidWriteChangesNothing(t *testing.T) {
 	enter(t, "a")
+	t.Setenv("TMPDIR", ".")
+	scratch, _, err := Scratch()
+	must(t, err, os.WriteFile(filepath.Join(scratch, "page.png"), nil, 0o666))
 	var batch Batch
-	_, err := batch.Add("a", Bytes([]byte("new")))
+	_, err = batch.Add("a", Bytes([]byte("new")))
 	must(t, err)
 	_, err = batch.Add("b", func(io.Writer) error {
 		Abandon()

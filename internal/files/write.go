@@ -40,7 +40,7 @@ type Batch struct {
 
 type draft struct{ name, temp, target string }
 
-// unfinished holds the drafts of the whole process, because a signal ends all of them.
+// unfinished holds the drafts and scratch folders of the whole process, because a signal ends all of them.
 var unfinished struct {
 	sync.RWMutex
 	temps sync.Map
@@ -167,11 +167,25 @@ func (b *Batch) Discard() {
 	b.drafts = nil
 }
 
+// Scratch makes a temporary folder, which remove or a signal deletes.
+func Scratch() (dir string, remove func(), err error) {
+	unfinished.RLock()
+	defer unfinished.RUnlock()
+	if dir, err = os.MkdirTemp("", "atlas-"); err != nil {
+		return "", nil, cannotWrite(os.TempDir(), err)
+	}
+	unfinished.temps.Store(dir, nil)
+	return dir, func() {
+		os.RemoveAll(dir)
+		unfinished.temps.Delete(dir)
+	}, nil
+}
+
 // Abandon is for a process that is about to exit on a signal. It lets a commit
 // that has begun finish, removes all other drafts, and blocks further writing.
 func Abandon() {
 	unfinished.Lock()
 	for temp := range unfinished.temps.Range {
-		os.Remove(temp.(string))
+		os.RemoveAll(temp.(string))
 	}
 }
