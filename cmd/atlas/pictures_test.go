@@ -44,7 +44,7 @@ func TestGeneratedPreviews(t *testing.T) {
 		"demo.png":     {scene},
 		"overdraw.png": {scene, "--overdraw"},
 		"sheet.png":    {hero},
-		"page.png":     {hero, "--page"},
+		"page.png":     {hero, "--page", "--scale", "1"},
 	} {
 		drawn := filepath.Join(t.TempDir(), name)
 		if code := run(append([]string{"preview", "--backend", "software", "-o", drawn}, args...), nil, io.Discard, os.Stderr); code != exitFine {
