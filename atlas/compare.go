@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -72,7 +73,7 @@ func (d Drawing) Trimmed() Drawing {
 	all := d.Pixels.Rect
 	shows := func(r image.Rectangle) bool {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
-			for pixel := range slices.Chunk(d.Pixels.Pix[d.Pixels.PixOffset(r.Min.X, y):][:4*r.Dx()], 4) {
+			for pixel := range slices.Chunk(raster.Row(d.Pixels, r, y), 4) {
 				if pixel[3] != 0 || d.Premultiplied && pixel[0]|pixel[1]|pixel[2] != 0 {
 					return true
 				}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -27,14 +28,11 @@ type MissingTextureError struct {
 }
 
 func (e *MissingTextureError) Error() string {
-	place, fix := e.Plist, "put it there, or give its folder with --search-path"
-	if e.Line > 0 {
-		place = fmt.Sprintf("%s:%d", e.Plist, e.Line)
-	}
+	fix := "put it there, or give its folder with --search-path"
 	if e.Similar != "" {
 		fix = fmt.Sprintf("if %q is meant, set metadata.textureFileName to that", e.Similar)
 	}
-	return fmt.Sprintf("%s: its texture %s is missing; %s", place, e.Texture, fix)
+	return fmt.Sprintf("%s: its texture %s is missing; %s", plain.Place(e.Plist, e.Line), e.Texture, fix)
 }
 
 func (*MissingTextureError) Unwrap() error { return fs.ErrNotExist }
@@ -45,8 +43,7 @@ func TextureName(plistPath string, sheet *plistfmt.Sheet) string {
 	if name := sheet.Metadata.TextureFileName; name != "" {
 		return name
 	}
-	base := filepath.Base(plistPath)
-	return strings.TrimSuffix(base, filepath.Ext(base)) + ".png"
+	return files.TrimExt(filepath.Base(plistPath)) + ".png"
 }
 
 func (l *Loader) find(plistPath string, sheet *plistfmt.Sheet) (found string, misspelt bool, err error) {
@@ -69,7 +66,7 @@ func (l *Loader) find(plistPath string, sheet *plistfmt.Sheet) (found string, mi
 // search paths too, and under the disk's spelling. It returns path if there is none.
 func (l *Loader) Find(path string) string {
 	home, name := filepath.Dir(path), filepath.Base(path)
-	for !exists(home) && home != filepath.Dir(home) {
+	for !files.Exists(home) && home != filepath.Dir(home) {
 		home, name = filepath.Dir(home), filepath.Base(home)+"/"+name
 	}
 	found, _ := l.search(home, name)
@@ -81,9 +78,9 @@ func (l *Loader) search(home, name string) (found string, misspelt bool) {
 	for _, dir := range l.folders(home) {
 		spelled := l.respell(dir, name)
 		switch {
-		case spelled == name && exists(filepath.Join(dir, name)):
+		case spelled == name && files.Exists(filepath.Join(dir, name)):
 			return files.Slash(filepath.Join(dir, name)), false
-		case spelled != name && found == "" && exists(filepath.Join(dir, spelled)):
+		case spelled != name && found == "" && files.Exists(filepath.Join(dir, spelled)):
 			found = files.Slash(filepath.Join(dir, spelled))
 		}
 	}
@@ -103,7 +100,7 @@ func (l *Loader) folders(home string) []string {
 	parts := strings.Split(strings.Trim(filepath.ToSlash(home), "/"), "/")
 	for _, root := range l.SearchPaths {
 		for i := range len(parts) + 1 {
-			if dir := filepath.Join(root, filepath.Join(parts[i:]...)); exists(dir) {
+			if dir := filepath.Join(root, filepath.Join(parts[i:]...)); files.Exists(dir) {
 				dirs = append(dirs, dir)
 			}
 		}
@@ -114,7 +111,7 @@ func (l *Loader) folders(home string) []string {
 // respell returns name as the disk spells it. Asking the file system would
 // give another answer on Windows and macOS than on Linux and Android.
 func (l *Loader) respell(dir, name string) string {
-	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
+	parts := strings.Split(files.FromWindows(name), "/")
 	for i, part := range parts {
 		entries := l.list(dir)
 		if other, ok := entries.folded[fold(part)]; ok && !entries.exact[part] {
@@ -154,9 +151,4 @@ func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 func stem(name string) string {
 	base, _, _ := strings.Cut(path.Base(filepath.ToSlash(name)), ".")
 	return fold(base)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

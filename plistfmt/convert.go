@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // ConvertError is a frame that a format cannot hold.
@@ -16,11 +18,7 @@ type ConvertError struct {
 }
 
 func (e *ConvertError) Error() string {
-	others := ""
-	if e.Frames > 1 {
-		others = fmt.Sprintf(" and %d more", e.Frames-1)
-	}
-	return fmt.Sprintf("format %d cannot hold the %s of frame %q%s", e.Format, e.Feature, e.Frame, others)
+	return fmt.Sprintf("format %d cannot hold the %s of frame %q%s", e.Format, e.Feature, e.Frame, plain.AndMore(max(e.Frames-1, 0)))
 }
 
 // features is what some formats cannot hold.

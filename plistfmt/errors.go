@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // SyntaxError is a file that is not a well-formed plist, or is past a limit.
@@ -15,7 +17,7 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("%s: %s; %s", place(e.Path, e.Line), e.Cause, e.Fix)
+	return fmt.Sprintf("%s: %s; %s", plain.Place(e.Path, e.Line), e.Cause, e.Fix)
 }
 
 // FormatError is an atlas whose format is outside 0 to 3. The engine crashes on it.
@@ -27,7 +29,7 @@ type FormatError struct {
 
 func (e *FormatError) Error() string {
 	return fmt.Sprintf("%s: format %d is not one that the engine knows, and would crash it; export as format 0, 1, 2 or 3",
-		place(e.Path, e.Line), e.Format)
+		plain.Place(e.Path, e.Line), e.Format)
 }
 
 // KindError is a sound plist of another kind than the one asked for.
@@ -42,13 +44,6 @@ func (e *KindError) Error() string {
 		key = "animations"
 	}
 	return fmt.Sprintf("%s: is %s, not %s; name a plist that has a dictionary of %s", e.Path, e.Kind, e.Want, key)
-}
-
-func place(path string, line int) string {
-	if line == 0 {
-		return path
-	}
-	return fmt.Sprintf("%s:%d", path, line)
 }
 
 const (
@@ -82,7 +77,7 @@ func diagnose(err *SyntaxError, text []byte) {
 	case bytes.Contains(text, []byte("<<<<<<<")):
 		if at := conflictMarker.FindIndex(text); at != nil {
 			explain("the file has an unresolved merge conflict", "take one side's plist and texture together, or export the atlas again")
-			err.Line = 1 + bytes.Count(text[:at[0]], []byte("\n"))
+			err.Line = plain.LineAt(text, at[0])
 		}
 	}
 }

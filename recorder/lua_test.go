@@ -39,13 +39,6 @@ func writeFile(t *testing.T, name, text string) string {
 	return file
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // demoAssets describes the demo's files as a Lua table.
 func demoAssets(t *testing.T) string {
 	res := sharedtest.Root(t, "testdata", "demo", "res")
@@ -57,12 +50,12 @@ func demoAssets(t *testing.T) string {
 		return "{" + items + "}"
 	}
 	image := func(name string) {
-		info := must(texture.Probe(filepath.Join(res, name), texture.Key{}))
+		info := sharedtest.Value(texture.Probe(filepath.Join(res, name), texture.Key{}))
 		fmt.Fprintf(&lua, "[%q]={width=%d,height=%d},\n", "res/"+name, info.Width, info.Height)
 	}
 	image("sky.jpg")
 	for _, name := range []string{"menu.plist", "level.plist", "boss.plist", "hero.plist"} {
-		opened := must(new(atlas.Loader).Open(filepath.Join(res, name)))
+		opened := sharedtest.Value(new(atlas.Loader).Open(filepath.Join(res, name)))
 		page := filepath.Base(opened.TexturePath)
 		image(page)
 		fmt.Fprintf(&lua, "[%q]={texture=%q,frames={\n", "res/"+name, path.Join("res", page))
@@ -71,7 +64,7 @@ func demoAssets(t *testing.T) string {
 		}
 		lua.WriteString("}},\n")
 	}
-	animations := must(plistfmt.ReadAnimations(filepath.Join(res, "animations.plist")))
+	animations := sharedtest.Value(plistfmt.ReadAnimations(filepath.Join(res, "animations.plist")))
 	fmt.Fprintf(&lua, `["res/animations.plist"]={plists=%s,animations={`, list(animations.Sheets, "res/"))
 	for _, animation := range animations.Animations {
 		var frames []string
@@ -224,7 +217,7 @@ func TestLuaSeesAWidgetThatOnlyAPoolHolds(t *testing.T) {
 		o := s.run(t, script(t, `
 			frames:addSpriteFrames("res/menu.plist")
 			ccui.Button:create("play_normal.png", "play_pressed.png"):retain()`))
-		if trace := must(os.ReadFile(o.trace)); !bytes.Contains(trace, []byte(`"sprite":"play_pressed.png"`)) {
+		if trace := sharedtest.Value(os.ReadFile(o.trace)); !bytes.Contains(trace, []byte(`"sprite":"play_pressed.png"`)) {
 			t.Errorf("the button's hidden sprite is not in the trace:\n%s", trace)
 		}
 	})

@@ -20,32 +20,25 @@ import (
 
 var screen = runtime.Target{Width: 640, Height: 480}
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // demoEngine has the demo's hero and level atlases loaded.
 func demoEngine(t testing.TB, config runtime.Config) *runtime.Engine {
 	config.Assets = &runtime.Assets{Locate: trace.Paths{Root: sharedtest.Root(t, "testdata", "demo", "res")}.Locate}
 	e := runtime.New(config)
-	check(t, errors.Join(e.LoadPlist("hero.plist"), e.LoadPlist("level.plist")))
+	sharedtest.Must(t, errors.Join(e.LoadPlist("hero.plist"), e.LoadPlist("level.plist")))
 	return e
 }
 
 func addSprite(t testing.TB, e *runtime.Engine, parent *runtime.Node, name, frame string, props runtime.Props) *runtime.Node {
 	t.Helper()
 	n := e.NewNode(name)
-	check(t, errors.Join(n.SetFrame(frame), n.Set(props), parent.AddChild(n)))
+	sharedtest.Must(t, errors.Join(n.SetFrame(frame), n.Set(props), parent.AddChild(n)))
 	return n
 }
 
 func step(t testing.TB, e *runtime.Engine) runtime.Stats {
 	t.Helper()
 	stats, err := e.Step(screen)
-	check(t, err)
+	sharedtest.Must(t, err)
 	return stats
 }
 
@@ -64,7 +57,7 @@ func TestDrawOrder(t *testing.T) {
 	add(parent, "behind", runtime.Props{Z: new(-1)})
 	add(add(e.Scene(), "hidden", runtime.Props{Visible: new(false)}), "child of hidden", runtime.Props{})
 	add(e.Scene(), "back", runtime.Props{GlobalZ: new(float32(-1))})
-	check(t, errors.Join(moved.Set(runtime.Props{Z: new(0)}), stays.Set(runtime.Props{Z: new(0)})))
+	sharedtest.Must(t, errors.Join(moved.Set(runtime.Props{Z: new(0)}), stays.Set(runtime.Props{Z: new(0)})))
 	step(t, e)
 	want := []string{"back", "child of front", "behind", "parent", "stays", "later", "moved", "front"}
 	if diff := cmp.Diff(want, order); diff != "" {
@@ -106,7 +99,7 @@ func TestCullingAtTheEdge(t *testing.T) {
 	}{{480, 1, -16}, {480, 1, 496}, {480, 0, -15.5}, {640, 0, -16}, {640, 0, 656}, {640, 1, 656.5}} {
 		e := runtime.New(runtime.Config{})
 		tile := e.NewNode("tile")
-		check(t, errors.Join(tile.SetBlank(32, 32, 0), tile.Set(runtime.Props{Position: &runtime.Vec{c.x, 100}}), e.Scene().AddChild(tile)))
+		sharedtest.Must(t, errors.Join(tile.SetBlank(32, 32, 0), tile.Set(runtime.Props{Position: &runtime.Vec{c.x, 100}}), e.Scene().AddChild(tile)))
 		if stats, err := e.Step(runtime.Target{Width: c.width, Height: 320}); err != nil || stats.Culled != c.culled {
 			t.Errorf("at x = %v on a screen %d wide: %d culled, error %v", c.x, c.width, stats.Culled, err)
 		}
@@ -115,11 +108,11 @@ func TestCullingAtTheEdge(t *testing.T) {
 
 func TestFrameWithoutASourceSizeCoversNothing(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "old.plist")
-	check(t, os.WriteFile(path, []byte(`<plist><dict><key>frames</key><dict><key>a</key><dict>
+	sharedtest.Must(t, os.WriteFile(path, []byte(`<plist><dict><key>frames</key><dict><key>a</key><dict>
 		<key>width</key><integer>8</integer><key>height</key><integer>8</integer></dict></dict></dict></plist>`), 0o600))
 	var corners [4]runtime.Vec
 	e := runtime.New(runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { corners = s.Corners }}})
-	check(t, e.Load(runtime.Asset{Plist: path, Width: 8, Height: 8}))
+	sharedtest.Must(t, e.Load(runtime.Asset{Plist: path, Width: 8, Height: 8}))
 	at := runtime.Vec{50, 60}
 	addSprite(t, e, e.Scene(), "", "a", runtime.Props{Position: &at})
 	if stats := step(t, e); stats.Vertices != 6 || corners != [4]runtime.Vec{at, at, at, at} {
@@ -131,13 +124,13 @@ func TestAnimationSteps(t *testing.T) {
 	var shown []string
 	e := demoEngine(t, runtime.Config{FPS: 10, Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { shown = append(shown, s.Frame[4:5]) }}})
 	n := addSprite(t, e, e.Scene(), "hero", "idle.png", runtime.Props{})
-	check(t, n.Animate([]string{"run_1.png", "run_2.png", "run_3.png"}, 0.2, 2))
+	sharedtest.Must(t, n.Animate([]string{"run_1.png", "run_2.png", "run_3.png"}, 0.2, 2))
 	for frame := range 18 {
 		switch frame {
 		case 3:
 			n.Detach() // the animation pauses, and keeps its node alive
 		case 6:
-			check(t, e.Scene().AddChild(n))
+			sharedtest.Must(t, e.Scene().AddChild(n))
 		}
 		step(t, e)
 	}
@@ -181,7 +174,7 @@ func TestNestingLimits(t *testing.T) {
 		},
 	} {
 		for range limit.SceneDepth {
-			check(t, nest())
+			sharedtest.Must(t, nest())
 		}
 		if err := nest(); err == nil || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%s past the limit: %v", what, err)
@@ -244,7 +237,7 @@ func crowd(t testing.TB) *runtime.Engine {
 
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	e := crowd(t)
-	check(t, addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{}).Animate([]string{"run_1.png", "coin_1.png"}, 0.01, 0))
+	sharedtest.Must(t, addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{}).Animate([]string{"run_1.png", "coin_1.png"}, 0.01, 0))
 	if allocations := testing.AllocsPerRun(5, func() { step(t, e) }); allocations != 0 {
 		t.Errorf("%v allocations in a frame", allocations)
 	}

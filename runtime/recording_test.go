@@ -37,10 +37,10 @@ func TestRecordedReferenceCounts(t *testing.T) {
 
 func checkRecording(t *testing.T, assets *runtime.Assets, path string, frames []recordedFrame) {
 	file, err := os.Open(path)
-	check(t, err)
+	sharedtest.Must(t, err)
 	defer file.Close()
 	reader, err := trace.NewReader(path, file)
-	check(t, err)
+	sharedtest.Must(t, err)
 
 	var missed []string
 	copies, loads := map[*runtime.Texture]int{}, map[string]int{}
@@ -51,7 +51,7 @@ func checkRecording(t *testing.T, assets *runtime.Assets, path string, frames []
 	lines := sharedtest.Lines[struct{ Op, Node, Sprite string }](t, path)
 	for _, want := range frames {
 		missed = nil
-		check(t, player.PlayTo(want.Frame))
+		sharedtest.Must(t, player.PlayTo(want.Frame))
 		// The recording skips a create that misses, where we make an empty node.
 		skipped := map[string]bool{}
 		var wantMissed []string

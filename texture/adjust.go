@@ -4,11 +4,12 @@ import (
 	"image"
 
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture/internal/packed"
 )
 
 // Premultiply multiplies the colours of img by alpha, in place, to the nearest level.
-func Premultiply(img *image.NRGBA) { scaleByAlpha(img, premultiplyRounding) }
+func Premultiply(img *image.NRGBA) { scaleByAlpha(img, raster.Weigh) }
 
 // Unpremultiply divides the colours of img by alpha, in place. Premultiply
 // then gives back every pixel whose colours did not exceed its alpha.
@@ -20,8 +21,6 @@ func Unpremultiply(img *image.NRGBA) {
 		return min((c*255+a/2)/a, 255)
 	})
 }
-
-func premultiplyRounding(c, a uint32) uint32 { return (c*a + 127) / 255 }
 
 // scaleByAlpha replaces each colour of each pixel that is not opaque.
 func scaleByAlpha(img *image.NRGBA, scale func(c, a uint32) uint32) {

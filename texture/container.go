@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/atlas/atlas/internal/pngfile"
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // Container is a kind of image file. The zero value is none.
@@ -46,7 +49,7 @@ type containerRow struct {
 // containers is the one description of each kind of file.
 var containers = [...]containerRow{
 	PNG: {
-		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngMagic}},
+		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngfile.Magic}},
 		loads: plainFamily, probe: probePNG, decode: decodePNG, encode: encodePNG, premultiply: premultiplyPNG,
 	},
 	JPEG: {
@@ -55,7 +58,7 @@ var containers = [...]containerRow{
 	},
 	TIFF: {
 		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
-		loads: plainFamily, probe: probeTIFF, decode: decodeTIFF, premultiply: premultiplyRounding,
+		loads: plainFamily, probe: probeTIFF, decode: decodeTIFF, premultiply: raster.Weigh,
 	},
 	WebP: {
 		name: "WebP", extensions: []string{".webp"}, signatures: []signature{{8, "WEBPVP8"}},

@@ -10,7 +10,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/atlas/atlas/texture/internal/deflate"
+	"github.com/atlas/atlas/internal/deflate"
 )
 
 // Effort is how hard Encode works for a small file. It never changes the pixels.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/internal/pngfile"
 	"github.com/atlas/atlas/texture"
-	"github.com/atlas/atlas/texture/internal/pngfile"
 )
 
 // These are files that the engine's libraries read, and Go's do not or read otherwise.

@@ -12,14 +12,12 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/atlas/atlas/texture/internal/pngfile"
+	"github.com/atlas/atlas/internal/pngfile"
 )
-
-const pngMagic = pngfile.Magic
 
 // probePNG reads the chunks before the pixels, since tRNS adds alpha.
 func probePNG(src *source) (h header, err error) {
-	if _, err := src.Discard(len(pngMagic)); err != nil {
+	if _, err := src.Discard(len(pngfile.Magic)); err != nil {
 		return h, err
 	}
 	var (
@@ -128,7 +126,7 @@ func decodePNG(data []byte, info Info) (*image.NRGBA, error) {
 
 func decodeChunks(head, idat [][]byte) (*image.NRGBA, error) {
 	var parts []io.Reader
-	for _, part := range slices.Concat([][]byte{[]byte(pngMagic)}, head, idat, [][]byte{[]byte(pngfile.End)}) {
+	for _, part := range slices.Concat([][]byte{[]byte(pngfile.Magic)}, head, idat, [][]byte{[]byte(pngfile.End)}) {
 		parts = append(parts, bytes.NewReader(part))
 	}
 	img, err := png.Decode(io.MultiReader(parts...))

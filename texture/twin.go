@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/disintegration/imaging"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // ETC1 has no alpha, so games ship it as a second PKM. The engine loads
@@ -49,7 +51,7 @@ func maliTwinPath(path string) string {
 	if ext := strings.ToLower(filepath.Ext(stem)); ext == ".gz" || ext == ".ccz" {
 		stem = stem[:len(stem)-len(ext)]
 	}
-	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+	stem = files.TrimExt(stem)
 	return stem + maliTwinSuffix + path[len(stem):]
 }
 

@@ -1,13 +1,13 @@
 package lint
 
 import (
-	"encoding/binary"
 	"image"
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -49,7 +49,7 @@ type page struct {
 
 // cost is the memory that so many of the page's texels take.
 func (p page) cost(texels int64) int64 {
-	return int64(float64(p.bytes) * float64(texels) / float64(area(p.size)))
+	return int64(float64(p.bytes) * float64(texels) / float64(raster.Area(p.size)))
 }
 
 func (p *pass) fillDigest() {
@@ -98,17 +98,14 @@ func hashArt(page *texture.Image, f *plistfmt.Frame) visibleArt {
 	}
 	visible := atlas.Drawing{Frame: *f, Pixels: cut, Premultiplied: page.Premultiplied}.Trimmed().Pixels
 	r := visible.Rect
+	if !page.Premultiplied {
+		raster.ClearHidden(visible)
+	}
 	hash := xxhash.NewWithSeed(uint64(r.Dx()))
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		row := rowOf(visible, r, y)
-		for pix := row; len(pix) >= 4 && !page.Premultiplied; pix = pix[4:] {
-			if pix[3] == 0 {
-				binary.LittleEndian.PutUint32(pix, 0)
-			}
-		}
-		_, _ = hash.Write(row) // it cannot fail
+		_, _ = hash.Write(raster.Row(visible, r, y)) // it cannot fail
 	}
-	return visibleArt{hash: hash.Sum64(), inset: plistfmt.Point{X: float32(r.Min.X), Y: float32(r.Min.Y)}, texels: int32(area(r.Size()))}
+	return visibleArt{hash: hash.Sum64(), inset: plistfmt.Point{X: float32(r.Min.X), Y: float32(r.Min.Y)}, texels: int32(raster.Area(r.Size()))}
 }
 
 // neededPage returns a size that would hold the frames, if that is at most two fifths of the texture.
@@ -118,9 +115,9 @@ func (p *pass) neededPage() image.Point {
 		if !f.Footprint().In(p.bounds()) {
 			return image.Point{}
 		}
-		used += area(f.Footprint().Size())
+		used += raster.Area(f.Footprint().Size())
 	}
-	most := area(p.bounds().Size()) * 2 / 5
+	most := raster.Area(p.bounds().Size()) * 2 / 5
 	if used == 0 || used > most || len(p.sound) < len(p.sheet.Frames) {
 		return image.Point{}
 	}
@@ -132,7 +129,7 @@ func (p *pass) neededPage() image.Point {
 			needed.X = needed.Y
 		}
 	}
-	if area(needed) > most {
+	if raster.Area(needed) > most {
 		return image.Point{}
 	}
 	return needed

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/rtree"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -74,13 +75,13 @@ func (l *layout) tangled(page image.Rectangle) bool {
 	var work int64
 	for _, f := range l.distinct {
 		if r := f.Footprint(); r.In(page) {
-			work += area(r.Size())
+			work += raster.Area(r.Size())
 			if hasMesh(f) {
 				work += int64(r.Dy()) * int64(len(f.Polygon.Triangles))
 			}
 		}
 	}
-	return work > max(mostLayers*area(page.Size()), cheap)
+	return work > max(mostLayers*raster.Area(page.Size()), cheap)
 }
 
 // shelved is the size of a page that surely holds the frames: flat, on shelves, each with a border.
@@ -92,7 +93,7 @@ func (l *layout) shelved() image.Point {
 	for i, f := range l.distinct {
 		size := f.Size().Pixels()
 		sizes[i] = image.Pt(max(size.X, size.Y)+border, min(size.X, size.Y)+border)
-		page.X, total = max(page.X, sizes[i].X), total+area(sizes[i])
+		page.X, total = max(page.X, sizes[i].X), total+raster.Area(sizes[i])
 	}
 	page.X = max(page.X, int(math.Sqrt(float64(total))))
 	slices.SortFunc(sizes, func(a, b image.Point) int { return cmp.Or(b.Y-a.Y, b.X-a.X) })
@@ -105,5 +106,3 @@ func (l *layout) shelved() image.Point {
 	}
 	return page
 }
-
-func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }

@@ -34,10 +34,6 @@ func contrast(a, b pixel) (levels int) {
 	return levels
 }
 
-func rowOf(img *image.NRGBA, r image.Rectangle, y int) []byte {
-	return img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]
-}
-
 func pointsIn(r image.Rectangle) iter.Seq[image.Point] {
 	return func(yield func(image.Point) bool) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -53,7 +54,7 @@ func darkOutline(page *image.NRGBA, r image.Rectangle) (dark, outline int) {
 	}
 	r = r.Inset(-1).Intersect(page.Rect)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		row, above := rowOf(page, r, y), rowOf(page, r, max(y-1, r.Min.Y))
+		row, above := raster.Row(page, r, y), raster.Row(page, r, max(y-1, r.Min.Y))
 		wasClear := row[3] < unseen
 		for i := 0; i+4 <= len(row); i += 4 {
 			isClear := row[i+3] < unseen
@@ -167,7 +168,7 @@ func (p *pass) checkOpaqueFile() {
 func opacities(page *image.NRGBA, r image.Rectangle) (empty, faint, solid int) {
 	var bands [8]int
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for row := rowOf(page, r, y); len(row) >= 4; row = row[4:] {
+		for row := raster.Row(page, r, y); len(row) >= 4; row = row[4:] {
 			bands[row[3]/32]++
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"iter"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -49,11 +50,11 @@ func (p *pass) longestLine(f *plistfmt.Frame) (longest line) {
 	r := f.Footprint()
 	for outward, beyond := range p.surroundings(r) {
 		least := min(lineLength, max(beyond.Dx(), beyond.Dy()))
-		unread := mostReadings * area(beyond.Size())
+		unread := mostReadings * raster.Area(beyond.Size())
 		for _, other := range p.layout.within(beyond) {
 			theirs := sampledArea(other)
 			strip := beyond.Intersect(theirs)
-			if unread -= area(strip.Size()); unread < 0 {
+			if unread -= raster.Area(strip.Size()); unread < 0 {
 				break
 			}
 			if theirs.Overlaps(r) {

@@ -12,6 +12,7 @@ import (
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -234,7 +235,7 @@ Pack it again with atlas repack, or merge it into another atlas.`,
 			if d.page.needed == (image.Point{}) || users[d.page.path] > 1 {
 				continue
 			}
-			if saved := d.page.cost(area(d.page.size) - area(d.page.needed)); saved >= leastBytes {
+			if saved := d.page.cost(raster.Area(d.page.size) - raster.Area(d.page.needed)); saved >= leastBytes {
 				t.record(d, t.rule, at{line: d.page.line}, Finding{
 					Message: fmt.Sprintf("the frames would fit in %s but %s is %s, so the engine holds %v for nothing",
 						dimensions(d.page.needed), filepath.Base(d.page.path), dimensions(d.page.size), bytesize.Size(saved)),

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -15,16 +16,7 @@ func sampledArea(f *plistfmt.Frame) image.Rectangle {
 	if !hasMesh(f) || len(f.Polygon.UVs) == 0 {
 		return f.Footprint()
 	}
-	return boxAround(f.Polygon.UVs)
-}
-
-func boxAround(points []image.Point) image.Rectangle {
-	box := image.Rectangle{Min: points[0], Max: points[0]}
-	for _, p := range points[1:] {
-		box.Min = image.Pt(min(box.Min.X, p.X), min(box.Min.Y, p.Y))
-		box.Max = image.Pt(max(box.Max.X, p.X), max(box.Max.Y, p.Y))
-	}
-	return box
+	return raster.Bounds(f.Polygon.UVs)
 }
 
 // mostPieces bounds the work for one pair of meshes. Packers stay far below it.
@@ -55,7 +47,7 @@ func piecesIn(f *plistfmt.Frame, area image.Rectangle) [][]image.Point {
 	var pieces [][]image.Point
 	uv := f.Polygon.UVs
 	for t := f.Polygon.Triangles; len(t) >= 3 && len(pieces) < mostPieces; t = t[3:] {
-		if piece := [3]image.Point{uv[t[0]], uv[t[1]], uv[t[2]]}; boxAround(piece[:]).Overlaps(area) {
+		if piece := [3]image.Point{uv[t[0]], uv[t[1]], uv[t[2]]}; raster.Bounds(piece[:]).Overlaps(area) {
 			pieces = append(pieces, []image.Point{piece[0], piece[1], piece[2]})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -37,7 +38,7 @@ func newSketch(page *texture.Image, f plistfmt.Frame) sketch {
 	cut.Rect = f.Trim()
 	inside := cut.Rect.Intersect(image.Rectangle{Max: source})
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
-		row, cells := rowOf(cut, inside, y), sums[y/cell.Y*columns:]
+		row, cells := raster.Row(cut, inside, y), sums[y/cell.Y*columns:]
 		for x := inside.Min.X; len(row) > 0; {
 			width := min(cell.X-x%cell.X, len(row)/4)
 			cells[x/cell.X].add(row[:4*width], page.Premultiplied)
@@ -47,7 +48,7 @@ func newSketch(page *texture.Image, f plistfmt.Frame) sketch {
 	s := make(sketch, len(sums))
 	for i, sum := range sums {
 		for c := range sum {
-			s[i][c] = uint8(sum[c] / (255 * area(cell)))
+			s[i][c] = uint8(sum[c] / (255 * raster.Area(cell)))
 		}
 	}
 	return s

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // A variant says which side of each choice an atlas is on: one label for the
@@ -109,7 +111,7 @@ func labels(p string) (v variant, stem string) {
 		}
 		mark(folder)
 	}
-	stem = mark(strings.TrimSuffix(file, path.Ext(file)))
+	stem = mark(files.TrimExt(file))
 	for _, words := range marks {
 		slices.Sort(words)
 		v = append(v, strings.Join(slices.Compact(words), "-"))

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )

@@ -10,7 +10,7 @@ import (
 	"regexp"
 
 	"github.com/atlas/atlas/atlas/pack/internal/layout"
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // A picture is the pixels that one or more sprites share.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -47,7 +48,7 @@ func BenchmarkFiles(b *testing.B) {
 			for b.Loop() {
 				var err error
 				result, err = pack.Files(b.Context(), []string{dir}, filepath.Join(b.TempDir(), "out.plist"), pack.Options{})
-				must(b, err)
+				sharedtest.Must(b, err)
 				save(b, result)
 			}
 
@@ -63,10 +64,10 @@ func BenchmarkFiles(b *testing.B) {
 			start := time.Now()
 			for _, sprite := range sprites {
 				_, err := png.Decode(bytes.NewReader(sprite))
-				must(b, err)
+				sharedtest.Must(b, err)
 			}
 			for _, page := range pages {
-				must(b, png.Encode(&theirs, page))
+				sharedtest.Must(b, png.Encode(&theirs, page))
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/time.Since(start).Seconds(), "x-image/png")
 			b.ReportMetric(float64(ours)/float64(theirs.Len()), "x-image/png-bytes")
@@ -85,7 +86,7 @@ func BenchmarkRepackCorpus(b *testing.B) {
 				continue
 			}
 			result, err := pack.Repack(b.Context(), []*atlas.Atlas{a}, "out.plist", pack.Options{Key: testKey})
-			must(b, err)
+			sharedtest.Must(b, err)
 			before, after, count = before+float64(a.Upload(texture.Engine{}).Bytes), after+float64(result.Pages[0].Bytes), count+1
 		}
 	}
@@ -95,9 +96,9 @@ func BenchmarkRepackCorpus(b *testing.B) {
 	b.ReportMetric(100*(1-after/before), "%-saved")
 }
 
-func encode(t tester, img *image.NRGBA, e texture.Encoding) []byte {
+func encode(t sharedtest.TB, img *image.NRGBA, e texture.Encoding) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	must(t, texture.Encode(&file, img, e))
+	sharedtest.Must(t, texture.Encode(&file, img, e))
 	return file.Bytes()
 }

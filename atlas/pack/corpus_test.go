@@ -23,7 +23,7 @@ func corpus(t testing.TB) (atlases []*atlas.Atlas) {
 	found, _ := files.Expand([]string{root}, func(path string) bool { return files.HasExt(path, ".plist") })
 	for _, file := range found {
 		key, err := texture.ParseKey(keys[filepath.Base(filepath.Dir(file.Path))])
-		must(t, err)
+		sharedtest.Must(t, err)
 		loader := atlas.Loader{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios", "res_ios")}}
 		if a, err := loader.Open(file.Path); err == nil && a.TextureErr == nil {
 			atlases = append(atlases, a)
@@ -52,7 +52,7 @@ func TestCorpusRoundTrips(t *testing.T) {
 					opts = pack.Options{Key: testKey, Effort: pack.Fast}
 				}
 				result, err := pack.Repack(t.Context(), []*atlas.Atlas{a}, "out.plist", opts)
-				must(t, err)
+				sharedtest.Must(t, err)
 				looksOfResult(t, result).expect(t, want)
 				if page := result.Pages[0]; own && (len(result.Pages) > 1 || page.Width*page.Height > a.Texture.Width*a.Texture.Height) {
 					t.Errorf("%dx%d grew to %+v", a.Texture.Width, a.Texture.Height, result.Pages)
@@ -61,10 +61,10 @@ func TestCorpusRoundTrips(t *testing.T) {
 
 			dir := t.TempDir()
 			unpacked, err := pack.Unpack(t.Context(), a, dir)
-			must(t, err)
+			sharedtest.Must(t, err)
 			save(t, unpacked)
 			result, err := pack.Files(t.Context(), []string{dir}, "out.plist", pack.Options{TextureFormat: pack.PVR, Effort: pack.Fast})
-			must(t, err)
+			sharedtest.Must(t, err)
 			looksOfResult(t, result).expect(t, want)
 		})
 	}

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture"
 )
 

@@ -8,11 +8,6 @@ import (
 // pathKey is the same for paths that some file system takes for one.
 func pathKey(path string) string { return strings.ToLower(fileKey(path)) }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // A fileIndex holds notes on files, and finds them under any of a file's names.
 type fileIndex map[fileStamp][]fileNote
 

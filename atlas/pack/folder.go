@@ -45,13 +45,13 @@ func (f *folder) read(name string) (page storedPage, ok bool) {
 // pagesOf lists out, if it is there, and the pages that name it as their first.
 func (f *folder) pagesOf(out string) (pages []storedPage) {
 	first := filepath.Base(out)
-	start, _ := slices.BinarySearch(f.plists, withoutExtension(first))
+	start, _ := slices.BinarySearch(f.plists, files.TrimExt(first))
 	for _, name := range f.plists[start:] {
-		suffix, ok := strings.CutPrefix(name, withoutExtension(first))
+		suffix, ok := strings.CutPrefix(name, files.TrimExt(first))
 		if !ok {
 			break
 		}
-		if !pageSuffix.MatchString(withoutExtension(suffix)) {
+		if !pageSuffix.MatchString(files.TrimExt(suffix)) {
 			continue
 		}
 		if page, ok := f.read(name); ok && (name == first || page.firstPage == first) {

@@ -77,7 +77,7 @@ func findImages(paths []string, out string) ([]files.Found, error) {
 	found, problems := files.Expand(paths, func(path string) bool {
 		return texture.HasExtension(path) && !strings.HasSuffix(path, twinSuffix) && !earlier.has(path)
 	})
-	unpacked := func(dir string) bool { return exists(filepath.Join(dir, manifestName)) }
+	unpacked := func(dir string) bool { return files.Exists(filepath.Join(dir, manifestName)) }
 	switch {
 	case len(problems) > 0:
 		return nil, firstFew(problems)

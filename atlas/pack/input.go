@@ -5,8 +5,8 @@ import (
 	"image"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -133,7 +133,7 @@ func (c *cutter) noteUnmarked(n *notes) {
 func (c *cutter) checkArea() error {
 	var total int64
 	for _, frame := range c.frames {
-		if total += area(frame.Size().Pixels()); total > limit.CutPixels {
+		if total += raster.Area(frame.Size().Pixels()); total > limit.CutPixels {
 			return fmt.Errorf("%s:%d: with frame %q, the frames hold more than the limit of %d million pixels; check their sizes",
 				c.Path, frame.Line, frame.Name, limit.CutPixels/1_000_000)
 		}

@@ -11,25 +11,13 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
 // This file is a slow and plain account of what the engine draws. It shares no
 // code with the cutting and comparing on which the package's own proof rests.
-
-// tester is what *testing.T and *rapid.T have in common.
-type tester interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func must(t tester, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-}
 
 // A look is the visible pixels of a frame, in rows from the top.
 type look struct {
@@ -142,7 +130,7 @@ func (all looks) add(sheet *plistfmt.Sheet, page *texture.Image) {
 	}
 }
 
-func (all looks) expect(t tester, want looks) {
+func (all looks) expect(t sharedtest.TB, want looks) {
 	t.Helper()
 	if len(all) != len(want) {
 		t.Fatalf("there are %d names, want %d", len(all), len(want))
@@ -154,16 +142,16 @@ func (all looks) expect(t tester, want looks) {
 	}
 }
 
-func looksOfAtlas(t tester, a *atlas.Atlas) looks {
+func looksOfAtlas(t sharedtest.TB, a *atlas.Atlas) looks {
 	t.Helper()
 	page, err := a.Decode()
-	must(t, err)
+	sharedtest.Must(t, err)
 	all := looks{}
 	all.add(a.Sheet, page)
 	return all
 }
 
-func looksOfResult(t tester, r *pack.Result) looks {
+func looksOfResult(t sharedtest.TB, r *pack.Result) looks {
 	t.Helper()
 	all := looks{}
 	for i := range r.Pages {
@@ -174,38 +162,38 @@ func looksOfResult(t tester, r *pack.Result) looks {
 
 var testKey = texture.Key{1, 2, 3, 4}
 
-func readPage(t tester, r *pack.Result, i int) (*plistfmt.Sheet, *texture.Image) {
+func readPage(t sharedtest.TB, r *pack.Result, i int) (*plistfmt.Sheet, *texture.Image) {
 	t.Helper()
 	data := func(path string) []byte {
 		return r.Files[slices.IndexFunc(r.Files, func(f pack.File) bool { return f.Path == path })].Data
 	}
 	sheet, err := plistfmt.Parse(r.Pages[i].Plist, data(r.Pages[i].Plist))
-	must(t, err)
+	sharedtest.Must(t, err)
 	page, err := texture.DecodeBytes(data(r.Pages[i].Texture), testKey)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return sheet, page
 }
 
 // save writes a result, and opens its first page if it has one.
-func save(t tester, r *pack.Result) *atlas.Atlas {
+func save(t sharedtest.TB, r *pack.Result) *atlas.Atlas {
 	t.Helper()
 	_, err := new(pack.Writer).Write(r)
-	must(t, err)
+	sharedtest.Must(t, err)
 	if len(r.Pages) == 0 {
 		return nil
 	}
 	return open(t, r.Pages[0].Plist)
 }
 
-func open(t tester, path string) *atlas.Atlas {
+func open(t sharedtest.TB, path string) *atlas.Atlas {
 	t.Helper()
 	a, err := (&atlas.Loader{Key: testKey}).Open(path)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return a
 }
 
-func writeFile(t tester, path string, data []byte) {
+func writeFile(t sharedtest.TB, path string, data []byte) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	must(t, os.WriteFile(path, data, 0o666))
+	sharedtest.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	sharedtest.Must(t, os.WriteFile(path, data, 0o666))
 }

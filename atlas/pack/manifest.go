@@ -180,15 +180,15 @@ func readManifest(dir string) (manifest, error) {
 
 func parseManifest(file string, data []byte) (m manifest, err error) {
 	data = files.Text(data)
-	fail := func(offset int64, cause error) error {
-		line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
+	fail := func(offset int, cause error) error {
+		line := plain.LineAt(data, offset)
 		return fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
 	}
 	// A later version may have other keys, so the version is read first.
 	var head struct{ Version int }
 	err = json.Unmarshal(data, &head)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return m, fail(syntax.Offset, syntax)
+		return m, fail(int(syntax.Offset), syntax)
 	}
 	if err == nil && head.Version != manifestVersion {
 		return m, fmt.Errorf(`%s: its "version" is %d, and this atlas reads version %d; update atlas, or mend the file`, file, head.Version, manifestVersion)
@@ -197,18 +197,18 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&m)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return m, fail(wrong.Offset, fmt.Errorf("%s must be %s, not this %s", cmp.Or(wrong.Field, "the manifest"), plain.JSONKind(wrong.Type), wrong.Value))
+		return m, fail(int(wrong.Offset), fmt.Errorf("%s must be %s, not this %s", cmp.Or(wrong.Field, "the manifest"), plain.JSONKind(wrong.Type), wrong.Value))
 	}
 	if bad, ok := errors.AsType[*valueError](err); ok {
-		return m, fail(int64(bytes.Index(data, bad.text)), bad)
+		return m, fail(bytes.Index(data, bad.text), bad)
 	}
 	if err != nil {
 		_, key, _ := strings.Cut(err.Error(), "unknown field ")
-		return m, fail(int64(bytes.Index(data, []byte(key))), err)
+		return m, fail(bytes.Index(data, []byte(key)), err)
 	}
 	for _, r := range m.Frames {
 		if r.PixelFormat != "" && texture.PlistFormat(r.PixelFormat) == 0 {
-			return manifest{}, fail(int64(bytes.Index(data, []byte(r.PixelFormat))), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
+			return manifest{}, fail(bytes.Index(data, []byte(r.PixelFormat)), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
 		}
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {
 			return manifest{}, fmt.Errorf("%s: the mesh of %q is past the limit of %d pixels a side; mend it", file, r.File, limit.ImageSide)
@@ -219,7 +219,7 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 
 // fileKey is the same for a file however a copy between systems respelled it.
 func fileKey(file string) string {
-	return norm.NFC.String(path.Clean(strings.ReplaceAll(file, `\`, "/")))
+	return norm.NFC.String(path.Clean(files.FromWindows(file)))
 }
 
 // manifests holds the records that have been read, by folder and by fileKey.

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -25,11 +26,7 @@ func meshBounds(mesh *plistfmt.Polygon) image.Rectangle {
 	if mesh == nil || !mesh.Valid() || len(mesh.UVs) == 0 {
 		return image.Rectangle{}
 	}
-	box := image.Rectangle{Min: mesh.UVs[0], Max: mesh.UVs[0]}
-	for _, uv := range mesh.UVs {
-		box = image.Rect(min(box.Min.X, uv.X), min(box.Min.Y, uv.Y), max(box.Max.X, uv.X), max(box.Max.Y, uv.Y))
-	}
-	return box
+	return raster.Bounds(mesh.UVs)
 }
 
 // placed moves a sprite's frame, with its mesh, onto a page.

@@ -30,11 +30,7 @@ func (n *notes) sentences() []string {
 	sentences := slices.Sorted(maps.Keys(n.frames))
 	for i, sentence := range sentences {
 		if names := slices.Compact(slices.Sorted(slices.Values(n.frames[sentence]))); len(names) > 0 {
-			others := ""
-			if len(names) > 1 {
-				others = fmt.Sprintf(" and %s more", plain.Number(len(names)-1))
-			}
-			sentences[i] = fmt.Sprintf("frame %q%s: %s", names[0], others, sentence)
+			sentences[i] = fmt.Sprintf("frame %q%s: %s", names[0], plain.AndMore(len(names)-1), sentence)
 		}
 	}
 	return sentences

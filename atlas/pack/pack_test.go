@@ -62,7 +62,7 @@ var upright = []string{"*"}
 func packed(t *testing.T, opts pack.Options, sprites ...pack.Sprite) *pack.Result {
 	t.Helper()
 	result, err := pack.Pack(t.Context(), sprites, t.TempDir()+"/out.plist", opts)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return result
 }
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack/internal/layout"
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -92,7 +92,7 @@ func (j *job) paint(p page) *image.NRGBA {
 
 // render makes a page's files and proves them.
 func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []File, error) {
-	texturePath := withoutExtension(plistPath) + j.target.extension()
+	texturePath := files.TrimExt(plistPath) + j.target.extension()
 	sheet := plistfmt.Sheet{Format: j.format, Metadata: plistfmt.Metadata{
 		TextureFileName:     filepath.Base(texturePath),
 		RealTextureFileName: filepath.Base(texturePath),
@@ -141,9 +141,7 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	}
 	return Page{
 		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Frames: len(sheet.Frames),
-		Occupancy:   float64(atlas.CoveredArea(sheet.Frames, p.size)) / float64(area(p.size)),
+		Occupancy:   float64(atlas.CoveredArea(sheet.Frames, p.size)) / float64(raster.Area(p.size)),
 		PixelFormat: upload.Format, Bytes: upload.Bytes, LargestError: largestError,
 	}, append(outputs, File{plistPath, plist}), ctx.Err()
 }
-
-func area(size image.Point) int64 { return int64(size.X) * int64(size.Y) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/atlas/atlas/internal/files"
 )
@@ -16,11 +15,9 @@ func checkOutputName(out string) error {
 	return nil
 }
 
-func withoutExtension(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
 // plistPath names a page: hero.plist, hero-2.plist, hero@0.5x.plist, hero@0.5x-2.plist.
 func (j *job) plistPath(scale float64, page int) string {
-	stem := withoutExtension(j.out)
+	stem := files.TrimExt(j.out)
 	if len(j.Scales) > 1 && scale != 1 {
 		stem += fmt.Sprintf("@%gx", scale)
 	}

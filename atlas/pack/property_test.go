@@ -80,7 +80,7 @@ func drawOptions(t *rapid.T) pack.Options {
 	return o
 }
 
-func checkPages(t tester, r *pack.Result, o pack.Options) {
+func checkPages(t sharedtest.TB, r *pack.Result, o pack.Options) {
 	gap := o.Padding + 2
 	if o.Extrude != nil {
 		gap = o.Padding + 2**o.Extrude
@@ -111,7 +111,7 @@ func TestAnySpritesComeBackExactly(t *testing.T) {
 		sprites, want := drawSprites(t)
 		opts := drawOptions(t)
 		result, err := pack.Pack(t.Context(), sprites, "out.plist", opts)
-		must(t, err)
+		sharedtest.Must(t, err)
 		checkPages(t, result, opts)
 		looksOfResult(t, result).expect(t, want)
 	})
@@ -125,10 +125,10 @@ func TestBytesDependOnNeitherOrderNorCores(t *testing.T) {
 		opts.Scales = rapid.SampledFrom([][]float64{nil, {0.5, 1}}).Draw(t, "scales")
 		runtime.GOMAXPROCS(1)
 		first, err := pack.Pack(t.Context(), sprites, "out.plist", opts)
-		must(t, err)
+		sharedtest.Must(t, err)
 		runtime.GOMAXPROCS(3)
 		second, err := pack.Pack(t.Context(), rapid.Permutation(sprites).Draw(t, "order"), "out.plist", opts)
-		must(t, err)
+		sharedtest.Must(t, err)
 		if !reflect.DeepEqual(first, second) {
 			t.Fatalf("the results differ")
 		}
@@ -187,10 +187,10 @@ func addMesh(f *plistfmt.Frame, origin image.Point, overhang int) {
 	}
 }
 
-func writeAtlas(t tester, path string, sheet plistfmt.Sheet, page *image.NRGBA, e texture.Encoding) *atlas.Atlas {
+func writeAtlas(t sharedtest.TB, path string, sheet plistfmt.Sheet, page *image.NRGBA, e texture.Encoding) *atlas.Atlas {
 	t.Helper()
 	plist, err := sheet.Encode()
-	must(t, err)
+	sharedtest.Must(t, err)
 	writeFile(t, path, plist)
 	writeFile(t, path[:len(path)-len("plist")]+"png", encode(t, page, e)) // the engine goes by content
 	return open(t, path)
@@ -200,7 +200,7 @@ func TestAnyAtlasSurvivesRepackAndUnpack(t *testing.T) {
 	root := t.TempDir()
 	sharedtest.Property(t, func(t *rapid.T) {
 		dir, err := os.MkdirTemp(root, "")
-		must(t, err)
+		sharedtest.Must(t, err)
 		a := drawAtlas(t, dir)
 		want := looksOfAtlas(t, a)
 
@@ -209,7 +209,7 @@ func TestAnyAtlasSurvivesRepackAndUnpack(t *testing.T) {
 			format = 3 // only alpha can give a quad the shape of a mesh
 		}
 		result, err := pack.Repack(t.Context(), []*atlas.Atlas{a}, dir+"/out.plist", pack.Options{PlistFormat: &format, Key: testKey, Effort: pack.Fast})
-		must(t, err)
+		sharedtest.Must(t, err)
 		looksOfResult(t, result).expect(t, want)
 		was, is := a.Texture, save(t, result).Texture
 		if is.Kind() != was.Kind() || is.Format != was.Format || is.Premultiplied != was.Premultiplied ||
@@ -218,10 +218,10 @@ func TestAnyAtlasSurvivesRepackAndUnpack(t *testing.T) {
 		}
 
 		result, err = pack.Unpack(t.Context(), a, dir+"/art")
-		must(t, err)
+		sharedtest.Must(t, err)
 		save(t, result)
 		result, err = pack.Files(t.Context(), []string{dir + "/art"}, "out.plist", pack.Options{Effort: pack.Fast})
-		must(t, err)
+		sharedtest.Must(t, err)
 		looksOfResult(t, result).expect(t, want)
 	})
 }

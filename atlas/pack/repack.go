@@ -13,6 +13,7 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -96,7 +97,7 @@ type budget struct {
 func newBudget(inputs []input) *budget {
 	b := &budget{pages: len(inputs)}
 	for _, in := range inputs {
-		b.area += area(in.size())
+		b.area += raster.Area(in.size())
 	}
 	return b
 }
@@ -104,7 +105,7 @@ func newBudget(inputs []input) *budget {
 func (b *budget) holds(pages []page) bool {
 	var total int64
 	for _, p := range pages {
-		total += area(p.size)
+		total += raster.Area(p.size)
 	}
 	return len(pages) <= b.pages && total <= b.area
 }

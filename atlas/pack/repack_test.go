@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -29,7 +30,7 @@ func repacked(t *testing.T, opts pack.Options, atlases ...*atlas.Atlas) *pack.Re
 	t.Helper()
 	opts.NoRotate = upright
 	result, err := pack.Repack(t.Context(), atlases, t.TempDir()+"/out.plist", opts)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return result
 }
 
@@ -181,7 +182,7 @@ func TestPaletteIsKept(t *testing.T) {
 			img.SetColorIndex(3*i, 0, uint8(i+1))
 		}
 		var file bytes.Buffer
-		must(t, png.Encode(&file, img))
+		sharedtest.Must(t, png.Encode(&file, img))
 		dir := t.TempDir()
 		writeAtlas(t, dir+"/in.plist", strip(1, float32(3*n), 1, 0), drawing("."), texture.Encoding{})
 		writeFile(t, dir+"/in.png", file.Bytes())
@@ -225,7 +226,7 @@ func TestMislabelledAtlasIsNotReplaced(t *testing.T) {
 	sheet.Format = 2
 	writeAtlas(t, path, sheet, drawing("R"), texture.Encoding{})
 	data, err := sheet.Encode()
-	must(t, err)
+	sharedtest.Must(t, err)
 	writeFile(t, path, bytes.Replace(data, []byte("<integer>2<"), []byte("<integer>3<"), 1))
 	a := open(t, path)
 	expectWarning(t, repacked(t, pack.Options{}, a), "no pixels are carried over")

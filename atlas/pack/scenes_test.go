@@ -35,25 +35,25 @@ func drawScene(t *testing.T, s *scene.Scene) (picture *image.RGBA, filtered []im
 	}}})
 	defer engine.Close()
 	_, err := s.Build(engine)
-	must(t, err)
+	sharedtest.Must(t, err)
 	_, err = engine.Step(s.Target())
-	must(t, err)
+	sharedtest.Must(t, err)
 	picture, err = canvas.Picture()
-	must(t, err)
+	sharedtest.Must(t, err)
 	return picture, filtered
 }
 
 // drawRepacked returns the picture before and after, blank wherever texels are not drawn one to one.
 func drawRepacked(t *testing.T, path string) (before, after *image.RGBA, mask func(*image.RGBA) *image.RGBA) {
 	s, err := scene.ReadFile(path)
-	must(t, err)
+	sharedtest.Must(t, err)
 	before, filtered := drawScene(t, s)
 	for i, plist := range s.Plists {
 		if strings.HasSuffix(plist.Path, "animations.plist") {
 			continue
 		}
 		result, err := pack.Repack(t.Context(), []*atlas.Atlas{open(t, plist.Path)}, t.TempDir()+"/out.plist", pack.Options{Effort: pack.Fast})
-		must(t, err)
+		sharedtest.Must(t, err)
 		s.Plists[i].Path = save(t, result).Path
 	}
 	after, _ = drawScene(t, s)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/atlas/pack/internal/raster"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 

@@ -96,7 +96,7 @@ func updatedManifest(dir string, records []record) ([]byte, error) {
 		written[fileKey(r.File)] = true
 	}
 	for _, r := range earlier.Frames {
-		if !written[fileKey(r.File)] && exists(path.Join(dir, r.File)) {
+		if !written[fileKey(r.File)] && files.Exists(path.Join(dir, r.File)) {
 			records = append(records, r)
 		}
 	}

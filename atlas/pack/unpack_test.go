@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -17,7 +18,7 @@ import (
 func unpacked(t *testing.T, a *atlas.Atlas, dir string) *pack.Result {
 	t.Helper()
 	result, err := pack.Unpack(t.Context(), a, dir)
-	must(t, err)
+	sharedtest.Must(t, err)
 	save(t, result)
 	return result
 }
@@ -25,7 +26,7 @@ func unpacked(t *testing.T, a *atlas.Atlas, dir string) *pack.Result {
 func packedFolder(t *testing.T, dir string) (*pack.Result, *plistfmt.Sheet) {
 	t.Helper()
 	result, err := pack.Files(t.Context(), []string{dir}, "out.plist", pack.Options{})
-	must(t, err)
+	sharedtest.Must(t, err)
 	sheet, _ := readPage(t, result, 0)
 	return result, sheet
 }
@@ -33,7 +34,7 @@ func packedFolder(t *testing.T, dir string) (*pack.Result, *plistfmt.Sheet) {
 func readPNG(t *testing.T, path string) *image.NRGBA {
 	t.Helper()
 	img, err := texture.Decode(path, texture.Key{})
-	must(t, err)
+	sharedtest.Must(t, err)
 	return img.Pixels
 }
 
@@ -142,7 +143,7 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 		`{"version": 1, "frames": [{"anchor": [null, 1]}]}`:  "two numbers",
 		`{"version": 1, "frames": [{"anchor": [0.5]}]}`:      "two numbers",
 	} {
-		must(t, os.WriteFile(manifest, []byte(text), 0o666))
+		sharedtest.Must(t, os.WriteFile(manifest, []byte(text), 0o666))
 		_, err := pack.Files(t.Context(), []string{dir}, "out.plist", pack.Options{})
 		expectError(t, err, want)
 	}

@@ -104,7 +104,7 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 		}
 	}
 	for _, path := range leftovers(r, earlier) {
-		if !exists(path) || written[pathKey(path)] || w.claimed[pathKey(path)] {
+		if !files.Exists(path) || written[pathKey(path)] || w.claimed[pathKey(path)] {
 			continue
 		}
 		protected := w.spared.has(path) || own.has(path)
@@ -128,7 +128,7 @@ func leftovers(r *Result, earlier []storedPage) (paths []string) {
 			continue
 		}
 		paths = append(paths, page.plist)
-		if name, ok := strings.CutPrefix(page.texture, withoutExtension(page.plist)+"."); ok && !strings.ContainsAny(name, `/\`) {
+		if name, ok := strings.CutPrefix(page.texture, files.TrimExt(page.plist)+"."); ok && !strings.ContainsAny(name, `/\`) {
 			paths = append(paths, page.texture, page.texture+twinSuffix)
 		}
 	}
@@ -145,12 +145,12 @@ func upToDate(file File) bool {
 
 func (w *Writer) checkReplace(path string, r *Result, own fileSet, earlier []storedPage) error {
 	switch {
-	case !exists(path):
+	case !files.Exists(path):
 		return nil
 	case own.has(path) && !w.InPlace && own.has(r.out):
-		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output, or add --in-place", r.out)
+		return fmt.Errorf("%w, or add --in-place", files.WouldOverwrite(r.out))
 	case own.has(path) && !w.InPlace:
-		return fmt.Errorf("%s: is an input, and would be overwritten; choose another output", path)
+		return files.WouldOverwrite(path)
 	case w.spared.has(path) && !own.has(path):
 		return fmt.Errorf("%s: belongs to another input, and would be overwritten; choose another output", path)
 	}

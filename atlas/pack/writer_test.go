@@ -24,14 +24,14 @@ func pages(t *testing.T, n int, out string, opts pack.Options) *pack.Result {
 	}
 	opts.MaxSize = image.Pt(8, 8)
 	result, err := pack.Pack(t.Context(), sprites, out, opts)
-	must(t, err)
+	sharedtest.Must(t, err)
 	return result
 }
 
 func expectFiles(t *testing.T, want string) {
 	t.Helper()
 	entries, err := os.ReadDir(".")
-	must(t, err)
+	sharedtest.Must(t, err)
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -49,7 +49,7 @@ func TestPagesOfAnEarlierRunAreRemoved(t *testing.T) {
 
 	fewer := pages(t, 2, "a.plist", pack.Options{})
 	stale, err := new(pack.Writer).Stale(fewer)
-	must(t, err)
+	sharedtest.Must(t, err)
 	if got := strings.Join(stale, " "); !strings.Contains(got, "a-3.plist a-3.png") || !strings.Contains(got, "a@0.1x.png") {
 		t.Errorf("stale are %s", got)
 	}
@@ -62,7 +62,7 @@ func TestTwinGoesWhenAlphaDoes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	opts := pack.Options{TextureFormat: pack.ETC1}
 	result, err := pack.Pack(t.Context(), []pack.Sprite{{Name: "a", Image: drawing("h")}}, "a.plist", opts)
-	must(t, err)
+	sharedtest.Must(t, err)
 	save(t, result)
 	expectFiles(t, "a.pkm a.pkm@alpha a.plist")
 	save(t, pages(t, 1, "a.plist", opts))
@@ -87,7 +87,7 @@ func TestTextureOfAnotherAtlasStays(t *testing.T) {
 		sheet := strip(1, 1, 1, 0)
 		sheet.Metadata.TextureFileName = name
 		data, err := sheet.Encode()
-		must(t, err)
+		sharedtest.Must(t, err)
 		writeFile(t, plist, data)
 		return open(t, plist)
 	}
@@ -102,7 +102,7 @@ func TestTextureOfAnotherAtlasStays(t *testing.T) {
 	w := &pack.Writer{InPlace: true}
 	w.Spare(borrow("below/c.plist", "../a.png"))
 	result, err := pack.Repack(t.Context(), []*atlas.Atlas{open(t, "a.plist")}, "a.plist", pack.Options{Extrude: new(0)})
-	must(t, err)
+	sharedtest.Must(t, err)
 	_, err = w.Write(result)
 	expectError(t, err, "a.png: is the texture of below/c.plist")
 }
@@ -116,9 +116,9 @@ func TestRepackingOnePageInPlaceSparesTheOthers(t *testing.T) {
 			atlases = append(atlases, open(t, path))
 		}
 		result, err := pack.Repack(t.Context(), atlases, out, pack.Options{Extrude: new(0)})
-		must(t, err)
+		sharedtest.Must(t, err)
 		_, err = (&pack.Writer{InPlace: true}).Write(result)
-		must(t, err)
+		sharedtest.Must(t, err)
 	}
 	inPlace("a.plist", "a.plist")
 	inPlace("a-2.plist", "a-2.plist")
@@ -135,11 +135,11 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 	writeAtlas(t, "sharer.plist", sheet, drawing("G"), texture.Encoding{})
 	other := writeAtlas(t, "other.plist", strip(1, 1, 1, 0), drawing("B"), texture.Encoding{})
 	original, err := os.ReadFile("a.png")
-	must(t, err)
+	sharedtest.Must(t, err)
 
 	write := func(w *pack.Writer, out string) error {
 		result, err := pack.Repack(t.Context(), []*atlas.Atlas{a}, out, pack.Options{})
-		must(t, err)
+		sharedtest.Must(t, err)
 		_, err = w.Write(result)
 		return err
 	}
@@ -148,11 +148,11 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 	w := &pack.Writer{InPlace: true}
 	w.Spare(other)
 	expectError(t, write(w, "other.plist"), "belongs to another input")
-	must(t, write(w, "b.plist"))
+	sharedtest.Must(t, write(w, "b.plist"))
 	expectError(t, write(w, "B.plist"), "two atlases would be written there")
 
 	result, err := pack.Unpack(t.Context(), a, ".") // its frame is named a
-	must(t, err)
+	sharedtest.Must(t, err)
 	_, err = new(pack.Writer).Write(result)
 	expectError(t, err, "a.png: is an input")
 	if now, _ := os.ReadFile("a.png"); !bytes.Equal(now, original) {
@@ -165,7 +165,7 @@ func TestOutputAmongItsSources(t *testing.T) {
 	writeFile(t, "hero.png", encode(t, drawing("R"), texture.Encoding{}))
 	write := func(out string) (*pack.Result, error) {
 		result, err := pack.Files(t.Context(), []string{"."}, out, pack.Options{})
-		must(t, err)
+		sharedtest.Must(t, err)
 		_, err = new(pack.Writer).Write(result)
 		return result, err
 	}

@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/config"
+	"github.com/atlas/atlas/internal/files"
 )
 
 type configFlags struct {
@@ -44,7 +44,7 @@ func (c *configFlags) apply(a *app, cmd *cobra.Command) (err error) {
 		}
 	}
 	for _, dir := range a.config.Folders() {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		if !files.IsFolder(dir) {
 			return fmt.Errorf("%s: the search path %s is not a folder; check its spelling", c.path, dir)
 		}
 		a.loader.SearchPaths = append(a.loader.SearchPaths, dir)

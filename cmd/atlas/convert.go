@@ -69,7 +69,7 @@ func checkConvertOutput(found []files.Found, output string) error {
 	case !isPlist(output):
 		return fmt.Errorf("%s: give -o a name that ends in .plist", output)
 	case files.Same(found[0].Path, output):
-		return fmt.Errorf("%s: is the input; give -o another name, or --in-place", output)
+		return fmt.Errorf("%w, or add --in-place", files.WouldOverwrite(output))
 	}
 	return nil
 }

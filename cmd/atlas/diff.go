@@ -164,7 +164,7 @@ func (d *diffCommand) draw(result *changes.Report) error {
 	for _, a := range result.Atlases {
 		for _, t := range []*changes.Texture{a.Before, a.After} {
 			if t != nil && files.Same(t.Path, d.output) {
-				return fmt.Errorf("%s: is the texture of %s; give -o another name", d.output, a.Name)
+				return files.WouldOverwrite(d.output)
 			}
 		}
 	}
@@ -172,7 +172,7 @@ func (d *diffCommand) draw(result *changes.Report) error {
 	if err != nil {
 		return err
 	}
-	return files.Write(d.output, func(w io.Writer) error { return picture.WritePNG(w, img) })
+	return picture.SavePNG(d.output, img)
 }
 
 // list passes on unchanged what is not a sound atlas, since git gives up on the whole diff if it fails.

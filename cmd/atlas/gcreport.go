@@ -159,13 +159,10 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 }
 
 func (f *gcReportFlags) checkOutput(format, tracePath string) error {
-	switch {
-	case f.output != "" && files.Same(f.output, tracePath):
-		return fmt.Errorf("%s is the trace itself; choose another output", f.output)
-	case (f.why != "" || f.sweep) && !slices.Contains([]string{"text", "markdown", "json"}, format):
+	if (f.why != "" || f.sweep) && !slices.Contains([]string{"text", "markdown", "json"}, format) {
 		return fmt.Errorf("--format %s has no place for the answer of --why or --sweep; choose text, markdown or json", format)
 	}
-	return nil
+	return files.CheckOutput(f.output, tracePath)
 }
 
 func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid replay.Grid) (result *replay.Result, err error) {
@@ -185,10 +182,7 @@ func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid
 		if err := run(t); err != nil {
 			return t.explain(err)
 		}
-		if slices.ContainsFunc(options.Assets.Files(), func(input string) bool { return files.Same(f.output, input) }) {
-			return fmt.Errorf("%s is a file that the trace loads; choose another output", f.output)
-		}
-		return nil
+		return files.CheckOutput(f.output, options.Assets.Files()...)
 	}
 	err = pass("replaying", stdin, func(t *traceFile) (err error) {
 		result, err = replay.Run(t.Reader, options)

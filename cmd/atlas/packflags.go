@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"image"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -78,7 +78,7 @@ func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
 		opts.NoTrim = []string{"*"}
 	}
 	for _, path := range f.Prefer {
-		if _, err := os.Stat(path); err != nil {
+		if !files.Exists(path) {
 			return opts, errors.New("--prefer " + path + ": no such file or folder; name one of the inputs")
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"image"
 	"image/color"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,7 +112,7 @@ func (f *previewFlags) settle(a *app, cmd *cobra.Command, args []string) (err er
 		job.MaxDrawCalls = &f.maxDrawCalls
 	}
 	if beside := cmp.Or(job.Output, job.Expect.Path); job.Expect.Path != "" && job.Expect.Difference == "" {
-		job.Expect.Difference = strings.TrimSuffix(beside, filepath.Ext(beside)) + ".diff.png"
+		job.Expect.Difference = files.TrimExt(beside) + ".diff.png"
 	}
 	if given("size") {
 		if o.Size, err = parseScreen(f.size); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
@@ -73,7 +74,7 @@ func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
 		return fmt.Errorf("--ccz-key or ATLAS_CCZ_KEY: %w", err)
 	}
 	for _, dir := range a.loader.SearchPaths {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		if !files.IsFolder(dir) {
 			return fmt.Errorf("the search path %s is not a folder; check its spelling", dir)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -78,7 +77,7 @@ func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader,
 func (f *traceFlags) paths(tracePath string, header trace.Header) (trace.Paths, error) {
 	beside := trace.Paths{Root: filepath.Dir(tracePath)}
 	paths := trace.Paths{Root: cmp.Or(f.root, beside.Locate(header.Root)), Prefixes: map[string]string{}}
-	if info, err := os.Stat(paths.Root); err != nil || !info.IsDir() {
+	if !files.IsFolder(paths.Root) {
 		return paths, fmt.Errorf("the root %s is not a folder; give the folder of the game's files with --root", files.Slash(paths.Root))
 	}
 	for _, mapping := range f.prefixes {
@@ -109,9 +108,9 @@ func (t *traceFile) explain(err error) error {
 
 // guessPrefix returns the prefix whose removal turns a path into that of a file below root.
 func guessPrefix(root, spelled string) (prefix string, ok bool) {
-	spelled = strings.ReplaceAll(spelled, `\`, "/")
+	spelled = files.FromWindows(spelled)
 	for part := range strings.SplitAfterSeq(spelled, "/") {
-		if _, err := os.Stat(filepath.Join(root, spelled[len(prefix):])); err == nil {
+		if files.Exists(filepath.Join(root, spelled[len(prefix):])) {
 			return prefix, prefix != ""
 		}
 		prefix += part

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"path"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +51,7 @@ and atlas pack reads it.`,
 			for _, opened := range atlases {
 				dir := files.Slash(out)
 				if name := relative[opened.Path]; len(found)-otherPlists > 1 {
-					dir = path.Join(dir, strings.TrimSuffix(name, path.Ext(name)))
+					dir = path.Join(dir, files.TrimExt(name))
 				}
 				result, err := pack.Unpack(cmd.Context(), opened, dir)
 				if err == nil {

@@ -51,7 +51,7 @@ type search struct {
 func (s *search) argument(arg string) {
 	info, err := os.Stat(arg)
 	if err != nil && strings.Contains(arg, `\`) { // a script written on Windows
-		arg = strings.ReplaceAll(arg, `\`, "/")
+		arg = FromWindows(arg)
 		info, err = os.Stat(arg)
 	}
 	switch {
@@ -64,7 +64,7 @@ func (s *search) argument(arg string) {
 		s.folder(arg)
 	default:
 		s.root = ""
-		s.add(arg, realPath(filepath.Dir(arg)), true)
+		s.add(arg, Real(filepath.Dir(arg)), true)
 	}
 }
 
@@ -81,13 +81,13 @@ func (s *search) glob(pattern string) {
 	slices.Sort(matches)
 	for _, match := range matches {
 		if info, err := os.Lstat(match); err == nil {
-			s.entry(match, realPath(filepath.Dir(match)), info.Mode().Type())
+			s.entry(match, Real(filepath.Dir(match)), info.Mode().Type())
 		}
 	}
 }
 
 func (s *search) folder(dir string) {
-	realDir := realPath(dir)
+	realDir := Real(dir)
 	if s.entered[realDir] {
 		return
 	}
@@ -134,15 +134,4 @@ func (s *search) add(path, realDir string, named bool) {
 	}
 	s.index[key] = len(s.found)
 	s.found = append(s.found, Found{Path: Slash(path), Root: s.root, Named: named})
-}
-
-// realPath resolves as much of path as it can.
-func realPath(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return path
 }

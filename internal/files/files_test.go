@@ -11,31 +11,26 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-)
 
-func must(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/atlas/atlas/internal/sharedtest"
+)
 
 // enter moves to a new folder in which each file holds its own name.
 func enter(t *testing.T, names ...string) {
 	t.Chdir(t.TempDir())
 	for _, name := range names {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(name), 0o666))
+		sharedtest.Must(t, os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(name), 0o666))
 	}
 }
 
 func expectFolder(t *testing.T, want ...string) {
 	t.Helper()
 	entries, err := os.ReadDir(".")
-	must(t, err)
+	sharedtest.Must(t, err)
 	var got []string
 	for _, entry := range entries {
 		data, err := os.ReadFile(entry.Name())
-		must(t, err)
+		sharedtest.Must(t, err)
 		got = append(got, entry.Name()+"="+string(data))
 	}
 	if !slices.Equal(got, want) {
@@ -45,7 +40,7 @@ func expectFolder(t *testing.T, want ...string) {
 
 func TestExpand(t *testing.T) {
 	enter(t, "res/a.plist", "res/a.png", "res/._a.plist", "res/.svn/a.plist", "res/界面 1/B.PLIST", "res/[old].plist", "far/c.plist")
-	must(t, os.Symlink("..", "res/界面 1/loop"), os.Symlink("../far", "res/linked"), syscall.Mkfifo("res/pipe.plist", 0o666))
+	sharedtest.Must(t, os.Symlink("..", "res/界面 1/loop"), os.Symlink("../far", "res/linked"), syscall.Mkfifo("res/pipe.plist", 0o666))
 	for _, c := range []struct{ args, want string }{
 		{"res", "res/[old].plist|res/a.plist|res/linked/c.plist|res/界面 1/B.PLIST"},
 		{"res|far|./res/a.plist", "far/c.plist|res/[old].plist|res/a.plist|res/界面 1/B.PLIST"},
@@ -71,7 +66,7 @@ func TestExpand(t *testing.T) {
 
 func TestReadRefuses(t *testing.T) {
 	enter(t, "long")
-	must(t, syscall.Mkfifo("pipe", 0o666))
+	sharedtest.Must(t, syscall.Mkfifo("pipe", 0o666))
 	for path, want := range map[string]string{"pipe": "is a pipe", ".": "is a folder", "long": "past the limit of 3 B"} {
 		if _, err := Read(path, 3); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
@@ -83,7 +78,7 @@ func TestAFailedBatchChangesNothing(t *testing.T) {
 	enter(t, "a", "b", "stale")
 	var batch Batch
 	_, err := batch.Add("a", Bytes([]byte("new")))
-	must(t, err)
+	sharedtest.Must(t, err)
 	batch.Remove("stale")
 	_, err = batch.Add("b", func(w io.Writer) error { return errors.Join(Bytes(make([]byte, 1<<20))(w), io.ErrUnexpectedEOF) })
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
@@ -95,7 +90,7 @@ func TestAFailedBatchChangesNothing(t *testing.T) {
 
 func TestAReplacedFileKeepsItsLinksAndMode(t *testing.T) {
 	enter(t, "a")
-	must(t, os.Chmod("a", 0o640), os.Symlink("a", "link"), Write("link", Bytes([]byte("new"))))
+	sharedtest.Must(t, os.Chmod("a", 0o640), os.Symlink("a", "link"), Write("link", Bytes([]byte("new"))))
 	expectFolder(t, "a=new", "link=new")
 	if info, err := os.Stat("a"); err != nil || info.Mode().Perm() != 0o640 {
 		t.Errorf("got %v, %v", info.Mode(), err)
@@ -115,15 +110,15 @@ func TestASignalInMidWriteChangesNothing(t *testing.T) {
 	enter(t, "a")
 	t.Setenv("TMPDIR", ".")
 	scratch, _, err := Scratch()
-	must(t, err, os.WriteFile(filepath.Join(scratch, "page.png"), nil, 0o666))
+	sharedtest.Must(t, err, os.WriteFile(filepath.Join(scratch, "page.png"), nil, 0o666))
 	var batch Batch
 	_, err = batch.Add("a", Bytes([]byte("new")))
-	must(t, err)
+	sharedtest.Must(t, err)
 	_, err = batch.Add("b", func(io.Writer) error {
 		Abandon()
 		defer unfinished.Unlock() // the process would have ended
 		expectFolder(t, "a=a")
 		return nil
 	})
-	must(t, err)
+	sharedtest.Must(t, err)
 }

@@ -7,9 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -98,20 +95,3 @@ func Text(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad UTF-16 becomes U+FFFD, never an error
 	return text
 }
-
-// HasExt reports whether name ends in one of the lower-case extensions, in any case.
-func HasExt(name string, exts ...string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(exts, func(ext string) bool { return strings.HasSuffix(name, ext) })
-}
-
-// Same reports whether two paths name one existing file.
-func Same(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// Slash cleans a path and spells it with forward slashes, which every system
-// accepts, so that reports are the same everywhere.
-func Slash(path string) string { return filepath.ToSlash(filepath.Clean(path)) }

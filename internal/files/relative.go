@@ -7,15 +7,11 @@ import (
 // Relative maps the path of each file onto its path below the deepest folder
 // that holds all the arguments, so that a copy elsewhere keeps the files apart.
 func Relative(found []Found) map[string]string {
-	absolute := func(path string) string {
-		abs, _ := filepath.Abs(path) // fails only without a working folder, where nothing was found
-		return abs
-	}
 	var top string
 	for i, file := range found {
-		dir := absolute(file.Root)
+		dir := Abs(file.Root)
 		if file.Root == "" {
-			dir = absolute(filepath.Dir(file.Path))
+			dir = Abs(filepath.Dir(file.Path))
 		}
 		if i == 0 {
 			top = dir
@@ -26,7 +22,7 @@ func Relative(found []Found) map[string]string {
 	}
 	relative := make(map[string]string, len(found))
 	for _, file := range found {
-		rel, ok := below(top, absolute(file.Path))
+		rel, ok := below(top, Abs(file.Path))
 		if !ok { // on another drive
 			rel = filepath.Base(file.Path)
 		}

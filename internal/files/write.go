@@ -49,7 +49,7 @@ var unfinished struct {
 // Add writes a draft of path under a hidden name beside it, and returns that
 // name so that the draft can be read back.
 func (b *Batch) Add(path string, write func(io.Writer) error) (temp string, err error) {
-	target := realPath(path) // a link to the output stays a link
+	target := Real(path) // a link to the output stays a link
 	old, err := os.Stat(target)
 	replaces := err == nil
 	if replaces && old.Mode()&fs.ModeCharDevice != 0 {

@@ -1,6 +1,12 @@
 package plain
 
-import "reflect"
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+)
 
 // JSONKind says what a user must write in JSON for a field of type t.
 func JSONKind(t reflect.Type) string {
@@ -9,7 +15,7 @@ func JSONKind(t reflect.Type) string {
 		return JSONKind(t.Elem())
 	case reflect.Bool:
 		return "true or false"
-	case reflect.Int, reflect.Int16, reflect.Uint16:
+	case reflect.Int, reflect.Int16, reflect.Int64, reflect.Uint16:
 		return "a whole number"
 	case reflect.Float32, reflect.Float64:
 		return "a number"
@@ -23,4 +29,16 @@ func JSONKind(t reflect.Type) string {
 		}
 		return "text, in quotes"
 	}
+}
+
+// Unmarshal is json.Unmarshal with errors that name no Go type, and give the line of bad syntax.
+func Unmarshal(text []byte, into any) error {
+	err := json.Unmarshal(text, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s must be %s", cmp.Or(wrong.Field, "it"), JSONKind(wrong.Type))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", LineAt(text, int(syntax.Offset)), err)
+	}
+	return err
 }

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -62,4 +63,25 @@ func List(words []string, conjunction string) string {
 	}
 	last := len(words) - 1
 	return fmt.Sprintf("%s %s %s", strings.Join(words[:last], ", "), conjunction, words[last])
+}
+
+// AndMore follows the first of some things, and counts the n others.
+func AndMore(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return " and " + Number(n) + " more"
+}
+
+// Place is "path:line", or the path alone for line 0.
+func Place(path string, line int) string {
+	if line == 0 {
+		return path
+	}
+	return path + ":" + strconv.Itoa(line)
+}
+
+// LineAt returns the line, from 1, of an offset that may lie outside the text.
+func LineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(max(offset, 0), len(text))], []byte("\n"))
 }

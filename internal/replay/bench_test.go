@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime/trace"
 )
 
@@ -33,7 +34,7 @@ func bigGame() game {
 func writePlay(b *testing.B, hours int) string {
 	path := filepath.Join(b.TempDir(), "play.jsonl")
 	file, err := os.Create(path)
-	check(b, err)
+	sharedtest.Must(b, err)
 	out := bufio.NewWriter(file)
 	var (
 		random, encoder = rand.New(rand.NewPCG(1, 2)), json.NewEncoder(out)
@@ -41,7 +42,7 @@ func writePlay(b *testing.B, hours int) string {
 		atlases         [12]int
 		nodes           [500]string
 	)
-	emit := func(ev event) { ev.Frame = frame; events++; check(b, encoder.Encode(ev)) }
+	emit := func(ev event) { ev.Frame = frame; events++; sharedtest.Must(b, encoder.Encode(ev)) }
 	sprite := func() string {
 		return fmt.Sprintf("atlas%d/frame%d.png", atlases[random.IntN(len(atlases))], random.IntN(60))
 	}
@@ -77,21 +78,21 @@ func writePlay(b *testing.B, hours int) string {
 			}
 		}
 	}
-	check(b, out.Flush())
-	check(b, file.Close())
+	sharedtest.Must(b, out.Flush())
+	sharedtest.Must(b, file.Close())
 	return path
 }
 
 func open(b *testing.B, path string) *os.File {
 	file, err := os.Open(path)
-	check(b, err)
+	sharedtest.Must(b, err)
 	b.Cleanup(func() { file.Close() })
 	return file
 }
 
 func reader(b *testing.B, path string) *trace.Reader {
 	r, err := trace.NewReader(path, open(b, path))
-	check(b, err)
+	sharedtest.Must(b, err)
 	return r
 }
 
@@ -111,12 +112,12 @@ func BenchmarkPlay(b *testing.B) {
 			for b.Loop() {
 				decoding += seconds(func() {
 					for lines := bufio.NewScanner(open(b, path)); lines.Scan(); {
-						check(b, json.Unmarshal(lines.Bytes(), new(event)))
+						sharedtest.Must(b, json.Unmarshal(lines.Bytes(), new(event)))
 					}
 				})
 				replaying += seconds(func() {
 					_, err := Run(reader(b, path), options)
-					check(b, err)
+					sharedtest.Must(b, err)
 				})
 			}
 			mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}} // all that the process has ever needed at once
@@ -137,11 +138,11 @@ func BenchmarkSweep(b *testing.B) {
 		replaying += seconds(func() {
 			var err error
 			first, err = Run(reader(b, path), options)
-			check(b, err)
+			sharedtest.Must(b, err)
 		})
 		sweeping += seconds(func() {
 			s, err := RunSweep(reader(b, path), options, Grid{}, first)
-			check(b, err)
+			sharedtest.Must(b, err)
 			b.ReportMetric(float64(len(s.Settings)), "settings")
 		})
 	}

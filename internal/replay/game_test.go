@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -33,10 +34,10 @@ func (g game) write(t testing.TB) *runtime.Assets {
 	for name, side := range g.sides {
 		if pictures[side] == nil {
 			var picture bytes.Buffer
-			check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, side, side))))
+			sharedtest.Must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, side, side))))
 			pictures[side] = picture.Bytes()
 		}
-		check(t, os.WriteFile(filepath.Join(dir, name), pictures[side], 0o600))
+		sharedtest.Must(t, os.WriteFile(filepath.Join(dir, name), pictures[side], 0o600))
 	}
 	for name, s := range g.plists {
 		var text strings.Builder
@@ -47,7 +48,7 @@ func (g game) write(t testing.TB) *runtime.Assets {
 		}
 		fmt.Fprintf(&text, "</dict><key>metadata</key><dict><key>format</key><integer>2</integer>"+
 			"<key>textureFileName</key><string>%s</string></dict></dict></plist>", s.texture)
-		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600))
+		sharedtest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600))
 	}
 	return &runtime.Assets{Locate: trace.Paths{Root: dir}.Locate}
 }
@@ -80,28 +81,16 @@ func encode(events []event) string {
 	return text.String()
 }
 
-type failer interface {
-	Helper()
-	Fatal(...any)
-}
-
-func check(t failer, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t failer, text string) *trace.Reader {
+func read(t sharedtest.TB, text string) *trace.Reader {
 	t.Helper()
 	r, err := trace.NewReader("t.jsonl", strings.NewReader(text))
-	check(t, err)
+	sharedtest.Must(t, err)
 	return r
 }
 
-func replay(t failer, text string, options Options) *Result {
+func replay(t sharedtest.TB, text string, options Options) *Result {
 	t.Helper()
 	result, err := Run(read(t, text), options)
-	check(t, err)
+	sharedtest.Must(t, err)
 	return result
 }

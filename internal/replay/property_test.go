@@ -203,9 +203,9 @@ func TestSkippingEqualsDrawing(t *testing.T) {
 		}})
 		for frame := range skipped.LastFrame + 1 {
 			clear(bound)
-			check(t, player.PlayTo(frame))
+			sharedtest.Must(t, player.PlayTo(frame))
 			_, err := player.Engine().Step(runtime.Target{Width: 64, Height: 64})
-			check(t, err)
+			sharedtest.Must(t, err)
 			for _, texture := range player.Engine().Textures() {
 				if chains := texture.Chains(); (texture.State() == runtime.StateIdle) != (len(chains) == 0) {
 					t.Fatalf("frame %d: %s is %s, with the holders %v\n%s", frame, texture.Path(), texture.State(), chains, text)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -65,7 +66,7 @@ func (h *history) warnings(r *trace.Reader) []string {
 	if len(absent) > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"%s: not found, so priced by the size that the trace gives: %s%s; if the game ships it, check --root and --map-path",
-			r.Path(), absent[0].path, andMore(len(absent)-1)))
+			r.Path(), absent[0].path, plain.AndMore(len(absent)-1)))
 	}
 	return warnings
 }

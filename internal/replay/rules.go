@@ -98,13 +98,6 @@ func (h *history) at(frame int64) string {
 	return fmt.Sprintf("at frame %d", frame)
 }
 
-func andMore(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return " and " + plain.Number(n) + " more"
-}
-
 func again(times int) string {
 	if times == 1 {
 		return ""

@@ -154,8 +154,8 @@ func TestRefusedTexture(t *testing.T) {
 	assets := smallGame.write(t)
 	assets.Uploads.Device = texture.AndroidETC1
 	var wide bytes.Buffer
-	check(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, texture.AndroidETC1.MaxSide()+1, 1))))
-	check(t, os.WriteFile(assets.Locate("wide.png"), wide.Bytes(), 0o600))
+	sharedtest.Must(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, texture.AndroidETC1.MaxSide()+1, 1))))
+	sharedtest.Must(t, os.WriteFile(assets.Locate("wide.png"), wide.Bytes(), 0o600))
 	got := replay(t, script("0 load_texture texture=a.png; 0 load_texture texture=wide.png"), Options{Assets: assets}).Findings[0]
 	if got.Rule != "refused-texture" || got.Line != 2 {
 		t.Errorf("got %+v", got)
@@ -164,7 +164,7 @@ func TestRefusedTexture(t *testing.T) {
 
 func TestManualListsEveryRule(t *testing.T) {
 	manual, err := os.ReadFile(sharedtest.Root(t, "docs", "collector.md"))
-	check(t, err)
+	sharedtest.Must(t, err)
 	for _, r := range rules {
 		if row := fmt.Sprintf("| `%s` | %s |", r.id, r.severity); !bytes.Contains(manual, []byte(row)) {
 			t.Errorf("docs/collector.md lacks the row %s", row)

@@ -11,10 +11,10 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-func sweep(t failer, text string, options Options, grid Grid) *Sweep {
+func sweep(t sharedtest.TB, text string, options Options, grid Grid) *Sweep {
 	t.Helper()
 	s, err := RunSweep(read(t, text), options, grid, replay(t, text, options))
-	check(t, err)
+	sharedtest.Must(t, err)
 	return s
 }
 

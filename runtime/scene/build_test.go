@@ -23,19 +23,12 @@ func parse(t *testing.T, nodes string) *scene.Scene {
 	const plist = "<plist><dict><key>frames</key><dict><key>run_10</key>" + frame + "<key>run_1</key>" + frame + "<key>run_2</key>" + frame +
 		"</dict><key>metadata</key><dict><key>format</key><integer>2</integer></dict></dict></plist>"
 	var page strings.Builder
-	must(t, png.Encode(&page, image.NewNRGBA(image.Rect(0, 0, 4, 4))))
-	must(t, os.WriteFile("a.png", []byte(page.String()), 0o666))
-	must(t, os.WriteFile("a.plist", []byte(plist), 0o666))
+	sharedtest.Must(t, png.Encode(&page, image.NewNRGBA(image.Rect(0, 0, 4, 4))))
+	sharedtest.Must(t, os.WriteFile("a.png", []byte(page.String()), 0o666))
+	sharedtest.Must(t, os.WriteFile("a.plist", []byte(plist), 0o666))
 	s, err := scene.Parse("s.json", []byte(`{"size": [100, 100], "plists": ["a.plist"], "nodes": [`+"\n"+nodes+"]}"))
-	must(t, err)
+	sharedtest.Must(t, err)
 	return s
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // play returns each sprite of some frames as its picture and its top left corner.
@@ -45,10 +38,10 @@ func play(t *testing.T, s *scene.Scene, frames int) (drawn []string) {
 		drawn = append(drawn, fmt.Sprint(r.Frame, r.Corners[0]))
 	}}})
 	_, err := s.Build(e)
-	must(t, err)
+	sharedtest.Must(t, err)
 	for range frames {
 		_, err = e.Step(s.Target())
-		must(t, err)
+		sharedtest.Must(t, err)
 	}
 	return drawn
 }
@@ -85,16 +78,16 @@ func TestBuildNamesTheLine(t *testing.T) {
 func TestRecordedScenesGiveTheEnginesCounters(t *testing.T) {
 	dir := sharedtest.Path(t, "engine", "scenes")
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
-	must(t, err)
+	sharedtest.Must(t, err)
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		name, _, _ := strings.Cut(row, "\t")
 		s, err := scene.ReadFile(filepath.Join(dir, name+".json"))
-		must(t, err)
+		sharedtest.Must(t, err)
 		e := runtime.New(runtime.Config{})
 		_, err = s.Build(e)
-		must(t, err)
+		sharedtest.Must(t, err)
 		stats, err := e.Step(s.Target())
-		must(t, err)
+		sharedtest.Must(t, err)
 		want := strings.Fields(row) // its sprites include hidden ones, which no frame counts
 		if got := fmt.Sprint(stats.DrawCalls, stats.Vertices, stats.Culled); got != want[1]+" "+want[2]+" "+want[4] {
 			t.Errorf("got batches, vertices and culled %s, want those of %s", got, row)

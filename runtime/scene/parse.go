@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +29,7 @@ func ReadFile(path string) (*Scene, error) {
 func Parse(path string, data []byte) (*Scene, error) {
 	text := files.Text(data)
 	if offset, err := checkSize(text); err != nil {
-		return nil, &Error{Path: path, Line: 1 + bytes.Count(text[:offset], []byte("\n")), Err: err}
+		return nil, &Error{Path: path, Line: plain.LineAt(text, offset), Err: err}
 	}
 	w, err := newWalker(path, text)
 	if err != nil {
@@ -168,7 +167,7 @@ func (p *parser) file(key string) (path string, err error) {
 		}
 		return nil
 	})
-	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	path = filepath.FromSlash(files.FromWindows(path))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(p.path), path)
 	}

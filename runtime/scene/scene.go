@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"strings"
 
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -89,13 +90,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	switch {
-	case e.Path == "":
+	if e.Path == "" {
 		return e.Err.Error()
-	case e.Line == 0:
-		return fmt.Sprintf("%s: %v", e.Path, e.Err)
 	}
-	return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
+	return plain.Place(e.Path, e.Line) + ": " + e.Err.Error()
 }
 
 func (e *Error) Unwrap() error { return e.Err }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/internal/paint"
 )
@@ -127,7 +128,7 @@ func cut(cutout paint.Cutout, tex texture) *image.RGBA {
 	}
 	if paint.IsStraight(tex.TextureSource) {
 		for p := range slices.Chunk(own.Pix, 4) {
-			c := paint.Premultiply(color.RGBA{p[0], p[1], p[2], p[3]})
+			c := raster.Premultiplied(color.NRGBA{p[0], p[1], p[2], p[3]})
 			p[0], p[1], p[2] = c.R, c.G, c.B
 		}
 	}

@@ -78,12 +78,7 @@ type Error struct {
 	Err  error
 }
 
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.Path, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
-}
+func (e *Error) Error() string { return plain.Place(e.Path, e.Line) + ": " + e.Err.Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
 

@@ -4,6 +4,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // Paths finds a game's files on this machine, from their paths on the device
@@ -36,4 +38,4 @@ func (p Paths) Locate(spelled string) string {
 	return filepath.Join(p.Root, dir, rest)
 }
 
-func clean(spelled string) string { return path.Clean(strings.ReplaceAll(spelled, `\`, "/")) }
+func clean(spelled string) string { return path.Clean(files.FromWindows(spelled)) }

@@ -2,10 +2,12 @@ package paint
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
 	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -67,7 +69,7 @@ func NewHalo(b runtime.Batch, texture runtime.TextureSource) (Halo, bool) {
 	tint := a.Color
 	if !texture.Premultiplied {
 		// The blurred image is weighed by alpha already; blending must not do it again.
-		tint, h.Factors.Weigh = Premultiply(tint), false
+		tint, h.Factors.Weigh = raster.Premultiplied(color.NRGBA(tint)), false
 	}
 	grown := h.Blurred()
 	for i, corner := range [6]image.Point{{0, 0}, {0, 1}, {1, 0}, {1, 1}, {1, 0}, {0, 1}} {

@@ -86,11 +86,3 @@ type Factors struct {
 func FactorsOf(b runtime.Blend) Factors {
 	return Factors{Weigh: b != runtime.BlendPremultiplied, Cover: b != runtime.BlendAdditive}
 }
-
-// Scale returns a*b/255, rounded.
-func Scale(a, b uint8) uint8 { return uint8((uint32(a)*uint32(b) + 127) / 255) }
-
-// Premultiply weighs a straight colour by its alpha.
-func Premultiply(c color.RGBA) color.RGBA {
-	return color.RGBA{Scale(c.R, c.A), Scale(c.G, c.A), Scale(c.B, c.A), c.A}
-}

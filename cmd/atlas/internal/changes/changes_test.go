@@ -18,6 +18,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -44,11 +45,6 @@ type tree map[string][]sprite
 
 // write saves a tree, with its frames either whole and upright, or trimmed and rotated.
 func (tr tree) write(t rapid.TB, c *Comparer, dir string, tight bool) (snapshots []*Snapshot) {
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	for _, key := range slices.Sorted(maps.Keys(tr)) {
 		sheet, page := plistfmt.Sheet{Format: 2}, image.NewNRGBA(image.Rect(0, 0, 8*len(tr[key])+1, 8))
 		for i, s := range tr[key] {
@@ -59,18 +55,18 @@ func (tr tree) write(t rapid.TB, c *Comparer, dir string, tight bool) (snapshots
 				f.Rect.W, f.Rect.H, f.Rotated = 3, 2, true
 				f.SetTrimOrigin(plistfmt.Point{X: float32(s.x), Y: 1})
 			}
-			picture.Paste(page, image.Pt(8*i, 0), pixels)
+			raster.Paste(page, image.Pt(8*i, 0), pixels)
 			sheet.Frames = append(sheet.Frames, f)
 		}
 		path := filepath.Join(dir, key)
 		data, err := sheet.Encode()
-		must(err)
-		must(files.Write(path+".plist", files.Bytes(data)))
-		must(files.Write(path+".png", func(w io.Writer) error { return picture.WritePNG(w, page) }))
+		sharedtest.Must(t, err)
+		sharedtest.Must(t, files.Write(path+".plist", files.Bytes(data)))
+		sharedtest.Must(t, files.Write(path+".png", func(w io.Writer) error { return picture.WritePNG(w, page) }))
 		opened, err := c.Loader.Open(path + ".plist")
-		must(err)
+		sharedtest.Must(t, err)
 		snapshot, err := c.Take(opened, key)
-		must(err)
+		sharedtest.Must(t, err)
 		snapshots = append(snapshots, snapshot)
 	}
 	return snapshots

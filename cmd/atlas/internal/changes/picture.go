@@ -10,6 +10,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -121,7 +122,7 @@ func viewOf(drawings ...*atlas.Drawing) image.Rectangle {
 
 func render(d *atlas.Drawing, view image.Rectangle) *image.NRGBA {
 	img := image.NewNRGBA(image.Rectangle{Max: view.Size()})
-	picture.Paste(img, d.Frame.Trim().Min.Sub(view.Min), d.Pixels)
+	raster.Paste(img, d.Frame.Trim().Min.Sub(view.Min), d.Pixels)
 	if d.Premultiplied {
 		texture.Unpremultiply(img)
 	}
@@ -196,7 +197,7 @@ func join(parts []*image.NRGBA, at image.Point, step func(size image.Point) imag
 	}
 	img := picture.New(bounds.Max, picture.Paper)
 	for i, part := range parts {
-		picture.Paste(img, places[i], part)
+		raster.Paste(img, places[i], part)
 	}
 	return img
 }

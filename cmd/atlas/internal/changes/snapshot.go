@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"image"
-	"iter"
 	"maps"
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -80,13 +80,7 @@ func newFingerprint(d atlas.Drawing) fingerprint {
 		f.exact = f.look
 		return f
 	}
-	for row := range rows(d.Pixels) {
-		for pixel := range slices.Chunk(row, 4) {
-			if pixel[3] == 0 {
-				*(*[4]byte)(pixel) = [4]byte{}
-			}
-		}
-	}
+	raster.ClearHidden(d.Pixels)
 	f.exact = sum(geometry+"straight", d.Pixels)
 	texture.Premultiply(d.Pixels)
 	f.look = sum(geometry, d.Pixels)
@@ -96,18 +90,8 @@ func newFingerprint(d atlas.Drawing) fingerprint {
 func sum(geometry string, pixels *image.NRGBA) [16]byte {
 	hash := sha256.New()
 	fmt.Fprintln(hash, geometry)
-	for row := range rows(pixels) {
-		hash.Write(row)
+	for y := pixels.Rect.Min.Y; y < pixels.Rect.Max.Y; y++ {
+		hash.Write(raster.Row(pixels, pixels.Rect, y))
 	}
 	return [16]byte(hash.Sum(nil))
-}
-
-func rows(img *image.NRGBA) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for y := range img.Rect.Dy() {
-			if !yield(img.Pix[y*img.Stride:][:4*img.Rect.Dx()]) {
-				return
-			}
-		}
-	}
 }

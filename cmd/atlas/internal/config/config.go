@@ -132,7 +132,7 @@ func (c *Config) Folders() (folders []string) {
 }
 
 func (c *Config) resolve(path string) string {
-	if path = forwardSlashes(path); path == "" || filepath.IsAbs(path) {
+	if path = files.FromWindows(path); path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return files.Slash(filepath.Join(filepath.Dir(c.Path), path))

@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/atlas/atlas/internal/plain"
 )
 
 func (c *Config) errorf(line int, format string, args ...any) error {
-	place := c.Path
-	if line > 0 {
-		place = fmt.Sprintf("%s:%d", c.Path, line)
-	}
-	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %s", plain.Place(c.Path, line), fmt.Sprintf(format, args...))
 }
 
 // explain words the decoder's complaint for someone who has never seen our types.

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // A pattern matches files and folders much as a line of .gitignore does, but in any case.
 type pattern struct{ glob string }
 
 func (p *pattern) UnmarshalText(text []byte) error {
-	glob := strings.ToLower(strings.TrimRight(forwardSlashes(string(text)), "/"))
+	glob := strings.ToLower(strings.TrimRight(files.FromWindows(string(text)), "/"))
 	switch {
 	case strings.HasPrefix(glob, "!"):
 		return fmt.Errorf("the pattern %q starts with !, but patterns cannot be negated; list the paths that are meant", text)
@@ -45,5 +47,3 @@ func (p pattern) match(file string) string {
 func matchesAny(patterns []pattern, file string) bool {
 	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.match(file) != "" })
 }
-
-func forwardSlashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }

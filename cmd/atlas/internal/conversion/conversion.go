@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
@@ -78,7 +76,7 @@ func (t Target) encode(a *atlas.Atlas, output string) ([]byte, *plistfmt.Sheet, 
 		sheet.Encoding = plistfmt.Binary
 	}
 	// A plist that names no texture finds it by its own name, which may be about to change.
-	if name := cmp.Or(strings.ReplaceAll(t.Texture, `\`, "/"), atlas.TextureName(a.Path, a.Sheet)); name != atlas.TextureName(output, &sheet) {
+	if name := cmp.Or(files.FromWindows(t.Texture), atlas.TextureName(a.Path, a.Sheet)); name != atlas.TextureName(output, &sheet) {
 		sheet.Metadata.TextureFileName = name
 		if sheet.Metadata.RealTextureFileName != "" { // the engine ignores it, but other tools read it first
 			sheet.Metadata.RealTextureFileName = name
@@ -123,10 +121,8 @@ func explain(path string, err error) error {
 	if !ok {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if refusal.Line > 0 {
-		path = fmt.Sprintf("%s:%d", path, refusal.Line)
-	}
-	return fmt.Errorf("%s: %w; choose a higher format, or lay the texture out anew with atlas repack --plist-format %d", path, err, refusal.Format)
+	return fmt.Errorf("%s: %w; choose a higher format, or lay the texture out anew with atlas repack --plist-format %d",
+		plain.Place(path, refusal.Line), err, refusal.Format)
 }
 
 func warnings(a *atlas.Atlas, output string, written *plistfmt.Sheet) (list []string) {
@@ -137,7 +133,7 @@ func warnings(a *atlas.Atlas, output string, written *plistfmt.Sheet) (list []st
 	}
 	name := atlas.TextureName(output, written)
 	beside := filepath.Join(filepath.Dir(output), name)
-	if _, err := os.Stat(beside); err != nil && a.TextureErr == nil && !files.Same(a.Path, output) {
+	if !files.Exists(beside) && a.TextureErr == nil && !files.Same(a.Path, output) {
 		list = append(list, fmt.Sprintf("%s: its texture %s is not there yet; copy %s, or give its path with --texture",
 			files.Slash(output), files.Slash(beside), a.TexturePath))
 	}

@@ -1,13 +1,11 @@
 package findings
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -55,13 +53,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 		return nil, err
 	}
 	var file baselineFile
-	data = files.Text(data)
-	err = json.Unmarshal(data, &file)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s must be %s", cmp.Or(wrong.Field, "it"), plain.JSONKind(wrong.Type))
-	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	}
+	err = plain.Unmarshal(files.Text(data), &file)
 	switch {
 	case file.Version > baselineVersion:
 		return nil, fmt.Errorf("%s: is a version %d baseline, and this atlas reads version %d; upgrade atlas", path, file.Version, baselineVersion)
@@ -71,9 +63,9 @@ func ReadBaseline(path string) (*Baseline, error) {
 		return nil, fmt.Errorf(`%s: is not a baseline: it lacks "version" or "findings"; name another file`, path)
 	}
 	b := &Baseline{known: map[entry]int{}}
-	root := absolute(".")
+	root := files.Abs(".")
 	if file.Root != "" {
-		root = absolute(filepath.Join(filepath.Dir(path), file.Root))
+		root = files.Abs(filepath.Join(filepath.Dir(path), file.Root))
 	}
 	for _, e := range file.Findings {
 		if !filepath.IsAbs(e.Path) {
@@ -96,7 +88,7 @@ type Run struct {
 func (r Run) covers() func(entry) bool {
 	checked := map[string]bool{}
 	for _, path := range r.Checked {
-		checked[stored(absolute(path))] = true
+		checked[stored(files.Abs(path))] = true
 	}
 	return func(e entry) bool { return checked[e.Path] && r.Ran(e.Path, e.Rule) }
 }
@@ -126,7 +118,7 @@ func (b *Baseline) Update(run Run) {
 		known[entryOf(f)]++
 	}
 	for e, n := range b.known {
-		if _, err := os.Stat(e.Path); err == nil && !covered(e) {
+		if files.Exists(e.Path) && !covered(e) {
 			known[e] = max(known[e], n)
 		}
 	}
@@ -136,7 +128,7 @@ func (b *Baseline) Update(run Run) {
 // Write saves the baseline, with paths that start at its own folder.
 func (b *Baseline) Write(path string) error {
 	file := baselineFile{Version: baselineVersion, Root: ".", Findings: []entry{}}
-	dir := absolute(filepath.Dir(path))
+	dir := files.Abs(filepath.Dir(path))
 	for e, n := range b.known {
 		if rel, err := filepath.Rel(dir, e.Path); err == nil { // fails across Windows drives
 			e.Path = files.Slash(rel)
@@ -150,15 +142,8 @@ func (b *Baseline) Write(path string) error {
 }
 
 func entryOf(f finding.Finding) entry {
-	return entry{Path: stored(absolute(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
+	return entry{Path: stored(files.Abs(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
 }
 
 // stored is text as it comes back from JSON, where each byte that is not UTF-8 becomes U+FFFD.
 func stored(text string) string { return string([]rune(text)) }
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}

@@ -174,11 +174,3 @@ func (f fold) details() []string {
 	}
 	return lines
 }
-
-// place is "path:line", or the path alone where the file has no lines.
-func place(f finding.Finding) string {
-	if f.Line == 0 {
-		return f.Path
-	}
-	return f.Path + ":" + strconv.Itoa(f.Line)
-}

@@ -24,7 +24,7 @@ func (r *Report) github(w io.Writer) {
 			fmt.Fprintf(w, ",line=%d", f.Line)
 		}
 		// The log shows the message alone, so it repeats the place.
-		lines := append([]string{place(f.Finding) + ": " + f.Message}, f.details()...)
+		lines := append([]string{plain.Place(f.Path, f.Line) + ": " + f.Message}, f.details()...)
 		for i, line := range lines {
 			lines[i] = report.Paint(w, report.Plain, line)
 		}

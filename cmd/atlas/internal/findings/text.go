@@ -6,6 +6,7 @@ import (
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 var styles = [...]report.Style{finding.Note: report.Remark, finding.Warning: report.Caution, finding.Error: report.Bad}
@@ -27,7 +28,7 @@ func (r *Report) Text(w io.Writer) {
 
 func (f fold) text(w io.Writer) {
 	fmt.Fprintln(w,
-		report.Paint(w, report.Strong, place(f.Finding)+":"),
+		report.Paint(w, report.Strong, plain.Place(f.Path, f.Line)+":"),
 		report.Paint(w, styles[f.Severity], f.Severity.String()+":"),
 		report.Paint(w, report.Plain, f.Message),
 		report.Paint(w, report.Faint, "["+f.Rule+"]"))

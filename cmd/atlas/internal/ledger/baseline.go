@@ -8,6 +8,7 @@ import (
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // Baseline is the ledger of an earlier run.
@@ -31,13 +32,14 @@ func ReadBaseline(path string) (*Baseline, error) {
 
 func (b *Baseline) parse(data []byte) error {
 	var saved struct {
-		Version               int
-		Device, DefaultFormat string
-		TotalBytes            *int64
-		Incomplete            bool
-		Textures              []savedTexture
+		Version       int            `json:"version"`
+		Device        string         `json:"device"`
+		DefaultFormat string         `json:"defaultFormat"`
+		TotalBytes    *int64         `json:"totalBytes"`
+		Incomplete    bool           `json:"incomplete"`
+		Textures      []savedTexture `json:"textures"`
 	}
-	err := json.Unmarshal(files.Text(data), &saved)
+	err := plain.Unmarshal(files.Text(data), &saved)
 	switch {
 	case saved.Version > report.Version:
 		return fmt.Errorf("it has version %d, and this atlas reads up to %d", saved.Version, report.Version)
@@ -65,9 +67,11 @@ func (b *Baseline) parse(data []byte) error {
 
 // savedTexture is checked as it is read, so that a list of anything else takes no memory.
 type savedTexture struct {
-	Path, PixelFormat string
-	Width, Height     int
-	Bytes             int64
+	Path        string `json:"path"`
+	PixelFormat string `json:"pixelFormat"`
+	Width       int    `json:"width"`
+	Height      int    `json:"height"`
+	Bytes       int64  `json:"bytes"`
 }
 
 func (t *savedTexture) UnmarshalJSON(data []byte) error {

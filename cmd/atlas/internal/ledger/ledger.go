@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -96,7 +96,7 @@ func newLedger(textures []Texture, advice []Advice) *Ledger {
 	l := &Ledger{Version: report.Version, Textures: report.List(textures), Folders: []Folder{}, Advice: report.List(advice)}
 	index := map[string]int{}
 	for _, t := range textures {
-		dir := path.Dir(strings.ReplaceAll(t.Path, `\`, "/")) // a dump may come from Windows
+		dir := path.Dir(files.FromWindows(t.Path)) // a dump may come from Windows
 		if _, known := index[dir]; !known {
 			index[dir] = len(l.Folders)
 			l.Folders = append(l.Folders, Folder{Path: dir})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/texture"
 )
@@ -73,14 +74,7 @@ func Gather(atlases []*Page, lone []string, key texture.Key, progress *report.Pr
 // identity resolves links among a file's folders, but not a link that is the
 // file itself: to the engine, that is another texture.
 func identity(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	dir, name := filepath.Split(path)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	return filepath.Join(dir, name)
+	return filepath.Join(files.Real(filepath.Dir(path)), filepath.Base(path))
 }
 
 // upload is the dearest way to load the page, since whichever plist comes first sets its format.

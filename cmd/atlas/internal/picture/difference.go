@@ -3,6 +3,8 @@ package picture
 import (
 	"image"
 	"image/color"
+
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // Difference is how two pictures differ when their top left corners are laid
@@ -27,11 +29,8 @@ func Stored(a, b color.NRGBA) int {
 }
 
 // Visible weighs colour by alpha first, so that what cannot be seen does not count.
-func Visible(a, b color.NRGBA) int { return Stored(weighted(a), weighted(b)) }
-
-func weighted(c color.NRGBA) color.NRGBA {
-	scale := func(v uint8) uint8 { return uint8((int(v)*int(c.A) + 0x7f) / 0xff) }
-	return color.NRGBA{R: scale(c.R), G: scale(c.G), B: scale(c.B), A: c.A}
+func Visible(a, b color.NRGBA) int {
+	return Stored(color.NRGBA(raster.Premultiplied(a)), color.NRGBA(raster.Premultiplied(b)))
 }
 
 // Compare finds the pixels that are further apart than tolerance.
@@ -86,7 +85,7 @@ func SideBySide(panels ...Panel) *image.NRGBA {
 	dst := New(size, Paper)
 	for i, panel := range panels {
 		Label(dst, image.Pt(corners[i].X, margin), panel.Caption, Ink)
-		Paste(dst, corners[i], panel.Image)
+		raster.Paste(dst, corners[i], panel.Image)
 		Checkerboard(dst, image.Rectangle{Max: panel.Image.Rect.Size()}.Add(corners[i]))
 	}
 	return dst

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"image"
 	"time"
+
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // Film is an animation that loops for ever. Its frames are all of one size,
@@ -19,7 +21,7 @@ func changed(before, after *image.NRGBA) image.Rectangle {
 	var area image.Rectangle
 	all := after.Rect
 	for y := all.Min.Y; y < all.Max.Y; y++ {
-		a, b := row(before, all, y), row(after, all, y)
+		a, b := raster.Row(before, all, y), raster.Row(after, all, y)
 		if bytes.Equal(a, b) {
 			continue
 		}

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/atlas/atlas/internal/raster"
 )
 
 func filmOf(delay time.Duration, frames ...*image.NRGBA) Film {
@@ -87,7 +89,7 @@ func playAPNG(t *testing.T, file []byte) (frames []*image.NRGBA, delays []time.D
 			if err != nil {
 				t.Fatal(err)
 			}
-			Paste(canvas, image.Pt(int(be.Uint32(control[8:])), int(be.Uint32(control[12:]))), Straight(part))
+			raster.Paste(canvas, image.Pt(int(be.Uint32(control[8:])), int(be.Uint32(control[12:]))), Straight(part))
 			frames = append(frames, Straight(canvas))
 			delays = append(delays, time.Second*time.Duration(be.Uint16(control[16:]))/time.Duration(be.Uint16(control[18:])))
 		}

@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // Colour is a straight-alpha colour that can be a constant: 0xrrggbbaa.
@@ -67,15 +69,6 @@ func Checkerboard(dst *image.NRGBA, r image.Rectangle) {
 	})
 }
 
-// Paste copies src so that its top left corner lands on at.
-func Paste(dst *image.NRGBA, at image.Point, src *image.NRGBA) {
-	shift := at.Sub(src.Rect.Min)
-	r := src.Rect.Add(shift).Intersect(dst.Rect)
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		copy(row(dst, r, y), row(src, r.Sub(shift), y-shift.Y))
-	}
-}
-
 // Outline draws the outermost pixels of a rectangle.
 func Outline(dst *image.NRGBA, r image.Rectangle, c Colour) {
 	inner := r.Inset(1)
@@ -116,7 +109,7 @@ func Line(dst *image.NRGBA, from, to image.Point, c Colour) {
 func Straight(img image.Image) *image.NRGBA {
 	dst := image.NewNRGBA(image.Rectangle{Max: img.Bounds().Size()})
 	if src, ok := img.(*image.NRGBA); ok {
-		Paste(dst, image.Point{}, src)
+		raster.Paste(dst, image.Point{}, src)
 	} else {
 		draw.Draw(dst, dst.Rect, img, img.Bounds().Min, draw.Src)
 	}
@@ -126,17 +119,12 @@ func Straight(img image.Image) *image.NRGBA {
 func eachPixel(img *image.NRGBA, r image.Rectangle, visit func(pixel []byte, x, y int)) {
 	r = r.Intersect(img.Rect)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		pixels := row(img, r, y)
+		pixels := raster.Row(img, r, y)
 		for x := r.Min.X; x < r.Max.X; x++ {
 			visit(pixels[:4], x, y)
 			pixels = pixels[4:]
 		}
 	}
-}
-
-// row returns the bytes of line y within r.
-func row(img *image.NRGBA, r image.Rectangle, y int) []byte {
-	return img.Pix[img.PixOffset(r.Min.X, y):][:4*r.Dx()]
 }
 
 func get(p []byte) color.NRGBA { return color.NRGBA{R: p[0], G: p[1], B: p[2], A: p[3]} }

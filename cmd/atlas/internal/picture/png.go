@@ -3,12 +3,12 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
-	"hash/crc32"
 	"image"
 	"io"
-	"iter"
 	"time"
 
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/pngfile"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -17,13 +17,16 @@ func WritePNG(w io.Writer, img *image.NRGBA) error {
 	return texture.Encode(w, img, texture.Encoding{Container: texture.PNG, Effort: texture.Fast})
 }
 
-const pngSignature = "\x89PNG\r\n\x1a\n"
+// SavePNG is WritePNG to a file.
+func SavePNG(path string, img *image.NRGBA) error {
+	return files.Write(path, func(w io.Writer) error { return WritePNG(w, img) })
+}
 
 // WriteAPNG writes an animated PNG, as the third edition of the PNG specification
 // has it. Each frame after the first holds only the rectangle that changed.
 func WriteAPNG(w io.Writer, film Film) error {
 	out := apngWriter{w: w, frames: uint32(len(film.Delays))}
-	_, out.err = io.WriteString(w, pngSignature)
+	_, out.err = io.WriteString(w, pngfile.Magic)
 	var previous *image.NRGBA
 	for i, milliseconds := range film.ticks(time.Millisecond, 1) {
 		frame, err := film.Frame(i)
@@ -65,8 +68,8 @@ type apngWriter struct {
 
 func (a *apngWriter) frame(still []byte, area image.Rectangle, milliseconds int) {
 	first := a.sequence == 0
-	for name, data := range chunks(still) {
-		switch {
+	for name, chunk := range pngfile.Chunks(still) {
+		switch data := pngfile.Body(chunk); {
 		case name == "IHDR":
 			if first {
 				a.chunk(name, data)
@@ -90,27 +93,13 @@ func (a *apngWriter) next() uint32 {
 }
 
 func (a *apngWriter) chunk(name string, fields ...any) {
-	data := append(make([]byte, 4), name...)
+	var data []byte
 	for _, field := range fields {
 		if a.err == nil {
 			data, a.err = binary.Append(data, binary.BigEndian, field)
 		}
 	}
 	if a.err == nil {
-		binary.BigEndian.PutUint32(data, uint32(len(data)-8))
-		_, a.err = a.w.Write(binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data[4:])))
-	}
-}
-
-// chunks walks a PNG that WritePNG made.
-func chunks(file []byte) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) {
-		for rest := file[len(pngSignature):]; len(rest) > 0; {
-			end := 8 + binary.BigEndian.Uint32(rest)
-			if !yield(string(rest[4:8]), rest[8:end]) {
-				return
-			}
-			rest = rest[end+4:]
-		}
+		_, a.err = a.w.Write(pngfile.AppendChunk(nil, name, data))
 	}
 }

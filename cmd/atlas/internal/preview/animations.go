@@ -28,7 +28,7 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 	paths := o.Atlases
 	if len(paths) == 0 {
 		for _, sheet := range list.Sheets {
-			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), strings.ReplaceAll(sheet, `\`, "/"))))
+			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), files.FromWindows(sheet))))
 		}
 	}
 	if err := l.load(o, paths...); err != nil {
@@ -71,7 +71,7 @@ func stepsOf(list *plistfmt.AnimationList, wanted []string) (steps []plistfmt.An
 	const mostListed = 12
 	known := "; it has " + plain.List(names, "and")
 	if len(names) > mostListed {
-		known = fmt.Sprintf("; it has %s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+		known = "; it has " + strings.Join(names[:mostListed], ", ") + plain.AndMore(len(names)-mostListed)
 	}
 	if len(wanted) == 0 {
 		if wanted = names; len(names) > 1 {

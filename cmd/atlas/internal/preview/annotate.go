@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // The spacing of annotated pictures.
@@ -43,7 +44,7 @@ func withLegend(art *image.NRGBA, caption string, keys []key) *image.NRGBA {
 		places[i], at.X = at, at.X+length+gap
 	}
 	dst := picture.New(image.Pt(width, at.Y+picture.LineHeight+inset), picture.Paper)
-	picture.Paste(dst, image.Point{}, art)
+	raster.Paste(dst, image.Point{}, art)
 	picture.Label(dst, image.Pt(inset, top), picture.Shorten(caption, width-2*inset), picture.Ink)
 	for i, k := range keys {
 		picture.Fill(dst, image.Rect(0, 3, swatch, 3+swatch).Add(places[i]), k.colour)

@@ -63,5 +63,5 @@ func (e Expectation) check(drawn *image.NRGBA, raw bool) (*Comparison, error) {
 			picture.Panel{Caption: "difference", Image: d.Picture})
 	}
 	c.Picture = files.Slash(e.Difference)
-	return c, writePNG(e.Difference, shown)
+	return c, picture.SavePNG(e.Difference, shown)
 }

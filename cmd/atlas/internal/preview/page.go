@@ -13,6 +13,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/window"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"
@@ -167,7 +168,7 @@ func nameTag(dst *image.NRGBA, box image.Rectangle, name string, others int) {
 		room -= picture.LabelWidth(suffix)
 	}
 	if picture.LabelWidth(name) > room {
-		name = name[:len(name)-len(path.Ext(name))]
+		name = files.TrimExt(name)
 	}
 	if picture.LabelWidth(name) > room {
 		name = path.Base(name)

@@ -13,6 +13,7 @@ import (
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"
@@ -145,9 +146,7 @@ func extent(f *plistfmt.Frame, b runtime.Blur) image.Rectangle {
 	box.Max = image.Pt(max(box.Max.X, 1), max(box.Max.Y, 1))
 	box = box.Union(f.Trim())
 	if mesh := meshOf(f); mesh != nil {
-		for _, v := range mesh.Vertices {
-			box.Min, box.Max = image.Pt(min(box.Min.X, v.X), min(box.Min.Y, v.Y)), image.Pt(max(box.Max.X, v.X), max(box.Max.Y, v.Y))
-		}
+		box = raster.Bounds(append([]image.Point{box.Min, box.Max}, mesh.Vertices...))
 	}
 	if b.IsClean() {
 		box = box.Inset(-blur.Reach(b.Radius))

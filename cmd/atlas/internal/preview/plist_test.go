@@ -19,16 +19,16 @@ import (
 
 // spritesOf cuts an atlas's frames out by copying pixels, which shares nothing with drawing them.
 func spritesOf(path string) map[string]*image.NRGBA {
-	a := must((&atlas.Loader{}).Open(path))
+	a := sharedtest.Value((&atlas.Loader{}).Open(path))
 	upload := a.Upload(texture.Engine{})
-	page := (*image.NRGBA)(must(a.Decode()).Sampled(upload))
+	page := (*image.NRGBA)(sharedtest.Value(a.Decode()).Sampled(upload))
 	if upload.Premultiplied {
 		texture.Unpremultiply(page)
 	}
 	sprites := map[string]*image.NRGBA{}
 	for _, frame := range a.Sheet.Frames {
 		if frame.Polygon == nil { // the two differ on pixels that a mesh's edge halves
-			sprites[frame.Name] = must(atlas.Sprite(page, frame))
+			sprites[frame.Name] = sharedtest.Value(atlas.Sprite(page, frame))
 		}
 	}
 	return sprites
@@ -36,7 +36,7 @@ func spritesOf(path string) map[string]*image.NRGBA {
 
 func assertSheetHoldsTheSprites(t *testing.T, path string) {
 	p := open(Options{Path: path})
-	drawn, sprites := must(p.shoot(Settings{})).image, spritesOf(path)
+	drawn, sprites := sharedtest.Value(p.shoot(Settings{})).image, spritesOf(path)
 	cells, _ := p.subject.(*sheet).layOut(runtime.Blur{})
 	for _, c := range cells {
 		if want := sprites[c.Name]; want != nil {
@@ -50,12 +50,12 @@ func TestFramesAreUprightAndUntrimmed(t *testing.T) {
 		assertSheetHoldsTheSprites(t, demo(t, "res/"+name+".plist"))
 	}
 	alone := open(Options{Path: demo(t, "res/hero.plist"), Names: []string{"兔子.png"}})
-	assertAlike(t, "an alias", must(alone.shoot(Settings{})).image, spritesOf(demo(t, "res/hero.plist"))["idle.png"])
+	assertAlike(t, "an alias", sharedtest.Value(alone.shoot(Settings{})).image, spritesOf(demo(t, "res/hero.plist"))["idle.png"])
 }
 
 func TestRealFramesAreUprightAndUntrimmed(t *testing.T) {
 	for _, folder := range []string{"eng-zwoptex", "eng-pixfmt", "js-watermelon", "layersprites", "ssp-effects", "untp"} {
-		for _, path := range must(filepath.Glob(sharedtest.Path(t, "corpus", folder) + "/*.plist")) {
+		for _, path := range sharedtest.Value(filepath.Glob(sharedtest.Path(t, "corpus", folder) + "/*.plist")) {
 			assertSheetHoldsTheSprites(t, path)
 		}
 	}
@@ -74,7 +74,7 @@ func TestTrimmedFramesDoNotJitter(t *testing.T) {
 		}
 		for step := range 10 {
 			name := fmt.Sprintf("run_%d.png", step+1)
-			assertAlike(t, name, must(p.shoot(Settings{Step: step})).image, sprites[name])
+			assertAlike(t, name, sharedtest.Value(p.shoot(Settings{Step: step})).image, sprites[name])
 		}
 	}
 }
@@ -87,7 +87,7 @@ func TestFramesOfUnequalSizeShareTheirAnchor(t *testing.T) {
 	want := picture.New(image.Pt(20, 20), 0)
 	picture.Fill(want, image.Rect(8, 8, 12, 12), 0xffffffff)
 	for step := range 2 {
-		assertAlike(t, fmt.Sprint("step ", step), must(p.shoot(Settings{Step: step})).image, want)
+		assertAlike(t, fmt.Sprint("step ", step), sharedtest.Value(p.shoot(Settings{Step: step})).image, want)
 	}
 }
 
@@ -97,7 +97,7 @@ func TestThereIsRoomForTheWholeHalo(t *testing.T) {
 	for _, animate := range []bool{false, true} {
 		p := open(Options{Path: writeAtlas(dir, "a.plist", "a.png", 4, "a"), Animate: animate})
 		alpha := 0
-		for pixel := range slices.Chunk(must(p.shoot(Settings{Blur: runtime.Blur{Radius: 5}})).image.Pix, 4) {
+		for pixel := range slices.Chunk(sharedtest.Value(p.shoot(Settings{Blur: runtime.Blur{Radius: 5}})).image.Pix, 4) {
 			alpha += int(pixel[3])
 		}
 		if want := 16 * 255; alpha < want*99/100 || alpha > want*101/100 {
@@ -113,7 +113,7 @@ func TestContactSheetHasLabelsAndABackdrop(t *testing.T) {
 	var labels []*image.NRGBA
 	for _, name := range []string{"兔子", "英雄"} {
 		p := open(Options{Path: writeAtlas(dir, "a.plist", "a.png", 40, name), Labels: true})
-		drawn := must(p.shoot(Settings{Background: &color.RGBA{0, 0, 255, 255}})).image
+		drawn := sharedtest.Value(p.shoot(Settings{Background: &color.RGBA{0, 0, 255, 255}})).image
 		cells, _ := p.subject.(*sheet).layOut(runtime.Blur{})
 		art := cells[0].art
 		got := [...]color.NRGBA{drawn.NRGBAAt(0, 0), drawn.NRGBAAt(art.Min.X, art.Min.Y), drawn.NRGBAAt(art.Min.X+20, art.Min.Y+20)}
@@ -150,12 +150,12 @@ func TestThousandsOfFramesFitOnASheet(t *testing.T) {
 
 func TestPageMarksEachFrameByHowItLies(t *testing.T) {
 	path := demo(t, "res/hero.plist")
-	a := must((&atlas.Loader{}).Open(path))
-	raw := must(open(Options{Path: path, Page: true, Raw: true}).shoot(Settings{})).image
-	if want := must(a.Decode()).Sampled(a.Upload(texture.Engine{})); !slices.Equal(raw.Pix, want.Pix) {
+	a := sharedtest.Value((&atlas.Loader{}).Open(path))
+	raw := sharedtest.Value(open(Options{Path: path, Page: true, Raw: true}).shoot(Settings{})).image
+	if want := sharedtest.Value(a.Decode()).Sampled(a.Upload(texture.Engine{})); !slices.Equal(raw.Pix, want.Pix) {
 		t.Error("the raw page is not the texture")
 	}
-	drawn := must(open(Options{Path: path, Page: true, Scale: 2}).shoot(Settings{})).image
+	drawn := sharedtest.Value(open(Options{Path: path, Page: true, Scale: 2}).shoot(Settings{})).image
 	for _, f := range a.Sheet.Frames {
 		box := f.Footprint()
 		at, want := box.Min.Mul(2), picture.Accent

@@ -23,23 +23,16 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func demo(t testing.TB, name string) string { return sharedtest.Root(t, "testdata", "demo", name) }
 
 func open(o Options) *Preview {
-	o.Input, o.Loader, o.Warn = must(InputOf(o.Path)), &atlas.Loader{}, func(string, ...any) {}
-	return must(Open(o, &Painter{Kind: canvas.Software}))
+	o.Input, o.Loader, o.Warn = sharedtest.Value(InputOf(o.Path)), &atlas.Loader{}, func(string, ...any) {}
+	return sharedtest.Value(Open(o, &Painter{Kind: canvas.Software}))
 }
 
 func write(dir, name, text string) string {
 	path := filepath.Join(dir, name)
-	return must(path, os.WriteFile(path, []byte(text), 0o666))
+	return sharedtest.Value(path, os.WriteFile(path, []byte(text), 0o666))
 }
 
 // writeTexture writes a texture of one colour. The engine premultiplies a .png, and not a .pvr.
@@ -49,7 +42,7 @@ func writeTexture(dir, name string, side int, colour picture.Colour) {
 		encoding = texture.Encoding{Container: texture.PVR3, Format: texture.RGBA8888}
 	}
 	var file bytes.Buffer
-	must(0, texture.Encode(&file, picture.New(image.Pt(side, side), colour), encoding))
+	sharedtest.Value(0, texture.Encode(&file, picture.New(image.Pt(side, side), colour), encoding))
 	write(dir, name, file.String())
 }
 
@@ -95,7 +88,7 @@ func TestPictureHasStraightAlpha(t *testing.T) {
 		dir := t.TempDir()
 		writeTexture(dir, c.texture, 8, orange)
 		p := open(Options{Path: writeScene(dir, "", `{"image": "`+c.texture+`"`+c.keys+`}`), Raw: c.raw})
-		if got := must(p.shoot(Settings{Background: &c.background})).image.NRGBAAt(1, 2); picture.Stored(got, c.want) > 2 {
+		if got := sharedtest.Value(p.shoot(Settings{Background: &c.background})).image.NRGBAAt(1, 2); picture.Stored(got, c.want) > 2 {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -106,7 +99,7 @@ func TestOverdrawCountsTransparentTexelsToo(t *testing.T) {
 	writeTexture(dir, "a.png", 4, 0)
 	// Of 8 columns, 2 are drawn once, 2 three times, 2 twice and 2 never.
 	path := writeScene(dir, "", `{"image": "a.png", "position": [2, 2]}, {"image": "a.png", "position": [4, 2], "repeat": {"count": 2}}`)
-	s := must(open(Options{Path: path, Overdraw: true}).shoot(Settings{}))
+	s := sharedtest.Value(open(Options{Path: path, Overdraw: true}).shoot(Settings{}))
 	if want := (Overdraw{Mean: 1.5, Most: 3}); *s.overdraw != want {
 		t.Errorf("got %+v, want %+v", *s.overdraw, want)
 	}
@@ -161,7 +154,7 @@ func BenchmarkTenfold(b *testing.B) {
 			writeTexture(dir, "a.png", 64, 0x4080c0ff)
 			timed := func(size int) time.Duration {
 				options, start := input(dir, size), time.Now()
-				must(open(options).Render(Job{Output: filepath.Join(dir, "out.png")}))
+				sharedtest.Value(open(options).Render(Job{Output: filepath.Join(dir, "out.png")}))
 				return time.Since(start)
 			}
 			var large, small time.Duration

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"io"
@@ -28,12 +29,9 @@ func (p *Preview) Render(job Job) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, input := range append(p.Files(), job.Expect.Path) {
-		for _, output := range []string{job.Output, job.Expect.Difference} {
-			if files.Same(output, input) {
-				return nil, fmt.Errorf("%s: is an input of this preview, and would be overwritten; choose another name", output)
-			}
-		}
+	inputs := append(p.Files(), job.Expect.Path)
+	if err := cmp.Or(files.CheckOutput(job.Output, inputs...), files.CheckOutput(job.Expect.Difference, inputs...)); err != nil {
+		return nil, err
 	}
 	r := &Report{
 		Version: report.Version, Input: files.Slash(p.options.Path), Output: job.Output,
@@ -48,17 +46,13 @@ func (p *Preview) Render(job Job) (*Report, error) {
 	if p.options.Animate {
 		err = p.film(job, first, r)
 	} else if job.Output != "" {
-		err = writePNG(job.Output, first.image)
+		err = picture.SavePNG(job.Output, first.image)
 	}
 	if err != nil {
 		return nil, err
 	}
 	r.Backend, r.Renderer = p.tape.painter.canvas.Kind, p.tape.painter.canvas.Renderer()
 	return r, nil
-}
-
-func writePNG(path string, img *image.NRGBA) error {
-	return files.Write(path, func(w io.Writer) error { return picture.WritePNG(w, img) })
 }
 
 // film draws every step. The report ends up describing the one with the most draw calls.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/window"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime/scene"
 )
 
@@ -25,7 +26,7 @@ func TestFilmHasAPictureForEachChange(t *testing.T) {
 		"one that ends":      {[]scene.Animation{animation(1, 0.1, 3), animation(1, 0.25, 0)}, 0, []int64{0, 100, 200, 250, 500}},
 		"for a given length": {[]scene.Animation{animation(9, 0.1, 0)}, 250, []int64{0, 100, 200, 250}},
 	} {
-		got := must(changesOf(c.animations, c.milliseconds*ticksPerSecond/1000))
+		got := sharedtest.Value(changesOf(c.animations, c.milliseconds*ticksPerSecond/1000))
 		for i := range got {
 			got[i] /= ticksPerSecond / 1000
 		}
@@ -51,7 +52,7 @@ func TestAWindowMayAskForStepsInAnyOrder(t *testing.T) {
 	}
 	outline := []window.Point{{X: 0, Y: 0}, {X: 4, Y: 0}, {X: 4, Y: 4}, {X: 0, Y: 4}}
 	for _, keys := range []window.Settings{{Step: 1}, {Step: 1, Blur: 3}, {Step: 2}, {Step: 0}, {Step: 2, Blur: 2}} {
-		shown := must(s.Draw(keys))
+		shown := sharedtest.Value(s.Draw(keys))
 		region, haloed := shown.Regions[0], shown.Image.NRGBAAt(4, 2).A > 0
 		if region.Name != "abc"[keys.Step:][:1] || region.Rect != image.Rect(0, 0, 4, 4) || !slices.Equal(region.Outline, outline) || haloed != (keys.Blur > 0) {
 			t.Errorf("%+v: got %+v, with a halo: %v", keys, region, haloed)
@@ -63,7 +64,7 @@ func TestAtFrameCountsSixtyASecond(t *testing.T) {
 	for frame, want := range map[int64]string{0: "a", 5: "a", 6: "b", 17: "c", 18: "a", 18_000_006: "b"} {
 		p := open(Options{Path: animatedScene(t), AtFrame: frame})
 		p.followSprites = true
-		if got := must(p.shoot(Settings{})).regions[0].Name; got != want {
+		if got := sharedtest.Value(p.shoot(Settings{})).regions[0].Name; got != want {
 			t.Errorf("frame %d shows %s, want %s", frame, got, want)
 		}
 	}

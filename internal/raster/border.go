@@ -35,7 +35,7 @@ func Extrude(img *image.NRGBA, r, cell image.Rectangle, sides Sides) {
 	}
 	first, last := 4*(r.Min.X-wide.Min.X), 4*(r.Max.X-1-wide.Min.X)
 	for y := r.Min.Y; y < r.Max.Y; y++ {
-		p := row(img, wide, y)
+		p := Row(img, wide, y)
 		for i := 0; i < first; i += 4 {
 			copy(p[i:i+4], p[first:])
 		}
@@ -44,10 +44,10 @@ func Extrude(img *image.NRGBA, r, cell image.Rectangle, sides Sides) {
 		}
 	}
 	for y := cell.Min.Y; y < r.Min.Y && sides&Top != 0; y++ {
-		copy(row(img, wide, y), row(img, wide, r.Min.Y))
+		copy(Row(img, wide, y), Row(img, wide, r.Min.Y))
 	}
 	for y := r.Max.Y; y < cell.Max.Y && sides&Bottom != 0; y++ {
-		copy(row(img, wide, y), row(img, wide, r.Max.Y-1))
+		copy(Row(img, wide, y), Row(img, wide, r.Max.Y-1))
 	}
 }
 
@@ -63,7 +63,7 @@ func Bleed(img *image.NRGBA, r image.Rectangle, reach int) {
 	stride := r.Dx() + 2
 	weight := make([]uint8, stride*(r.Dy()+2))
 	for y := range r.Dy() {
-		p, w := row(img, r, r.Min.Y+y), weight[(y+1)*stride+1:]
+		p, w := Row(img, r, r.Min.Y+y), weight[(y+1)*stride+1:]
 		for x := range r.Dx() {
 			w[x] = p[4*x+3]
 		}

@@ -12,7 +12,7 @@ func Index(img *image.NRGBA, first color.NRGBA) *image.Paletted {
 	known := map[color.NRGBA]uint8{first: 0}
 	last, index := first, uint8(0)
 	for y := range img.Rect.Dy() {
-		from, to := row(img, img.Rect, img.Rect.Min.Y+y), out.Pix[y*out.Stride:][:img.Rect.Dx()]
+		from, to := Row(img, img.Rect, img.Rect.Min.Y+y), out.Pix[y*out.Stride:][:img.Rect.Dx()]
 		for x := range to {
 			if c := (color.NRGBA{from[4*x], from[4*x+1], from[4*x+2], from[4*x+3]}); c != last {
 				var ok bool

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"sync"
 
+	"github.com/atlas/atlas/internal/deflate"
 	"github.com/atlas/atlas/internal/parallel"
-	"github.com/atlas/atlas/texture/internal/deflate"
 )
 
 // Picture is rows of 8-bit samples without gaps: grey, grey and alpha, RGB or
