@@ -96,7 +96,7 @@ func (s *sheet) meshScale(source TextureSource) plistfmt.Size {
 }
 
 // texture prices a file from its header. defaultFormat replaces that of Uploads unless it is zero.
-func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, plistFormat string) (TextureSource, texture.Upload, error) {
+func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, requested string) (TextureSource, texture.Upload, error) {
 	key := a.loader().Key
 	info, err := readOnce(&a.headers, location, func() (texture.Info, error) { return texture.Probe(location, key) })
 	if err != nil {
@@ -104,7 +104,7 @@ func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, pli
 	}
 	uploads := a.Uploads
 	uploads.DefaultFormat = cmp.Or(defaultFormat, uploads.DefaultFormat)
-	upload := uploads.Upload(info, plistFormat)
+	upload := uploads.Upload(info, requested)
 	return TextureSource{
 		File: info, Width: info.Width, Height: info.Height,
 		Premultiplied: upload.Premultiplied, ShaderMultiplies: upload.ShaderMultiplies,

@@ -145,7 +145,7 @@ func (e *Engine) bind(t *Texture) (id TextureID, err error) {
 	return t.id, err
 }
 
-func (e *Engine) unload(t *Texture) {
+func (e *Engine) unbind(t *Texture) {
 	if t.id != 0 {
 		e.config.Backend.Free(t.id)
 		t.id = 0

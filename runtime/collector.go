@@ -53,6 +53,14 @@ func (e *Engine) repin(asset Asset) *pins {
 	return &e.textureFile(asset.Texture).pins
 }
 
+// EverLoaded reports whether an asset has been loaded, under any spelling of its path.
+func (e *Engine) EverLoaded(asset Asset) bool {
+	if asset.Plist != "" {
+		return e.plist(asset.Plist).texture != nil
+	}
+	return e.textureFile(asset.Texture).everLoaded
+}
+
 // Preload loads an asset and holds it until Unload. Preloads are not counted.
 func (e *Engine) Preload(asset Asset) error {
 	before := len(e.textures.live)

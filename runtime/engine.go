@@ -94,7 +94,7 @@ func New(config Config) *Engine {
 // Close gives the backend's textures back. The backend itself stays open.
 func (e *Engine) Close() {
 	for _, t := range e.Textures() {
-		e.unload(t)
+		e.unbind(t)
 	}
 }
 

@@ -127,13 +127,13 @@ func (e *Engine) Load(asset Asset) error {
 }
 
 // addImage returns a file's cached texture, loading it if there is none.
-// plistFormat is the metadata.pixelFormat of the plist that asks.
-func (e *Engine) addImage(file *textureFile, plistFormat string) (*Texture, error) {
+// requested is the metadata.pixelFormat of the plist that asks.
+func (e *Engine) addImage(file *textureFile, requested string) (*Texture, error) {
 	if t := file.cached; t != nil {
 		t.lastUsed = e.frame
 		return t, nil
 	}
-	source, upload, err := e.config.Assets.texture(file.location, file.observed.PixelFormat, plistFormat)
+	source, upload, err := e.config.Assets.texture(file.location, file.observed.PixelFormat, requested)
 	if seen := file.observed; errors.Is(err, fs.ErrNotExist) && seen.Width != 0 {
 		source, upload, err = blankTexture(seen.Width, seen.Height, seen.PixelFormat)
 		file.absent = true
@@ -169,7 +169,7 @@ func (e *Engine) free(t *Texture) {
 		e.textures.idle = without(e.textures.idle, t)
 	}
 	e.textures.bytes -= t.Bytes()
-	e.unload(t)
+	e.unbind(t)
 	if hook := e.config.Hooks.Free; hook != nil {
 		hook(t)
 	}

@@ -90,12 +90,3 @@ func (d Device) MaxSide() int { return devices[d].maxSide }
 
 // Supports reports whether the GPU takes the format as it is.
 func (d Device) Supports(f PixelFormat) bool { return devices[d].families&f.row().family != 0 }
-
-// MarshalText writes the profile's name.
-func (d Device) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
-
-// UnmarshalText reads a name as ParseDevice does.
-func (d *Device) UnmarshalText(text []byte) (err error) {
-	*d, err = ParseDevice(string(text))
-	return err
-}

@@ -215,9 +215,9 @@ func ParsePixelFormat(name string) (PixelFormat, error) {
 	return found[0], nil
 }
 
-// PlistFormat is the format that a plist's metadata.pixelFormat asks for.
+// RequestedFormat is the format that a plist's metadata.pixelFormat asks for.
 // It is zero for a name that the engine ignores (CCSpriteFrameCache.cpp).
-func PlistFormat(name string) PixelFormat {
+func RequestedFormat(name string) PixelFormat {
 	for f := range formats {
 		if slices.Contains(formats[f].plistNames, name) {
 			return PixelFormat(f)

@@ -54,12 +54,6 @@ func (k Key) String() string {
 	return fmt.Sprintf("%08x%08x%08x%08x", k[0], k[1], k[2], k[3])
 }
 
-// UnmarshalText reads a key as ParseKey does.
-func (k *Key) UnmarshalText(text []byte) (err error) {
-	*k, err = ParseKey(string(text))
-	return err
-}
-
 // keystream is the key stretched by XXTEA's mixing step (ZipUtils.cpp).
 type keystream [1024]uint32
 

@@ -45,9 +45,9 @@ type Upload struct {
 	PeakBytes int64
 }
 
-// Upload works out a load. plistFormat is the metadata.pixelFormat of the plist
+// Upload works out a load. requested is the metadata.pixelFormat of the plist
 // that loads the texture, or empty.
-func (e Engine) Upload(info Info, plistFormat string) Upload {
+func (e Engine) Upload(info Info, requested string) Upload {
 	decoded := e.decodedFormat(info)
 	up := Upload{
 		Format:           decoded,
@@ -57,7 +57,7 @@ func (e Engine) Upload(info Info, plistFormat string) Upload {
 		Convertible:      info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded),
 		Refusal:          e.refusal(info),
 	}
-	wanted := cmp.Or(PlistFormat(plistFormat), e.DefaultFormat, RGBA8888)
+	wanted := cmp.Or(RequestedFormat(requested), e.DefaultFormat, RGBA8888)
 	if up.Convertible && wanted.row().plistNames != nil && (decoded != I8 || wanted != A8) {
 		up.Format = wanted
 	}
@@ -75,7 +75,7 @@ func (e Engine) Upload(info Info, plistFormat string) Upload {
 	up.PeakBytes = max(info.FileBytes+info.inflateBuffer()+decodedBytes, uploading)
 	if info.Twin != "" {
 		// The twin loads while the first image is still held.
-		twin := e.Upload(info.twinInfo(), plistFormat)
+		twin := e.Upload(info.twinInfo(), requested)
 		up.PeakBytes = max(up.PeakBytes, decodedBytes+up.Bytes+twin.PeakBytes)
 		up.Bytes += twin.Bytes
 	}

@@ -109,7 +109,7 @@ A texture that is already stored in the format named is let pass.
 Use one of those names, or store the texture itself in the format.`,
 	check: func(p *pass) {
 		name := p.sheet.Metadata.PixelFormat
-		if name != "" && p.upload.Convertible && texture.PlistFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
+		if name != "" && p.upload.Convertible && texture.RequestedFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
 			p.report(at{line: p.sheet.Metadata.PixelFormatLine}, "name a format such as RGBA4444 or RGB565, or store the texture in that format",
 				"the engine ignores the pixelFormat %q, and holds %s as %s in %v", name, p.textureName(), p.upload.Format, bytesize.Size(p.upload.Bytes))
 		}

@@ -165,7 +165,7 @@ func (t *target) setContainer(o Options) error {
 	if !ok {
 		return fmt.Errorf("there is no texture format %q; choose png, jpeg, pvr, pvr.ccz, pvr.gz, etc1 or astc", name)
 	}
-	if kind.Wrapper == texture.CCZ && o.Key != (texture.Key{}) {
+	if kind.Wrapper == texture.CCZ && !o.Key.IsZero() {
 		kind.Wrapper = texture.EncryptedCCZ
 	}
 	if kind.Container == texture.PVR3 && t.Container == texture.PVR2 {
@@ -208,7 +208,7 @@ func (t *target) setFormat(o Options) error {
 
 // plistName is how metadata.pixelFormat asks for a format, or empty if it cannot.
 func plistName(format texture.PixelFormat) string {
-	if texture.PlistFormat(format.String()) != format {
+	if texture.RequestedFormat(format.String()) != format {
 		return ""
 	}
 	return format.String()

@@ -71,9 +71,33 @@ func (a *app) problem(err error) {
 	a.say(report.Bad, "error", err.Error())
 }
 
+// problems reports each error that is not nil.
+func (a *app) problems(errs []error) {
+	for _, err := range errs {
+		if err != nil {
+			a.problem(err)
+		}
+	}
+}
+
 // warn tells the user something that does not change the exit code.
 func (a *app) warn(format string, args ...any) {
 	a.say(report.Caution, "warning", fmt.Sprintf(format, args...))
+}
+
+func (a *app) warnAll(warnings []string) {
+	for _, warning := range warnings {
+		a.warn("%s", warning)
+	}
+}
+
+// print prints a result as JSON or as text.
+func (a *app) print(result interface{ Text(io.Writer) }) error {
+	if a.format == "json" {
+		return report.JSON(a.stdout, result)
+	}
+	result.Text(a.stdout)
+	return nil
 }
 
 func (a *app) say(style report.Style, label, message string) {

@@ -52,7 +52,7 @@ With --in-place, give any number of plists, folders and globs.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the plist `file` to write")
 	cmd.Flags().BoolVar(&inPlace, "in-place", false, "replace each plist")
-	choiceFlag(cmd, &target.Format, "plist-format", "the plist format: `0-3` (default the input's)", 0, 1, 2, 3)
+	choiceFlag(cmd, &target.Format, "plist-format", "the plist format: `0-3` (default: the input's)", 0, 1, 2, 3)
 	cmd.Flags().BoolVar(&target.Binary, "binary", false, "write a binary plist, which the engine reads only on iOS and macOS")
 	cmd.Flags().StringVar(&target.Texture, "texture", "", "the texture's `path` from the new plist's folder (default: as in the input)")
 	must(cmd.MarkFlagFilename("output", "plist"))
@@ -82,13 +82,7 @@ func (a *app) printConversions(results []conversion.Result) error {
 			continue
 		}
 		done.Converted = append(done.Converted, result)
-		for _, warning := range result.Warnings {
-			a.warn("%s", warning)
-		}
+		a.warnAll(result.Warnings)
 	}
-	if a.format == "json" {
-		return report.JSON(a.stdout, done)
-	}
-	done.Text(a.stdout)
-	return nil
+	return a.print(done)
 }

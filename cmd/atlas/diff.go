@@ -27,7 +27,7 @@ type diffCommand struct {
 }
 
 func newDiffCommand(a *app) *cobra.Command {
-	d := diffCommand{app: a, comparer: changes.Comparer{Loader: a.loader}}
+	d := diffCommand{app: a, comparer: changes.Comparer{Loader: a.loader, Progress: a.progress}}
 	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Compare what a game would draw from two atlases or two trees",
@@ -35,7 +35,9 @@ func newDiffCommand(a *app) *cobra.Command {
 the change in memory. Each of A and B is a plist, a folder or a glob.
 
 A new layout of the same art is no difference, nor is another plist format, nor
-a frame that only moved to another plist. Exits 1 if there is a difference.`,
+a frame that only moved to another plist.
+
+The exit code is 1 if there is a difference.`,
 		Example: `  atlas diff old/hero.plist res/hero.plist -o changes.png
   atlas diff old/ res/ --format markdown
   git config diff.atlas.textconv 'atlas diff --textconv'`,
@@ -72,10 +74,10 @@ a frame that only moved to another plist. Exits 1 if there is a difference.`,
 }
 
 func (d *diffCommand) compare(args []string) error {
-	switch {
-	case d.comparer.Tolerance < 0 || d.comparer.Tolerance > 255:
-		return fmt.Errorf("--tolerance %d is out of range; give 0 to 255", d.comparer.Tolerance)
-	case d.output != "" && !files.HasExt(d.output, ".png"):
+	if err := checkRange("tolerance", d.comparer.Tolerance, 0, 255); err != nil {
+		return err
+	}
+	if d.output != "" && !files.HasExt(d.output, ".png") {
 		return fmt.Errorf("%s: the picture is a PNG; give -o a name that ends in .png", d.output)
 	}
 	found := [2][]files.Found{d.find(args[:1], isPlist), d.find(args[1:], isPlist)}

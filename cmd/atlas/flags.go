@@ -5,58 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
 )
-
-// choiceFlag adds a flag that takes one of a few values, in any case, and that
-// the shell completes. Each is spelled as fmt prints it. The default is *target.
-func choiceFlag[T any](cmd *cobra.Command, target *T, name, usage string, values ...T) {
-	flag := &choice[T]{target: target, values: values}
-	for _, value := range values {
-		flag.names = append(flag.names, fmt.Sprint(value))
-	}
-	cmd.Flags().Var(flag, name, usage)
-	must(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.names, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-type choice[T any] struct {
-	target *T
-	values []T
-	names  []string
-}
-
-func (c *choice[T]) Set(text string) error {
-	i := slices.IndexFunc(c.names, func(name string) bool { return strings.EqualFold(name, text) })
-	if i < 0 {
-		return errors.New("choose " + plain.List(c.names, "or"))
-	}
-	*c.target = c.values[i]
-	return nil
-}
-
-// String is empty while the flag holds none of its choices, so that the help shows no default.
-func (c *choice[T]) String() string {
-	if name := fmt.Sprint(*c.target); slices.Contains(c.names, name) {
-		return name
-	}
-	return ""
-}
-
-func (*choice[T]) Type() string { return "name" }
-
-// sizeFlag adds a flag for an amount of memory, which is zero unless it is given.
-func sizeFlag(cmd *cobra.Command, target *bytesize.Size, name, usage string) {
-	cmd.Flags().Var(target, name, usage)
-	cmd.Flags().Lookup(name).DefValue = ""
-	must(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
-}
 
 // completeFiles has the shell offer folders, and files with these extensions.
 func completeFiles(extensions ...string) cobra.CompletionFunc {

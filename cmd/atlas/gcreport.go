@@ -85,9 +85,7 @@ destroyed node or a failed gate exits 1.`,
 					a.warn("--%s has no effect with --no-gc", name)
 				}
 			}
-			for _, warning := range result.Warnings {
-				a.warn("%s", warning)
-			}
+			a.warnAll(result.Warnings)
 			return f.print(a, result, options.Until != nil)
 		},
 	}
@@ -126,8 +124,10 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 		{"at-frame", 0, []int64{f.atFrame}},
 		{"sweep-idle", 0, f.sweepIdles},
 	} {
-		if slices.ContainsFunc(n.values, func(value int64) bool { return value < n.least || value > limit.FrameNumber }) {
-			return options, grid, fmt.Errorf("--%s must be from %d to %s", n.flag, n.least, plain.Number(int64(limit.FrameNumber)))
+		for _, value := range n.values {
+			if err := checkRange(n.flag, value, n.least, limit.FrameNumber); err != nil {
+				return options, grid, err
+			}
 		}
 	}
 	grid.Idles = f.sweepIdles

@@ -17,9 +17,7 @@ func isPlist(path string) bool { return files.HasExt(path, ".plist") }
 // find expands the PATH arguments, less what atlas.toml ignores, and reports those that lead nowhere.
 func (a *app) find(args []string, keep func(path string) bool) []files.Found {
 	all, problems := files.Expand(args, keep)
-	for _, err := range problems {
-		a.problem(err)
-	}
+	a.problems(problems)
 	var found []files.Found
 	for _, file := range all {
 		if a.config.Ignores(file) {

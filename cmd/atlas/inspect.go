@@ -5,7 +5,6 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -37,14 +36,8 @@ and an atlas whose texture is missing is listed all the same.`,
 				return a.nothingFound("atlas", args, otherPlists)
 			}
 			list := inventory.New(entries, otherPlists)
-			for _, warning := range list.Warnings() {
-				a.warn("%s", warning)
-			}
-			if a.format == "json" {
-				return report.JSON(a.stdout, list)
-			}
-			list.Text(a.stdout)
-			return nil
+			a.warnAll(list.Warnings())
+			return a.print(list)
 		},
 	}
 	cmd.Flags().BoolVar(&withFrames, "frames", false, "list the frames of every atlas")

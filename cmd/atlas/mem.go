@@ -49,12 +49,12 @@ Devices:
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(a, cmd, args) },
 	}
 	engineFlags(cmd, &f.engine)
-	sizeFlag(cmd, &f.budget, "budget", "fail if the total is over this, such as 64MiB")
+	sizeFlag(cmd, &f.budget, "budget", "exit 1 if the total is over this, such as 64MiB")
 	flags := cmd.Flags()
 	flags.StringVar(&f.baseline, "baseline", "", "show what has changed since this `file`, an earlier --json")
-	flags.Var(&f.maxGrowth, "max-growth", "fail if the total has grown by more than this since the baseline, such as 1MiB or 5%")
-	flags.Uint16Var(&f.top, "top", 0, "list at most `N` rows in a table (default all, or 20 in markdown)")
-	flags.Uint16Var(&f.dump, "dump", 0, "of a log with several dumps, read number `N` (default the last)")
+	flags.Var(&f.maxGrowth, "max-growth", "exit 1 if the total has grown by more than this since the baseline, such as 1MiB or 5%")
+	flags.Uint16Var(&f.top, "top", 0, "list at most `N` rows in a table (default: all, or 20 in markdown)")
+	flags.Uint16Var(&f.dump, "dump", 0, "of a log with several dumps, read number `N` (default: the last)")
 	must(cmd.MarkFlagFilename("baseline", "json"))
 	a.offerFormats(cmd, "markdown")
 	return cmd
@@ -81,9 +81,7 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 	if cmd.Flags().Changed("budget") {
 		costs.SetBudget(f.budget)
 	}
-	for _, warning := range costs.Warnings() {
-		a.warn("%s", warning)
-	}
+	a.warnAll(costs.Warnings())
 	switch a.format {
 	case "json":
 		err = errors.Join(err, report.JSON(a.stdout, costs))
@@ -138,9 +136,7 @@ func (f *memFlags) read(a *app, args []string) (*ledger.Ledger, error) {
 	progress := a.progress("reading", len(lone))
 	pages, problems := ledger.Gather(atlases, lone, a.loader.Key, progress)
 	progress.Done()
-	for _, err := range problems {
-		a.problem(err)
-	}
+	a.problems(problems)
 	if len(pages) == 0 {
 		return nil, a.nothingFound("atlas or texture", args, otherPlists)
 	}

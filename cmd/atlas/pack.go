@@ -7,7 +7,6 @@ import (
 
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/cmd/atlas/internal/packed"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 func newPackCommand(a *app) *cobra.Command {
@@ -56,18 +55,9 @@ back and compared with its image.`,
 
 // printPacked is how pack and repack end.
 func (a *app) printPacked(summary *packed.Summary) error {
-	for _, warning := range summary.Warnings {
-		a.warn("%s", warning)
+	a.warnAll(summary.Warnings)
+	if err := a.print(summary); err != nil || len(summary.Stale) == 0 {
+		return err
 	}
-	if a.format == "json" {
-		if err := report.JSON(a.stdout, summary); err != nil {
-			return err
-		}
-	} else {
-		summary.Text(a.stdout)
-	}
-	if len(summary.Stale) > 0 {
-		return errFailed
-	}
-	return nil
+	return errFailed
 }

@@ -2,17 +2,12 @@ package main
 
 import (
 	"errors"
-	"image"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/texture"
 )
 
 // packFlags are the flags that pack and repack share.
@@ -31,10 +26,10 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	flags.StringVarP(&f.out, "output", "o", "", outUsage)
 	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the outputs are stale")
 
-	flags.Var((*pageSize)(&f.MaxSize), "max-size", "the largest page, as 4096 or 2048x1024 (default "+sizeDefault+")")
+	flags.Var((*pageSize)(&f.MaxSize), "max-size", "the largest page, as 4096 or 2048x1024 (default: "+sizeDefault+")")
 	flags.BoolVar(&f.PowerOfTwo, "pot", false, "make both sides of a page powers of two")
 	flags.BoolVar(&f.Square, "square", false, "make pages square")
-	flags.IntVar(&f.SizeMultiple, "size-multiple", 0, "make both sides of a page multiples of `n`")
+	flags.IntVar(&f.SizeMultiple, "size-multiple", 0, "make both sides of a page multiples of `N`")
 	flags.IntVar(&f.extrude, "extrude", 1, "repeat the edge of each image this many `pixels` outwards")
 	flags.IntVar(&f.Padding, "padding", 0, "leave this many transparent `pixels` between borders")
 	flags.BoolVar(&f.noRotate, "no-rotate", false, "rotate no frame")
@@ -46,7 +41,7 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	f.Effort, f.format = pack.Normal, -1
 	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
 
-	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default "+formatDefault+")", 0, 1, 2, 3)
+	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default: "+formatDefault+")", 0, 1, 2, 3)
 	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1 or astc",
 		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
@@ -93,54 +88,3 @@ func premultipliedFlag(cmd *cobra.Command) func(*atlas.Atlas) *atlas.Atlas {
 		return opened
 	}
 }
-
-// pageSize is a flag's value: one side for both, or WIDTHxHEIGHT.
-type pageSize image.Point
-
-func (s *pageSize) Set(text string) error {
-	width, height, both := strings.Cut(strings.ToLower(text), "x")
-	if !both {
-		height = width
-	}
-	s.X, _ = strconv.Atoi(strings.TrimSpace(width)) // what is no number is zero
-	s.Y, _ = strconv.Atoi(strings.TrimSpace(height))
-	if s.X <= 0 || s.Y <= 0 {
-		return errors.New("give pixels, as 2048 or 2048x1024")
-	}
-	return nil
-}
-
-func (*pageSize) String() string { return "" }
-func (*pageSize) Type() string   { return "pixels" }
-
-// factors is a flag's value: numbers with commas between them. It may be repeated.
-type factors []float64
-
-func (f *factors) Set(text string) error {
-	for part := range strings.SplitSeq(text, ",") {
-		factor, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
-		if err != nil {
-			return errors.New("give factors, as 0.5 or 1,0.5")
-		}
-		*f = append(*f, factor)
-	}
-	return nil
-}
-
-func (*factors) String() string { return "" }
-func (*factors) Type() string   { return "factors" }
-
-// pixelFormat is a flag's value that takes any of a format's names.
-type pixelFormat texture.PixelFormat
-
-func (f *pixelFormat) Set(text string) error {
-	format, err := texture.ParsePixelFormat(text)
-	if err != nil || !slices.Contains(pack.PixelFormats(), format) {
-		return errors.New("choose " + alternatives(pack.PixelFormats()))
-	}
-	*f = pixelFormat(format)
-	return nil
-}
-
-func (*pixelFormat) String() string { return "" }
-func (*pixelFormat) Type() string   { return "name" }

@@ -108,10 +108,3 @@ func stem(file string) string {
 	name, _, _ = strings.Cut(name, ".")
 	return dir + name
 }
-
-// problems reports each error that is not nil.
-func (a *app) problems(errs []error) {
-	if err := errors.Join(errs...); err != nil {
-		a.problem(err)
-	}
-}

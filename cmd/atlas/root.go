@@ -58,7 +58,7 @@ func (g *globalFlags) register(a *app, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&g.json, "json", false, "short for --format json")
 	flags.StringVar(&g.key, "ccz-key", "", "the game's `key` for encrypted CCZ textures, 32 hex digits (or set ATLAS_CCZ_KEY)")
-	flags.StringArrayVar(&a.loader.SearchPaths, "search-path", nil, "another `folder` where a plist's texture may be (repeatable)")
+	flags.StringArrayVar(&a.loader.SearchPaths, "search-path", nil, "another `folder` to search for a plist's texture, and for the files that a trace or a scene names (repeatable)")
 	must(root.MarkPersistentFlagDirname("search-path"))
 	g.configFlags.register(root)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/cmd/atlas/internal/packed"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 )
 
@@ -62,14 +61,8 @@ and atlas pack reads it.`,
 			}
 			progress.Done()
 			a.problems(errs)
-			for _, warning := range summary.Warnings {
-				a.warn("%s", warning)
-			}
-			if a.format == "json" {
-				return report.JSON(a.stdout, summary)
-			}
-			summary.Text(a.stdout)
-			return nil
+			a.warnAll(summary.Warnings)
+			return a.print(summary)
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `folder` to write into")

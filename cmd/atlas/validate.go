@@ -73,9 +73,7 @@ func (a *app) validate(g *gate.Gate, args []string) error {
 	g.Checker.Elsewhere, g.Checker.Progress = a.ignored, func() { progress.Add(1) }
 	outcome := g.Run(found)
 	progress.Done()
-	for _, err := range outcome.Problems {
-		a.problem(err)
-	}
+	a.problems(outcome.Problems)
 	if outcome.Atlases == 0 {
 		return a.nothingFound("atlas", args, outcome.OtherPlists+outcome.Animations)
 	}

@@ -28,7 +28,8 @@ type history struct {
 	peak         peak
 	lastLoad     *life
 
-	hints        map[string]string // the nearest to each name that was never loaded
+	hints        map[string]string     // the nearest to each name that was never loaded
+	pins         map[runtime.Asset]pin // the first for each asset that was not loaded at the time
 	overReleases []misuse
 	danglings    []misuse
 	leaks        []leak
@@ -40,7 +41,7 @@ type history struct {
 
 func newHistory(r *trace.Reader, options Options) *history {
 	h := &history{
-		options: options, byPath: map[string]*file{}, lives: map[*runtime.Texture]*life{}, hints: map[string]string{},
+		options: options, byPath: map[string]*file{}, lives: map[*runtime.Texture]*life{}, hints: map[string]string{}, pins: map[runtime.Asset]pin{},
 		result: &Result{
 			Trace: r.Path(), Settings: flags(options.Collector), FPS: r.Header.FPS, Collected: options.Collector != nil,
 			Evictions: []Eviction{}, Reloads: []Reload{}, Misses: []Miss{}, Marks: []Mark{}, Textures: []Texture{},
@@ -69,6 +70,8 @@ func (h *history) onEvent(ev *trace.Event) {
 		h.result.Marks = append(h.result.Marks, Mark{ev.Frame, ev.Label, ev.Line})
 	case "replace_scene", "push_scene", "pop_scene":
 		h.sceneLine = ev.Line
+	case "protect", "unprotect", "unload":
+		h.notePin(ev)
 	case "set_budget":
 		h.result.budgetLine = cmp.Or(h.result.budgetLine, ev.Line)
 		if h.result.Collected {

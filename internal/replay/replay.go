@@ -5,9 +5,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -55,20 +53,6 @@ func Run(r *trace.Reader, options Options) (*Result, error) {
 		result.Why, err = h.why(options.Why)
 	}
 	return result, err
-}
-
-func (h *history) warnings(r *trace.Reader) []string {
-	warnings := []string{}
-	for _, warning := range r.Warnings() {
-		warnings = append(warnings, warning.Error())
-	}
-	absent := slices.DeleteFunc(slices.Clone(h.files), func(f *file) bool { return !f.absent || f.builtIn() })
-	if len(absent) > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"%s: not found, so priced by the size that the trace gives: %s%s; if the game ships it, check --root and --map-path",
-			r.Path(), absent[0].path, plain.AndMore(len(absent)-1)))
-	}
-	return warnings
 }
 
 // The collector's settings unless flags say otherwise, in frames.

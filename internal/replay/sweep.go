@@ -41,7 +41,7 @@ type Sweep struct {
 type Trial struct {
 	Flags  string `json:"flags"`
 	Idle   int64  `json:"idle"`
-	Budget int64  `json:"budget"`
+	Budget int64  `json:"budgetBytes"`
 	Memory
 	Reloads       int64 `json:"reloads"`
 	ReloadedBytes int64 `json:"reloadedBytes"`

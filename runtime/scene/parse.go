@@ -97,15 +97,15 @@ type parser struct {
 }
 
 func checkVersion(version int) error {
-	if version < 1 || version > Version {
-		return fmt.Errorf("this program reads version %d of the scene format, not %d; update it", Version, version)
+	if version < 1 || version > newestVersion {
+		return fmt.Errorf("this program reads version %d of the scene format, not %d; update it", newestVersion, version)
 	}
 	return nil
 }
 
 func newerOr(err error, w *walker) error {
 	var head struct{ Version int }
-	if json.Unmarshal(w.text, &head) == nil && head.Version > Version {
+	if json.Unmarshal(w.text, &head) == nil && head.Version > newestVersion {
 		return w.errorf(0, "%w", checkVersion(head.Version))
 	}
 	return err

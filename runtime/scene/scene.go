@@ -13,8 +13,8 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-// Version is the newest version of the format. A file without one is version 1.
-const Version = 1
+// newestVersion is that of the format. A file without one is version 1.
+const newestVersion = 1
 
 // The seconds that each frame of an animation lasts.
 const (

@@ -32,6 +32,9 @@ type Event struct {
 	args args
 }
 
+// Asset returns the plist or the texture that the event names, if it names one.
+func (ev *Event) Asset() runtime.Asset { return ev.args.Asset }
+
 // args are the keys of a line.
 type args struct {
 	Frame   float64  `json:"frame"` // scripts write 60.0 for 60

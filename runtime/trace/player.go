@@ -48,9 +48,6 @@ func (p *Player) PlayTo(frame int64) error {
 	return nil
 }
 
-// PlayToEnd is PlayTo for the trace's last frame.
-func (p *Player) PlayToEnd() error { return p.playEvents(limit.FrameNumber) }
-
 func (p *Player) playEvents(lastFrame int64) error {
 	for {
 		if p.ahead == nil {

@@ -32,7 +32,16 @@ func play(assets *runtime.Assets, text string) (*Player, error) {
 		return nil, err
 	}
 	p := NewPlayer(r, runtime.Config{Assets: assets, Collector: &runtime.Collector{Idle: 60, Interval: 60}})
-	return p, p.PlayToEnd()
+	var ev Event
+	for err == nil {
+		if err = r.Read(&ev); err == nil {
+			err = p.Play(&ev)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return p, err
 }
 
 // summary reads a trace to its end.

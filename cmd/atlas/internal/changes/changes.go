@@ -22,6 +22,7 @@ type Comparer struct {
 	Engine texture.Engine
 	// Tolerance is how many levels a frame's pixels may be off by, and still be the same.
 	Tolerance int
+	Progress  func(label string, total int) *report.Progress
 }
 
 // Report is the whole result.
@@ -64,8 +65,8 @@ type Move struct {
 // Change is a frame that draws otherwise. It holds only what differs.
 type Change struct {
 	Frame
-	Pixels     int         `json:"pixels"`       // how many
-	Largest    int         `json:"largestError"` // of those, in levels of 255
+	Pixels     int         `json:"differentPixels"`   // how many
+	Largest    int         `json:"largestDifference"` // of those, in levels of 255
 	Shift      *Vector     `json:"shift,omitempty"`
 	SourceSize *Transition `json:"sourceSize,omitempty"`
 	Anchor     *Transition `json:"anchor,omitempty"`
@@ -130,7 +131,7 @@ func (c *Comparer) Compare(before, after []*Snapshot) (*Report, error) {
 		}
 	}
 	changes := make([]Change, len(suspects))
-	err := c.redraw(suspects, func(i int, before, after *atlas.Drawing) { changes[i] = c.change(suspects[i], before, after) })
+	err := c.redraw("comparing", suspects, func(i int, before, after *atlas.Drawing) { changes[i] = c.change(suspects[i], before, after) })
 	if err != nil {
 		return nil, err
 	}

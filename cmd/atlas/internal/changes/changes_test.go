@@ -17,6 +17,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/sharedtest"
@@ -77,7 +78,9 @@ func compare(t rapid.TB, scratch string, before, after tree) (*Comparer, *Report
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &Comparer{Loader: &atlas.Loader{}}
+	c := &Comparer{Loader: &atlas.Loader{}, Progress: func(label string, total int) *report.Progress {
+		return report.NewProgress(io.Discard, label, int64(total))
+	}}
 	r, err := c.Compare(before.write(t, c, filepath.Join(dir, "a"), false), after.write(t, c, filepath.Join(dir, "b"), true))
 	if err != nil {
 		t.Fatal(err)

@@ -48,13 +48,16 @@ type shelf struct {
 }
 
 // redraw calls visit, on all cores, with the drawings of each pair. A frame that a pair lacks gives nil.
-func (c *Comparer) redraw(pairs []pair, visit func(i int, before, after *atlas.Drawing)) error {
+func (c *Comparer) redraw(label string, pairs []pair, visit func(i int, before, after *atlas.Drawing)) error {
 	s := shelf{pages: map[*Snapshot]func() (*page, error){}, uses: map[*Snapshot]int{}}
 	for _, p := range pairs {
 		c.reserve(&s, p.before)
 		c.reserve(&s, p.after)
 	}
+	progress := c.Progress(label, len(pairs))
+	defer progress.Done()
 	return parallel.Try(len(pairs), func(i int) error {
+		defer progress.Add(1)
 		sides := [2]*frame{pairs[i].before, pairs[i].after}
 		var drawings [2]*atlas.Drawing
 		for k := range sides {

@@ -34,7 +34,7 @@ func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
 		pairs[i] = e.pair
 	}
 	cards := make([]*image.NRGBA, len(entries))
-	err := c.redraw(pairs, func(i int, before, after *atlas.Drawing) {
+	err := c.redraw("drawing", pairs, func(i int, before, after *atlas.Drawing) {
 		e := entries[i]
 		name := strings.TrimPrefix(r.place(e.Frame)+": "+e.Name, ": ")
 		cards[i] = stack(heading(e.kind+" "+name, kindColours[e.kind]), heading(e.detail, picture.Faint), c.panels(e, before, after))

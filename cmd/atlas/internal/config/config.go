@@ -57,6 +57,13 @@ type variant struct {
 	Each  pattern   `toml:"each"`
 }
 
+func (v variant) unclear() bool {
+	if v.Each != (pattern{}) {
+		return len(v.OneOf) > 0
+	}
+	return len(v.OneOf) < 2
+}
+
 // Find returns the nearest atlas.toml in the working folder or above it, or "".
 func Find() string {
 	dir, _ := os.Getwd() // without one, only "." is tried
@@ -85,23 +92,23 @@ func Read(path string) (*Config, error) {
 
 func parse(path string, data []byte) (*Config, error) {
 	data = files.Text(data)
-	c := &Config{Path: path}
+	c, keys := &Config{Path: path}, checkKeys(data)
 	// A later version may have keys that this one lacks, so its number is the better complaint.
 	var head struct{ Version *int }
 	if toml.Unmarshal(data, &head) == nil && head.Version != nil && *head.Version != version {
-		return nil, c.errorf(0, "is version %d, and this atlas reads version %d; upgrade atlas, or correct the number", *head.Version, version)
+		return nil, c.errorf(keys.lineOf(keys.version), "is version %d, and this atlas reads version %d; upgrade atlas, or correct the number", *head.Version, version)
 	}
-	if err := c.checkKeys(data); err != nil {
-		return nil, err
+	if keys.complaint != "" {
+		return nil, c.errorf(keys.line, "%s", keys.complaint)
 	}
 	if err := toml.Unmarshal(data, &c.file); err != nil {
 		return nil, c.explain(err)
 	}
-	if slices.ContainsFunc(c.Overrides, func(o override) bool { return len(o.Paths) == 0 }) {
-		return nil, c.errorf(0, "an [[overrides]] entry has no paths; add some, or move its rules to [rules]")
+	if i := slices.IndexFunc(c.Overrides, func(o override) bool { return len(o.Paths) == 0 }); i >= 0 {
+		return nil, c.errorf(keys.entryLine("overrides", i), "an [[overrides]] entry has no paths; add some, or move its rules to [rules]")
 	}
-	if slices.ContainsFunc(c.Variants, func(v variant) bool { return len(v.OneOf) == 1 || (len(v.OneOf) == 0) == (v.Each == pattern{}) }) {
-		return nil, c.errorf(0, `a [[variants]] entry needs either one-of, with two patterns or more, or each`)
+	if i := slices.IndexFunc(c.Variants, variant.unclear); i >= 0 {
+		return nil, c.errorf(keys.entryLine("variants", i), `a [[variants]] entry needs either one-of, with two patterns or more, or each`)
 	}
 	var errDir, errWork error
 	c.dir, errDir = filepath.Abs(filepath.Dir(path))

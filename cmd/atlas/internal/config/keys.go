@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding"
 	"fmt"
 	"maps"
 	"reflect"
@@ -16,46 +17,89 @@ import (
 	"github.com/atlas/atlas/internal/suggest"
 )
 
-// A keyChecker finds the first unknown key. The decoder's strict mode would not
-// do: it loses the table that an inline key is in, and knows nothing of rule ids.
+// A keyChecker finds the first unknown key, and the lines that the decoder does
+// not tell. Its strict mode would not do: that loses the table that an inline
+// key is in, and knows nothing of rule ids.
 type keyChecker struct {
 	unstable.Parser
 	line      int
 	complaint string
+	entries   map[string][]unstable.Range // where each table of a list such as [[overrides]] starts
+	version   unstable.Range
 }
 
 // checkKeys leaves bad syntax to the decoder.
-func (c *Config) checkKeys(data []byte) error {
-	var k keyChecker
+func checkKeys(data []byte) *keyChecker {
+	k := &keyChecker{entries: map[string][]unstable.Range{}}
 	var table toml.Key
 	for k.Reset(data); k.complaint == "" && k.NextExpression(); {
 		if node := k.Expression(); node.Kind == unstable.KeyValue {
 			k.check(table, node)
-		} else {
-			table = k.extend(nil, node)
+		} else if table = k.extend(nil, node); len(table) == 1 {
+			k.entries[table[0]] = append(k.entries[table[0]], startOf(node))
 		}
 	}
-	if k.complaint != "" {
-		return c.errorf(k.line, "%s", k.complaint)
+	return k
+}
+
+// startOf is the first part of a node's key.
+func startOf(node *unstable.Node) unstable.Range {
+	parts := node.Key()
+	parts.Next()
+	return parts.Node().Raw
+}
+
+// lineOf gives 0 for what was not seen.
+func (k *keyChecker) lineOf(r unstable.Range) int {
+	if r.Length == 0 {
+		return 0
 	}
-	return nil
+	return plain.LineAt(k.Data(), int(r.Offset))
+}
+
+func (k *keyChecker) entryLine(list string, i int) int {
+	if i >= len(k.entries[list]) {
+		return 0
+	}
+	return k.lineOf(k.entries[list][i])
 }
 
 func (k *keyChecker) check(table toml.Key, node *unstable.Node) {
 	if node.Kind == unstable.KeyValue {
-		k.check(k.extend(table, node), node.Value())
+		k.checkPair(k.extend(table, node), node)
 		return
+	}
+	if node.Kind == unstable.InlineTable && len(table) == 1 {
+		k.entries[table[0]] = append(k.entries[table[0]], node.Raw)
 	}
 	for members := node.Children(); k.complaint == "" && members.Next(); {
 		k.check(table, members.Node())
 	}
 }
 
+func (k *keyChecker) checkPair(key toml.Key, pair *unstable.Node) {
+	if k.complaint != "" {
+		return
+	}
+	if slices.Equal(key, toml.Key{"version"}) {
+		k.version = startOf(pair)
+	}
+	// The decoder hands a bare number or boolean over as text, and drops the line of a refusal.
+	value := pair.Value()
+	checked, ok := reflect.New(typeOf(key)).Interface().(encoding.TextUnmarshaler)
+	if ok && (value.Kind == unstable.Bool || value.Kind == unstable.Integer || value.Kind == unstable.Float) {
+		if err := checked.UnmarshalText(value.Data); err != nil {
+			k.line, k.complaint = k.lineOf(startOf(pair)), err.Error()
+		}
+	}
+	k.check(key, value)
+}
+
 // extend adds the parts of a node's key to those of its table.
 func (k *keyChecker) extend(key toml.Key, node *unstable.Node) toml.Key {
 	for parts := node.Key(); k.complaint == "" && parts.Next(); {
 		if key = append(slices.Clip(key), string(parts.Node().Data)); typeOf(key) == nil {
-			k.line, k.complaint = k.Shape(parts.Node().Raw).Start.Line, unknownKey(key)
+			k.line, k.complaint = k.lineOf(parts.Node().Raw), unknownKey(key)
 		}
 	}
 	return key

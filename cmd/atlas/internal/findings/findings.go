@@ -52,9 +52,9 @@ type Rule struct {
 
 // Counts holds the number of findings of each severity.
 type Counts struct {
-	Errors   int `json:"errors"`
-	Warnings int `json:"warnings"`
-	Notes    int `json:"notes"`
+	Errors   int `json:"errorCount"`
+	Warnings int `json:"warningCount"`
+	Notes    int `json:"noteCount"`
 }
 
 // Counts counts the findings.

@@ -70,7 +70,7 @@ type Outcome struct {
 
 // Tally counts what a run looked at, and what the baseline took out.
 type Tally struct {
-	Atlases     int `json:"atlases"`
+	Atlases     int `json:"atlasCount"`
 	Animations  int `json:"animationPlists"`
 	OtherPlists int `json:"otherPlists"`
 	Accepted    int `json:"accepted"` // findings that the baseline holds

@@ -19,10 +19,10 @@ import (
 type Summary struct {
 	Version int         `json:"version"`
 	Pages   []pack.Page `json:"pages"`
-	// BytesBefore is the memory of the textures that were repacked. BytesAfter is
+	// BeforeBytes is the memory of the textures that were repacked. AfterBytes is
 	// that of the pages, in the largest variant: a game loads only one.
-	BytesBefore  int64    `json:"bytesBefore,omitempty"`
-	BytesAfter   int64    `json:"bytesAfter"`
+	BeforeBytes  int64    `json:"beforeBytes,omitempty"`
+	AfterBytes   int64    `json:"afterBytes"`
 	LargestError int      `json:"largestError"`
 	Stale        []string `json:"stale"`
 	Removed      []string `json:"removed"`
@@ -64,7 +64,7 @@ func (s *Summary) Deliver(w *pack.Writer, result *pack.Result, from ...*atlas.At
 				first.Plist, other))
 		}
 		s.before[first.Plist] += bytes
-		s.BytesBefore += bytes
+		s.BeforeBytes += bytes
 		if !s.checkOnly && opened.Path == first.Plist && !files.Same(opened.TexturePath, first.Texture) {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: its texture is now %s; delete %s if nothing else uses it",
 				first.Plist, first.Texture, opened.TexturePath))
@@ -73,7 +73,7 @@ func (s *Summary) Deliver(w *pack.Writer, result *pack.Result, from ...*atlas.At
 	for _, page := range result.Pages {
 		s.Pages, s.LargestError = append(s.Pages, page), max(s.LargestError, page.LargestError)
 		if page.Scale == first.Scale {
-			s.BytesAfter += page.Bytes
+			s.AfterBytes += page.Bytes
 		}
 	}
 	s.Warnings = appendWarnings(s.Warnings, first.Plist, result)
@@ -116,12 +116,12 @@ func (s *Summary) Text(w io.Writer) {
 	for _, path := range s.Removed {
 		report.Line(w, report.Plain, "Removed %s, which an earlier run left.", path)
 	}
-	if s.BytesBefore > 0 {
-		change, word := 1-float64(s.BytesAfter)/float64(s.BytesBefore), "less"
+	if s.BeforeBytes > 0 {
+		change, word := 1-float64(s.AfterBytes)/float64(s.BeforeBytes), "less"
 		if change < 0 {
 			change, word = -change, "more"
 		}
-		report.Line(w, report.Strong, "Memory: %v before, %v after, %s %s.", bytesize.Size(s.BytesBefore), bytesize.Size(s.BytesAfter), report.Percent(change), word)
+		report.Line(w, report.Strong, "Memory: %v before, %v after, %s %s.", bytesize.Size(s.BeforeBytes), bytesize.Size(s.AfterBytes), report.Percent(change), word)
 	}
 	if s.LargestError > 0 {
 		report.Line(w, report.Caution, "Read back: every frame is in its place. The format is lossy: the largest error is %d of 255.", s.LargestError)

@@ -8,7 +8,6 @@ import (
 	"image/color"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,10 +60,10 @@ func (f *previewFlags) register(cmd *cobra.Command) {
 
 	flags.BoolVar(&o.Overdraw, "overdraw", false, "colour each pixel by how many times it is drawn")
 	flags.BoolVar(&f.explain, "explain", false, "list the draw calls, what ended each, and what sharing an atlas would save")
-	flags.IntVar(&f.maxDrawCalls, "max-draw-calls", 0, "fail if there are more than `N` draw calls")
-	flags.StringVar(&job.Expect.Path, "expect", "", "fail unless the picture matches this PNG `file`")
+	flags.IntVar(&f.maxDrawCalls, "max-draw-calls", 0, "exit 1 if there are more than `N` draw calls")
+	flags.StringVar(&job.Expect.Path, "expect", "", "exit 1 unless the picture matches this PNG `file`")
 	flags.IntVar(&job.Expect.Tolerance, "tolerance", 2, "the `levels`, of 255, by which a channel may differ from --expect")
-	flags.Float64Var(&job.Expect.Allowed, "max-different", 0, "the `percent` of pixels that may be past --tolerance")
+	flags.Float64Var(&job.Expect.Allowed, "max-different", 0, "the `percentage` of pixels that may be past --tolerance")
 	flags.StringVar(&job.Expect.Difference, "diff", "", "the `file` that shows a mismatch (default: NAME.diff.png beside -o, or else beside --expect)")
 
 	must(cmd.RegisterFlagCompletionFunc("background", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
@@ -194,9 +193,8 @@ func (f *previewFlags) checkRanges(given func(string) bool) error {
 		{"tolerance", float64(job.Expect.Tolerance), 0, 255},
 		{"max-different", job.Expect.Allowed, 0, 100},
 	} {
-		if given(r.name) && !(r.value >= r.least && r.value <= r.most) {
-			decimal := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
-			return fmt.Errorf("--%s %g is out of range; use %s to %s", r.name, r.value, decimal(r.least), decimal(r.most))
+		if err := checkRange(r.name, r.value, r.least, r.most); given(r.name) && err != nil {
+			return err
 		}
 	}
 	return nil
@@ -214,13 +212,11 @@ func (f *previewFlags) checkOutputs() error {
 }
 
 func parseScreen(text string) (image.Point, error) {
-	across, down, _ := strings.Cut(strings.ToLower(text), "x")
-	width, _ := strconv.Atoi(across)
-	height, _ := strconv.Atoi(down)
-	if min(width, height) < 1 || max(width, height) > limit.ImageSide {
+	size := parseDimensions(text)
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > limit.ImageSide {
 		return image.Point{}, fmt.Errorf("--size %q: write it like 960x640, with each side from 1 to %d", text, limit.ImageSide)
 	}
-	return image.Pt(width, height), nil
+	return size, nil
 }
 
 func parseBackground(text string) (*color.RGBA, error) {

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/texture"
+
+	"github.com/spf13/cobra"
+
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/plain"
+)
+
+// choiceFlag adds a flag that takes one of a few values, in any case, and that
+// the shell completes. Each is spelled as fmt prints it. The default is *target.
+func choiceFlag[T any](cmd *cobra.Command, target *T, name, usage string, values ...T) {
+	flag := &choice[T]{target: target, values: values}
+	for _, value := range values {
+		flag.names = append(flag.names, fmt.Sprint(value))
+	}
+	cmd.Flags().Var(flag, name, usage)
+	must(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.names, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+type choice[T any] struct {
+	target *T
+	values []T
+	names  []string
+}
+
+func (c *choice[T]) Set(text string) error {
+	i := slices.IndexFunc(c.names, func(name string) bool { return strings.EqualFold(name, text) })
+	if i < 0 {
+		return errors.New("choose " + plain.List(c.names, "or"))
+	}
+	*c.target = c.values[i]
+	return nil
+}
+
+// String is empty while the flag holds none of its choices, so that the help shows no default.
+func (c *choice[T]) String() string {
+	if name := fmt.Sprint(*c.target); slices.Contains(c.names, name) {
+		return name
+	}
+	return ""
+}
+
+func (*choice[T]) Type() string { return "name" }
+
+// sizeFlag adds a flag for an amount of memory, which is zero unless it is given.
+func sizeFlag(cmd *cobra.Command, target *bytesize.Size, name, usage string) {
+	cmd.Flags().Var(target, name, usage)
+	cmd.Flags().Lookup(name).DefValue = ""
+	must(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
+}
+
+// checkRange refuses a flag's value that lies outside its bounds, or is no number.
+func checkRange[N int | int64 | float64](flag string, value, least, most N) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	decimal := func(n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
+	return fmt.Errorf("--%s %v is out of range; use %s to %s", flag, value, decimal(least), decimal(most))
+}
+
+// parseDimensions reads WIDTHxHEIGHT. A side that is no number is zero.
+func parseDimensions(text string) (size image.Point) {
+	width, height, _ := strings.Cut(strings.ToLower(text), "x")
+	size.X, _ = strconv.Atoi(strings.TrimSpace(width))
+	size.Y, _ = strconv.Atoi(strings.TrimSpace(height))
+	return size
+}
+
+// pageSize is a flag's value: one side for both, or WIDTHxHEIGHT.
+type pageSize image.Point
+
+func (s *pageSize) Set(text string) error {
+	if !strings.ContainsAny(text, "xX") {
+		text += "x" + text
+	}
+	if *s = pageSize(parseDimensions(text)); min(s.X, s.Y) < 1 {
+		return errors.New("give pixels, as 2048 or 2048x1024")
+	}
+	return nil
+}
+
+func (*pageSize) String() string { return "" }
+func (*pageSize) Type() string   { return "pixels" }
+
+// factors is a flag's value: numbers with commas between them. It may be repeated.
+type factors []float64
+
+func (f *factors) Set(text string) error {
+	for part := range strings.SplitSeq(text, ",") {
+		factor, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil {
+			return errors.New("give factors, as 0.5 or 1,0.5")
+		}
+		*f = append(*f, factor)
+	}
+	return nil
+}
+
+func (*factors) String() string { return "" }
+func (*factors) Type() string   { return "factors" }
+
+// pixelFormat is a flag's value that takes any of a format's names.
+type pixelFormat texture.PixelFormat
+
+func (f *pixelFormat) Set(text string) error {
+	format, err := texture.ParsePixelFormat(text)
+	if err != nil || !slices.Contains(pack.PixelFormats(), format) {
+		return errors.New("choose " + alternatives(pack.PixelFormats()))
+	}
+	*f = pixelFormat(format)
+	return nil
+}
+
+func (*pixelFormat) String() string { return "" }
+func (*pixelFormat) Type() string   { return "name" }
