@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -17,31 +15,11 @@ import (
 	"github.com/atlas/atlas/cmd/atlas/internal/gcreport"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/cmd/atlas/internal/timeline"
-	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/finding"
-	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/replay"
-	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/texture"
 )
-
-type gcReportFlags struct {
-	trace     traceFlags
-	uploads   texture.Engine
-	collector runtime.Collector
-	noGC      bool
-
-	budget, maxPeak     bytesize.Size
-	maxReloads, atFrame int64
-	why                 string
-	sweep               bool
-	sweepIdles          []int64
-	sweepBudgets        []string
-	all                 bool
-	output              string
-}
 
 var formatsByExtension = map[string]string{".json": "json", ".md": "markdown", ".xml": "junit", ".html": "html", ".htm": "html"}
 
@@ -89,80 +67,9 @@ destroyed node or a failed gate exits 1.`,
 			return f.print(a, result, options.Until != nil)
 		},
 	}
-	flags := cmd.Flags()
-	flags.Int64Var(&f.collector.Idle, "idle", replay.DefaultIdle, "evict what has gone unused for this many `frames`")
-	flags.Int64Var(&f.collector.Interval, "interval", replay.DefaultInterval, "look for idle textures every so many `frames`")
-	sizeFlag(cmd, &f.budget, "budget", "evict the least recently used while memory is above this")
-	flags.BoolVar(&f.collector.KeepUndrawn, "keep-undrawn", false, "do not evict as idle what was never drawn")
-	flags.BoolVar(&f.collector.NoReload, "no-reload", false, "make the lookup of an evicted frame a miss")
-	flags.BoolVar(&f.noGC, "no-gc", false, "replay the plain engine, with no collector")
-	sizeFlag(cmd, &f.maxPeak, "max-peak", "exit 1 if memory peaks above this")
-	flags.Int64Var(&f.maxReloads, "max-reloads", 0, "exit 1 if there are more than `N` reloads")
-	flags.StringVar(&f.why, "why", "", "show what holds an `asset`: a plist, a texture or a frame")
-	flags.Int64Var(&f.atFrame, "at-frame", 0, "stop after frame `N`, and list what is in memory")
-	flags.BoolVar(&f.sweep, "sweep", false, "compare a range of idle times and budgets, and recommend one")
-	flags.Int64SliceVar(&f.sweepIdles, "sweep-idle", nil, "the idle times to sweep, in `frames`, with commas (default: 1 to 300 seconds)")
-	flags.Lookup("sweep-idle").DefValue = ""
-	flags.StringSliceVar(&f.sweepBudgets, "sweep-budget", nil, "the budgets to sweep, as `sizes` with commas; 0 is none (default: to suit the trace)")
-	flags.BoolVar(&f.all, "all", false, "list everything, however long")
-	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`; without --format, its extension chooses one")
-	f.trace.register(cmd)
-	engineFlags(cmd, &f.uploads)
+	f.register(cmd)
 	a.offerFormats(cmd, "markdown", "github", "junit", "html")
 	return cmd
-}
-
-func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Options, grid replay.Grid, err error) {
-	for _, n := range []struct {
-		flag   string
-		least  int64
-		values []int64
-	}{
-		{"idle", 0, []int64{f.collector.Idle}},
-		{"interval", 1, []int64{f.collector.Interval}},
-		{"max-reloads", 0, []int64{f.maxReloads}},
-		{"at-frame", 0, []int64{f.atFrame}},
-		{"sweep-idle", 0, f.sweepIdles},
-	} {
-		for _, value := range n.values {
-			if err := checkRange(n.flag, value, n.least, limit.FrameNumber); err != nil {
-				return options, grid, err
-			}
-		}
-	}
-	grid.Idles = f.sweepIdles
-	for _, text := range f.sweepBudgets {
-		budget, err := bytesize.Parse(text)
-		if err != nil {
-			return options, grid, fmt.Errorf("--sweep-budget: %w", err)
-		}
-		grid.Budgets = append(grid.Budgets, int64(budget))
-	}
-	if given("why") && f.why == "" {
-		return options, grid, errors.New("--why needs a plist, a texture or a frame")
-	}
-	f.sweep = f.sweep || given("sweep-idle") || given("sweep-budget")
-	f.collector.Budget, options.Why = int64(f.budget), f.why
-	if !f.noGC {
-		options.Collector = &f.collector
-	}
-	if given("at-frame") {
-		options.Until = &f.atFrame
-	}
-	if given("max-peak") {
-		options.Gates.Peak = new(int64(f.maxPeak))
-	}
-	if given("max-reloads") {
-		options.Gates.Reloads = &f.maxReloads
-	}
-	return options, grid, nil
-}
-
-func (f *gcReportFlags) checkOutput(format, tracePath string) error {
-	if (f.why != "" || f.sweep) && !slices.Contains([]string{"text", "markdown", "json"}, format) {
-		return fmt.Errorf("--format %s has no place for the answer of --why or --sweep; choose text, markdown or json", format)
-	}
-	return files.CheckOutput(f.output, tracePath)
 }
 
 func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid replay.Grid) (result *replay.Result, err error) {

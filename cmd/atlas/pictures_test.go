@@ -32,7 +32,7 @@ func checkGeneratedPicture(t *testing.T, name string, want *image.NRGBA) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(picture.Straight(shown).Pix, want.Pix) {
+	if !bytes.Equal(imaging.Clone(shown).Pix, want.Pix) {
 		t.Errorf("docs/images/%s is stale; run make docs", name)
 	}
 }
@@ -52,7 +52,7 @@ func TestGeneratedPreviews(t *testing.T) {
 		}
 		img, err := imaging.Open(drawn)
 		sharedtest.Must(t, err)
-		checkGeneratedPicture(t, name, picture.Straight(img))
+		checkGeneratedPicture(t, name, imaging.Clone(img))
 	}
 }
 
@@ -68,7 +68,7 @@ func TestGeneratedDiffPicture(t *testing.T) {
 	}
 	img, err := imaging.Open(drawn)
 	sharedtest.Must(t, err)
-	checkGeneratedPicture(t, "diff.png", picture.Straight(img))
+	checkGeneratedPicture(t, "diff.png", imaging.Clone(img))
 }
 
 func TestGeneratedBlurPicture(t *testing.T) {
@@ -86,7 +86,7 @@ func TestGeneratedBlurPicture(t *testing.T) {
 		sharedtest.Must(t, err)
 		frame, err := canvas.Picture()
 		sharedtest.Must(t, err)
-		return picture.Panel{Caption: caption, Image: picture.Straight(frame)}
+		return picture.Panel{Caption: caption, Image: imaging.Clone(frame)}
 	}
 	drawn := picture.SideBySide(
 		panel("no blur", runtime.Blur{}),

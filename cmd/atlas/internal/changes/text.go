@@ -87,8 +87,8 @@ func (v *Vector) coordinates() string {
 
 // Text prints the report for a terminal.
 func (r *Report) Text(w io.Writer) {
-	for _, s := range r.sections() {
-		s.table(len(s.rows)).Text(w)
+	for _, t := range r.tables() {
+		t.Text(w)
 		fmt.Fprintln(w)
 	}
 	report.Line(w, report.Strong, "%s", r.verdict())
@@ -99,10 +99,10 @@ func (r *Report) Text(w io.Writer) {
 func (r *Report) Markdown(w io.Writer) {
 	const mostRows = 100 // GitHub refuses a comment of more than 65,536 characters
 	fmt.Fprintf(w, "**%s**\n\n%s\n", r.verdict(), r.Memory)
-	for _, s := range r.sections() {
+	for _, t := range r.tables() {
 		fmt.Fprintln(w)
-		s.table(mostRows).Markdown(w)
-		if more := len(s.rows) - mostRows; more > 0 {
+		t.First(mostRows).Markdown(w)
+		if more := t.Len() - mostRows; more > 0 {
 			fmt.Fprintf(w, "\nand %s more, which `--format text` lists\n", plain.Number(more))
 		}
 	}
@@ -144,40 +144,17 @@ func (m Memory) String() string {
 	return fmt.Sprintf("Memory: %v to %v (%s).", before, after, growth)
 }
 
-// A section is a table that can be cut short.
-type section struct {
-	columns []report.Column
-	rows    []row
+func (r *Report) tables() []*report.Table {
+	all := []*report.Table{r.frameTable(), r.moveTable(), r.textureTable()}
+	return slices.DeleteFunc(all, func(t *report.Table) bool { return t.Len() == 0 })
 }
 
-type row struct {
-	style report.Style
-	cells []string
-}
-
-func (s *section) add(style report.Style, cells ...string) {
-	s.rows = append(s.rows, row{style, cells})
-}
-
-func (s section) table(mostRows int) *report.Table {
-	table := report.NewTable(s.columns...)
-	for _, r := range s.rows[:min(len(s.rows), mostRows)] {
-		table.StyledRow(r.style, r.cells...)
-	}
-	return table
-}
-
-func (r *Report) sections() []section {
-	all := []section{r.frameSection(), r.moveSection(), r.textureSection()}
-	return slices.DeleteFunc(all, func(s section) bool { return len(s.rows) == 0 })
-}
-
-func (r *Report) frameSection() section {
-	s := section{columns: []report.Column{report.Left("change"), report.Left("atlas"), report.Left("frame"), report.Left("detail")}}
+func (r *Report) frameTable() *report.Table {
+	t := report.NewTable(report.Left("change"), report.Left("atlas"), report.Left("frame"), report.Left("detail"))
 	for _, e := range r.entries() {
-		s.add(e.style, e.kind, r.place(e.Frame), e.Name, e.detail)
+		t.StyledRow(e.style, e.kind, r.place(e.Frame), e.Name, e.detail)
 	}
-	return s
+	return t
 }
 
 // place names a frame's atlas, if there is more than one.
@@ -188,29 +165,29 @@ func (r *Report) place(f Frame) string {
 	return f.Atlas
 }
 
-func (r *Report) moveSection() section {
+func (r *Report) moveTable() *report.Table {
 	type route struct{ from, to string }
 	counts := map[route]int{}
 	for _, m := range r.Moved {
 		counts[route{m.FromAtlas, m.Atlas}]++
 	}
-	s := section{columns: []report.Column{report.Left("moved from"), report.Left("to"), report.Right("frames")}}
+	t := report.NewTable(report.Left("moved from"), report.Left("to"), report.Right("frames"))
 	inOrder := func(a, b route) int { return cmp.Or(pick.Compare(a.from, b.from), pick.Compare(a.to, b.to)) }
 	for _, way := range slices.SortedFunc(maps.Keys(counts), inOrder) {
-		s.add(report.Plain, way.from, way.to, plain.Number(counts[way]))
+		t.Row(way.from, way.to, plain.Number(counts[way]))
 	}
-	return s
+	return t
 }
 
-func (r *Report) textureSection() section {
-	s := section{columns: []report.Column{report.Left("atlas"), report.Left("before"), report.Left("after"), report.Right("memory")}}
+func (r *Report) textureTable() *report.Table {
+	t := report.NewTable(report.Left("atlas"), report.Left("before"), report.Left("after"), report.Right("memory"))
 	for _, a := range r.Atlases {
 		before, after := cmp.Or(a.Before, &Texture{}), cmp.Or(a.After, &Texture{})
 		if before.summary() != after.summary() || before.Bytes != after.Bytes {
-			s.add(report.Plain, a.Name, before.summary(), after.summary(), bytesize.Size(after.Bytes-before.Bytes).Signed())
+			t.Row(a.Name, before.summary(), after.summary(), bytesize.Size(after.Bytes-before.Bytes).Signed())
 		}
 	}
-	return s
+	return t
 }
 
 func (t *Texture) summary() string {

@@ -2,12 +2,9 @@
 package findings
 
 import (
-	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
-	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/plain"
 )
@@ -100,77 +97,4 @@ func (r *Report) summary() string {
 		line += " in " + r.Scope
 	}
 	return strings.Join(append([]string{line}, r.Remarks...), "; ") + "."
-}
-
-// mostUnfolded is how many findings of one rule in one file are printed singly.
-const mostUnfolded = 3
-
-// A fold is a finding that stands for others of its rule in its file.
-type fold struct {
-	finding.Finding
-	others []finding.Finding
-}
-
-// folds returns the findings in order, each long run of one kind reduced to its first.
-func (r *Report) folds() []fold {
-	type kind struct {
-		path, rule string
-		severity   finding.Severity
-	}
-	alike := map[kind][]finding.Finding{}
-	for _, f := range r.Findings {
-		k := kind{f.Path, f.Rule, f.Severity}
-		alike[k] = append(alike[k], f)
-	}
-	var folds []fold
-	for _, f := range r.Findings {
-		k := kind{f.Path, f.Rule, f.Severity}
-		switch group, pending := alike[k]; {
-		case !pending:
-		case r.Unfolded || len(group) <= mostUnfolded:
-			folds = append(folds, fold{Finding: f})
-		default:
-			folds = append(folds, fold{f, group[1:]})
-			delete(alike, k)
-		}
-	}
-	return folds
-}
-
-// more describes the findings that were folded away, or is empty.
-func (f fold) more() string {
-	if len(f.others) == 0 {
-		return ""
-	}
-	var names []string
-	bytes := f.Bytes
-	for _, other := range f.others {
-		bytes += other.Bytes
-		if other.Frame != "" && len(names) < mostUnfolded {
-			names = append(names, strconv.Quote(other.Frame))
-		}
-	}
-	text := fmt.Sprintf("and %d more in this file", len(f.others))
-	if bytes > 0 {
-		text += fmt.Sprintf(", %v in all", bytesize.Size(bytes))
-	}
-	if len(names) == 0 {
-		return text
-	}
-	if len(names) < len(f.others) {
-		names = append(names, "...")
-	}
-	return text + ": " + strings.Join(names, ", ")
-}
-
-// details are the lines that follow a finding's message.
-func (f fold) details() []string {
-	var lines []string
-	if more := f.more(); more != "" {
-		lines = append(lines, more)
-	}
-	if f.Fix != "" {
-		lines = append(lines, "fix: "+f.Fix)
-	}
-	return lines
 }

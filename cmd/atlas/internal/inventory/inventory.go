@@ -91,8 +91,7 @@ func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 		return entry
 	}
 	if a.Misspelt {
-		entry.warn("%s: asks for %q, but the file is %s, which Android and Linux will not find; rename one of them",
-			a.Path, atlas.TextureName(a.Path, a.Sheet), a.TexturePath)
+		entry.warn("%s", Misspelling(a))
 	}
 	upload := a.Upload(engine)
 	entry.Texture = &Texture{
@@ -101,6 +100,12 @@ func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 		Bytes: upload.Bytes, Occupancy: math.Round(a.Occupancy()*1e4) / 1e4,
 	}
 	return entry
+}
+
+// Misspelling is the warning for an atlas that is Misspelt.
+func Misspelling(a *atlas.Atlas) string {
+	return fmt.Sprintf("%s: asks for %q, but the file is %s, which Android, iOS and Linux will not find; rename one of them",
+		a.Path, atlas.TextureName(a.Path, a.Sheet), a.TexturePath)
 }
 
 func (a *Atlas) warn(format string, args ...any) {

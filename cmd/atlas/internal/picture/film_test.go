@@ -13,7 +13,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
 	"time"
+
+	"github.com/disintegration/imaging"
 
 	"github.com/atlas/atlas/internal/raster"
 )
@@ -48,7 +51,7 @@ func TestPNGKeepsEveryByte(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(got.(*image.NRGBA).Pix, Straight(part).Pix) {
+	if !bytes.Equal(got.(*image.NRGBA).Pix, imaging.Clone(part).Pix) {
 		t.Error("image/png reads other bytes than were written")
 	}
 }
@@ -89,8 +92,8 @@ func playAPNG(t *testing.T, file []byte) (frames []*image.NRGBA, delays []time.D
 			if err != nil {
 				t.Fatal(err)
 			}
-			raster.Paste(canvas, image.Pt(int(be.Uint32(control[8:])), int(be.Uint32(control[12:]))), Straight(part))
-			frames = append(frames, Straight(canvas))
+			raster.Paste(canvas, image.Pt(int(be.Uint32(control[8:])), int(be.Uint32(control[12:]))), imaging.Clone(part))
+			frames = append(frames, imaging.Clone(canvas))
 			delays = append(delays, time.Second*time.Duration(be.Uint16(control[16:]))/time.Duration(be.Uint16(control[18:])))
 		}
 	}
@@ -113,7 +116,7 @@ func playGIF(t *testing.T, film Film) (frames []*image.NRGBA, delays []int) {
 	canvas := image.NewNRGBA(image.Rect(0, 0, g.Config.Width, g.Config.Height))
 	for i, frame := range g.Image {
 		draw.Draw(canvas, frame.Rect, frame, frame.Rect.Min, draw.Over)
-		frames = append(frames, Straight(canvas))
+		frames = append(frames, imaging.Clone(canvas))
 		if g.Disposal[i] == gif.DisposalBackground {
 			draw.Draw(canvas, frame.Rect, image.Transparent, image.Point{}, draw.Src)
 		}

@@ -6,7 +6,6 @@ package picture
 import (
 	"image"
 	"image/color"
-	"image/draw"
 
 	"github.com/atlas/atlas/internal/raster"
 )
@@ -102,18 +101,6 @@ func Line(dst *image.NRGBA, from, to image.Point, c Colour) {
 		dot(x, y>>8, 256-y&0xff)
 		dot(x, y>>8+1, y&0xff)
 	}
-}
-
-// Straight returns img with straight alpha and its corner at the origin. Bytes
-// that already are straight stay as they are, even under zero alpha.
-func Straight(img image.Image) *image.NRGBA {
-	dst := image.NewNRGBA(image.Rectangle{Max: img.Bounds().Size()})
-	if src, ok := img.(*image.NRGBA); ok {
-		raster.Paste(dst, image.Point{}, src)
-	} else {
-		draw.Draw(dst, dst.Rect, img, img.Bounds().Min, draw.Src)
-	}
-	return dst
 }
 
 func eachPixel(img *image.NRGBA, r image.Rectangle, visit func(pixel []byte, x, y int)) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/pngfile"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -38,7 +39,7 @@ func WriteAPNG(w io.Writer, film Film) error {
 			area = changed(previous, frame)
 		}
 		var still bytes.Buffer
-		if err := WritePNG(&still, Straight(frame.SubImage(area))); err != nil {
+		if err := WritePNG(&still, raster.Crop(frame, area)); err != nil {
 			return err
 		}
 		out.frame(still.Bytes(), area.Sub(frame.Rect.Min), milliseconds)

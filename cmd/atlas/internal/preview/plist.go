@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
@@ -75,7 +76,7 @@ func (l *library) load(o Options, paths ...string) error {
 			return err
 		}
 		if opened.Misspelt {
-			o.Warn("%s spells %s otherwise than the disk does, so Android and iOS would not find it", path, opened.TexturePath)
+			o.Warn("%s", inventory.Misspelling(opened))
 		}
 		l.atlases = append(l.atlases, opened)
 		for name, i := range opened.Sheet.Names() {

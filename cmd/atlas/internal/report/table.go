@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -44,6 +45,14 @@ func (t *Table) StyledRow(style Style, cells ...string) {
 	padded := make([]string, len(t.columns))
 	copy(padded, cells)
 	t.rows = append(t.rows, row{style, padded})
+}
+
+// Len counts the rows.
+func (t *Table) Len() int { return len(t.rows) }
+
+// First returns a table of at most the first n rows.
+func (t *Table) First(n int) *Table {
+	return &Table{columns: t.columns, rows: slices.Clip(t.rows[:min(n, len(t.rows))])}
 }
 
 // widestColumn keeps one absurd name from pushing all other rows off the screen.
