@@ -3,27 +3,25 @@ package pack
 import (
 	"os"
 	"strings"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // pathKey is the same for paths that some file system takes for one.
 func pathKey(path string) string { return strings.ToLower(fileKey(path)) }
 
 // A fileIndex holds notes on files, and finds them under any of a file's names.
-type fileIndex map[fileStamp][]fileNote
-
-// A fileStamp narrows the search, since os.SameFile offers no key.
-type fileStamp struct{ size, modified int64 }
+// The stamp narrows the search, since os.SameFile offers no key.
+type fileIndex map[files.Stamp][]fileNote
 
 type fileNote struct {
 	file os.FileInfo
 	text string
 }
 
-func stampOf(info os.FileInfo) fileStamp { return fileStamp{info.Size(), info.ModTime().UnixNano()} }
-
 func (x fileIndex) add(path, note string) {
 	if info, err := os.Stat(path); err == nil {
-		x[stampOf(info)] = append(x[stampOf(info)], fileNote{info, note})
+		x[files.StampOf(info)] = append(x[files.StampOf(info)], fileNote{info, note})
 	}
 }
 
@@ -32,7 +30,7 @@ func (x fileIndex) of(path string) (notes []string) {
 	if err != nil {
 		return nil
 	}
-	for _, note := range x[stampOf(info)] {
+	for _, note := range x[files.StampOf(info)] {
 		if os.SameFile(info, note.file) {
 			notes = append(notes, note.text)
 		}

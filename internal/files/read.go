@@ -95,3 +95,9 @@ func Text(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad UTF-16 becomes U+FFFD, never an error
 	return text
 }
+
+// A Stamp changes when its file does.
+type Stamp struct{ size, modified int64 }
+
+// StampOf returns a file's stamp.
+func StampOf(info fs.FileInfo) Stamp { return Stamp{info.Size(), info.ModTime().UnixNano()} }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/plistfmt"
@@ -182,14 +183,10 @@ func listAtlases(before, after []*Snapshot) []Atlas {
 	return report.List(slices.SortedFunc(maps.Values(byKey), func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) }))
 }
 
-// cost prices a shared texture in its dearest format, since the first plist to load it decides.
-func cost(tree []*Snapshot) (total int64) {
-	dearest := map[string]int64{}
+func cost(tree []*Snapshot) int64 {
+	costs := inventory.Costs{}
 	for _, s := range tree {
-		dearest[s.texture.Path] = max(dearest[s.texture.Path], s.texture.Bytes)
+		costs.Add(s.texture.Path, s.texture.Bytes)
 	}
-	for _, bytes := range dearest {
-		total += bytes
-	}
-	return total
+	return costs.Total()
 }

@@ -78,12 +78,17 @@ func compare(t rapid.TB, scratch string, before, after tree) (*Comparer, *Report
 	if err != nil {
 		t.Fatal(err)
 	}
+	announced := 0
 	c := &Comparer{Loader: &atlas.Loader{}, Progress: func(label string, total int) *report.Progress {
+		announced = total
 		return report.NewProgress(io.Discard, label, int64(total))
 	}}
 	r, err := c.Compare(before.write(t, c, filepath.Join(dir, "a"), false), after.write(t, c, filepath.Join(dir, "b"), true))
 	if err != nil {
 		t.Fatal(err)
+	}
+	if announced < len(r.Changed) {
+		t.Fatalf("the progress bar is for %d frames, and %d changed", announced, len(r.Changed))
 	}
 	return c, r
 }

@@ -152,17 +152,14 @@ func pair(a, b float32) [2]float32 { return [2]float32{a + 0, b + 0} }
 // New totals the atlases.
 func New(atlases []Atlas, otherPlists int) *Inventory {
 	list := &Inventory{Version: report.Version, Atlases: atlases, OtherPlists: otherPlists}
-	// The first plist to load a texture sets its format, so take the dearest.
-	cost := map[string]int64{}
+	costs := Costs{}
 	for _, a := range atlases {
 		list.TotalFrames += a.frames
 		if a.Texture != nil {
-			cost[a.Texture.Path] = max(cost[a.Texture.Path], a.Texture.Bytes)
+			costs.Add(a.Texture.Path, a.Texture.Bytes)
 		}
 	}
-	for _, bytes := range cost {
-		list.TotalBytes += bytes
-	}
+	list.TotalBytes = costs.Total()
 	return list
 }
 

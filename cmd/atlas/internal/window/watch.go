@@ -3,6 +3,8 @@ package window
 import (
 	"maps"
 	"os"
+
+	"github.com/atlas/atlas/internal/files"
 )
 
 // watcher notices when files have changed and come to rest. It polls, which also
@@ -12,17 +14,15 @@ type watcher struct {
 	seen   stamps // at the latest poll
 }
 
-type stamps map[string]stamp
+type stamps map[string]files.Stamp
 
-// stamp is the zero value for a file that is absent.
-type stamp struct{ size, modified int64 }
-
-func stampOf(path string) stamp {
+// stampOf gives the zero value for a file that is absent.
+func stampOf(path string) files.Stamp {
 	info, err := os.Stat(path)
 	if err != nil {
-		return stamp{}
+		return files.Stamp{}
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
+	return files.StampOf(info)
 }
 
 // follow watches paths. One that was watched before keeps its stamp, so that a
