@@ -41,7 +41,7 @@ func (p *Progress) Add(n int64) {
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions64(p.total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetDescription(p.label),
 			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetSpinnerChangeInterval(0))
+			progressbar.OptionSetPredictTime(false))
 	}
 	_ = p.bar.Set64(p.done) // a bar that cannot be drawn is no reason to stop
 }
