@@ -221,7 +221,7 @@ func TestExampleBlurAgreesWithTwoLoops(t *testing.T) {
 // back. It reports how many times as fast that is as with the engine's shader at
 // 7 samples.
 func BenchmarkCleanBlurOnGL(b *testing.B) {
-	for _, side := range []int{128, 512} {
+	for _, side := range []int{32, 64, 128, 512} {
 		b.Run(fmt.Sprint(side), func(b *testing.B) {
 			c := open(b, canvas.GL)
 			pixels := pixeltest.Noise(image.Rect(0, 0, side, side), 8)

@@ -29,7 +29,7 @@ type Item struct {
 // Effort says how long to search.
 type Effort int
 
-// The efforts. Normal takes about ten times the steps of Fast, and Best fifty times those of Normal.
+// The efforts. Normal takes about ten times the steps of Fast, and Best thirty times those of Normal.
 const (
 	Fast Effort = iota - 1
 	Normal

@@ -23,7 +23,7 @@ func (e Effort) steps(pieces int) int64 {
 	case e <= Fast:
 		scale = 33_000
 	case e >= Best:
-		scale = 20_000_000
+		scale = 12_000_000
 	}
 	return int64(scale * math.Sqrt(float64(pieces+50)))
 }
