@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
@@ -30,10 +31,10 @@ type Props struct {
 // Vec is an x and a y.
 type Vec [2]float32
 
-// UnmarshalJSON reads exactly two numbers.
+// UnmarshalJSON reads exactly two numbers. A null, which is how JavaScript writes NaN, would pass for zero.
 func (v *Vec) UnmarshalJSON(data []byte) error {
 	numbers := make([]float32, 0, 2)
-	if json.Unmarshal(data, &numbers) != nil || len(numbers) != 2 {
+	if json.Unmarshal(data, &numbers) != nil || len(numbers) != 2 || bytes.Contains(data, []byte("null")) {
 		return fmt.Errorf("%.40s is not a pair of numbers; write it like [10, 20]", data)
 	}
 	*v = Vec(numbers)

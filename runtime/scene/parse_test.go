@@ -84,6 +84,7 @@ var faults = []struct{ text, want string }{
 	{withNode(`{"pozition": [1, 2]}`), `s.json:3: a node has no key "pozition"; did you mean "position"?`},
 	{withNode(`{"z": 1,` + "\n" + `"z": 2}`), `s.json:4: a node has "z" twice`},
 	{withNode(`{"position": [1]}`), `s.json:3: "position": [1] is not a pair of numbers`},
+	{withNode(`{"scale": [null, 1]}`), `s.json:3: "scale": [null, 1] is not a pair of numbers`},
 	{withNode(`{"opacity": 0.5}`), `s.json:3: "opacity" must be a whole number from 0 to 255`},
 	{withNode(`{"visible": "no"}`), `"visible" must be true or false`},
 	{withNode(`{"blend": "screen"}`), `s.json:3: "blend": "screen" is not a blend mode`},
