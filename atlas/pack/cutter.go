@@ -43,6 +43,9 @@ func (in input) open(n *notes) (*cutter, error) {
 		if frame.Footprint().Empty() {
 			n.add("the engine reads its size as zero, so no pixels are carried over; atlas validate says why", frame.Name)
 		}
+		if in.overhang(frame) > 0 {
+			n.add("it reaches past the edge of "+in.TexturePath+", so the edge is repeated in place of its art, as in the engine", frame.Name)
+		}
 		aliases := frame.Aliases
 		frame.Rect, frame.Aliases = whole, nil
 		delete(names, frame.Name)

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 
@@ -59,8 +60,18 @@ func (in input) checkKeepable(o Options) error {
 	return nil
 }
 
-// checkReplaceable refuses a plist with a frame that only a mistake in its keys makes empty.
-// A repack keeps what the engine draws, so the art would be gone for good.
+// overhang is how many pixels a frame reaches past the texture's edge. A mesh is judged by its UVs.
+func (in input) overhang(frame plistfmt.Frame) int {
+	covered := cmp.Or(meshBounds(frame.Polygon), frame.Footprint())
+	if covered.Empty() {
+		return 0
+	}
+	past := covered.Max.Sub(in.size())
+	return max(0, -covered.Min.X, -covered.Min.Y, past.X, past.Y)
+}
+
+// checkReplaceable refuses a plist with a frame that only a mistake in its keys makes empty, or that
+// does not fit its texture. A repack keeps what the engine draws, so the art would be gone for good.
 func (in input) checkReplaceable() error {
 	names := in.Sheet.Names()
 	for _, odd := range in.Sheet.Oddities {
@@ -68,6 +79,13 @@ func (in input) checkReplaceable() error {
 		if i, ok := names[odd.Frame]; ok && mistake && in.Sheet.Frames[i].Footprint().Empty() {
 			return fmt.Errorf("%s:%d: the engine reads the size of frame %q as zero, so replacing this atlas would lose its art; "+
 				"mend what atlas validate finds, or choose another output", in.Path, odd.Line, odd.Frame)
+		}
+	}
+	for _, frame := range in.Sheet.Frames {
+		if past := in.overhang(frame); past > 1 { // some packers are off by one, which loses no art
+			return fmt.Errorf("%s:%d: frame %q reaches %d pixels past the edge of %s, so the two may not belong together, "+
+				"and replacing them would lose art; mend what atlas validate finds, or choose another output",
+				in.Path, frame.Line, frame.Name, past, in.TexturePath)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/png"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/atlas/atlas/atlas"
@@ -232,4 +233,40 @@ func TestMislabelledAtlasIsNotReplaced(t *testing.T) {
 	expectWarning(t, repacked(t, pack.Options{}, a), "no pixels are carried over")
 	_, err = pack.Repack(t.Context(), []*atlas.Atlas{a}, path, pack.Options{})
 	expectError(t, err, `reads the size of frame "a" as zero, so replacing this atlas would lose its art`)
+}
+
+func TestFramesPastTheEdge(t *testing.T) {
+	corners := []image.Point{{0, 0}, {2, 0}, {0, 1}}
+	for _, c := range []struct {
+		about           string
+		frame           plistfmt.Frame
+		warned, refused bool
+	}{
+		{"up to the edge", plistfmt.Frame{Rect: plistfmt.Rect{X: 2, W: 2, H: 1}}, false, false},
+		{"off by one", plistfmt.Frame{Rect: plistfmt.Rect{X: 3, W: 2, H: 1}}, true, false},
+		{"to the right", plistfmt.Frame{Rect: plistfmt.Rect{X: 4, W: 2, H: 1}}, true, true},
+		{"above", plistfmt.Frame{Rect: plistfmt.Rect{Y: -2, W: 2, H: 1}}, true, true},
+		{"once it is turned", plistfmt.Frame{Rect: plistfmt.Rect{W: 3, H: 1}, Rotated: true}, true, true},
+		{"with a mesh that is inside", plistfmt.Frame{
+			Rect: plistfmt.Rect{W: 9, H: 1}, Polygon: &plistfmt.Polygon{Vertices: corners, UVs: corners, Triangles: []uint16{0, 1, 2}},
+		}, false, false},
+	} {
+		t.Run(c.about, func(t *testing.T) {
+			c.frame.Name, c.frame.SourceSize = "a", c.frame.Size()
+			path := t.TempDir() + "/in.plist"
+			a := writeAtlas(t, path, plistfmt.Sheet{Format: 3, Frames: []plistfmt.Frame{c.frame}}, drawing("RGBK"), texture.Encoding{})
+			unpacked, err := pack.Unpack(t.Context(), a, t.TempDir())
+			sharedtest.Must(t, err)
+			for _, result := range []*pack.Result{unpacked, repacked(t, pack.Options{}, a)} {
+				if warned := strings.Contains(strings.Join(result.Warnings, "\n"), `frame "a": it reaches past the edge`); warned != c.warned {
+					t.Errorf("the warnings are %q", result.Warnings)
+				}
+			}
+			if _, err = pack.Repack(t.Context(), []*atlas.Atlas{a}, path, pack.Options{}); c.refused {
+				expectError(t, err, `frame "a" reaches 2 pixels past the edge`)
+			} else {
+				sharedtest.Must(t, err)
+			}
+		})
+	}
 }
