@@ -1,6 +1,10 @@
 package plistfmt
 
-import "github.com/atlas/atlas/internal/limit"
+import (
+	"slices"
+
+	"github.com/atlas/atlas/internal/limit"
+)
 
 // Oddity is something in a plist that the engine passes over in silence, or
 // reads otherwise than its author can have meant. Not every oddity does harm.
@@ -45,6 +49,26 @@ const (
 	// TrailingText is anything after the root element. Every parser of the engine stops before it.
 	TrailingText
 )
+
+// LostSizes maps the name of each frame that a mistake leaves without pixels onto
+// the mistake's line. A frame that says it is 0x0, as packers write a wholly
+// transparent image, is not among them.
+func (s *Sheet) LostSizes() map[string]int {
+	lost, names := map[string]int{}, s.Names()
+	for _, frame := range s.Frames {
+		if frame.Rect.W < 0 || frame.Rect.H < 0 {
+			lost[frame.Name] = frame.Line
+		}
+	}
+	sizeKeys := []string{"width", "height", "frame", "spriteSize"}
+	for _, odd := range slices.Backward(s.Oddities) {
+		mistake := odd.Kind == Misread || odd.Kind == WrongType || odd.Kind == MissingKey && slices.Contains(sizeKeys, odd.Key)
+		if i, ok := names[odd.Frame]; ok && mistake && s.Frames[i].Footprint().Empty() {
+			lost[odd.Frame] = odd.Line
+		}
+	}
+	return lost
+}
 
 func appendOddity(oddities []Oddity, odd Oddity) []Oddity {
 	if len(oddities) >= limit.PlistOddities {

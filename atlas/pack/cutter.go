@@ -33,15 +33,15 @@ func (in input) open(n *notes) (*cutter, error) {
 	c.unmarked = t.hinted || t.Container == texture.PVR2 && !t.Premultiplied && raster.LooksPremultiplied(page.Pixels)
 	c.pattern.verbatim = c.pattern.opaque || c.unmarked
 
-	names := in.Sheet.Names()
+	names, lost := in.Sheet.Names(), in.Sheet.LostSizes()
 	for i, frame := range in.Sheet.Frames {
 		corner, size := frame.Footprint().Min, toSize(frame.Size().Pixels())
 		whole := plistfmt.Rect{X: float32(corner.X), Y: float32(corner.Y), W: size.W, H: size.H}
 		if whole != frame.Rect {
 			n.add("the rectangle is not whole pixels, so it is rounded", frame.Name)
 		}
-		if frame.Footprint().Empty() {
-			n.add("the engine reads its size as zero, so no pixels are carried over; atlas validate says why", frame.Name)
+		if _, ok := lost[frame.Name]; ok {
+			n.add("the engine reads its size as zero, so no pixels are carried over; atlas validate "+in.Path+" says why", frame.Name)
 		}
 		if in.overhang(frame) > 0 {
 			n.add("it reaches past the edge of "+in.TexturePath+", so the edge is repeated in place of its art, as in the engine", frame.Name)

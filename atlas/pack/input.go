@@ -73,15 +73,12 @@ func (in input) overhang(frame plistfmt.Frame) int {
 // checkReplaceable refuses a plist with a frame that only a mistake in its keys makes empty, or that
 // does not fit its texture. A repack keeps what the engine draws, so the art would be gone for good.
 func (in input) checkReplaceable() error {
-	names := in.Sheet.Names()
-	for _, odd := range in.Sheet.Oddities {
-		mistake := odd.Kind == plistfmt.MissingKey || odd.Kind == plistfmt.Misread || odd.Kind == plistfmt.WrongType
-		if i, ok := names[odd.Frame]; ok && mistake && in.Sheet.Frames[i].Footprint().Empty() {
-			return fmt.Errorf("%s:%d: the engine reads the size of frame %q as zero, so replacing this atlas would lose its art; "+
-				"mend what atlas validate finds, or choose another output", in.Path, odd.Line, odd.Frame)
-		}
-	}
+	lost := in.Sheet.LostSizes()
 	for _, frame := range in.Sheet.Frames {
+		if line, ok := lost[frame.Name]; ok {
+			return fmt.Errorf("%s:%d: the engine reads the size of frame %q as zero, so replacing this atlas would lose its art; "+
+				"mend what atlas validate finds, or choose another output", in.Path, line, frame.Name)
+		}
 		if past := in.overhang(frame); past > 1 { // some packers are off by one, which loses no art
 			return fmt.Errorf("%s:%d: frame %q reaches %d pixels past the edge of %s, so the two may not belong together, "+
 				"and replacing them would lose art; mend what atlas validate finds, or choose another output",

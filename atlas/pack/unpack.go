@@ -70,7 +70,7 @@ func (s *sprite) export(n *notes) ([]byte, error) {
 	if err := s.untrim(); err != nil {
 		return nil, err
 	}
-	if size := s.Frame.SourceSize.Pixels(); size != s.Pixels.Rect.Size() {
+	if size := s.Frame.SourceSize.Pixels(); size != s.Pixels.Rect.Size() && !want.Pixels.Rect.Empty() {
 		n.add("the picture does not fit its source size, so its PNG is larger, and the manifest has the true size", s.Frame.Name)
 	}
 	png, err := encodeBytes(s.Pixels, texture.Encoding{})

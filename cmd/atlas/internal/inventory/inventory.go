@@ -82,7 +82,7 @@ func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 			entry.Frames = append(entry.Frames, describeFrame(frame))
 		}
 	}
-	if empty > 0 && empty == entry.frames {
+	if empty > 0 && empty == entry.frames && len(a.Sheet.LostSizes()) > 0 {
 		entry.warn("%s: the engine reads every frame as empty in format %d; atlas validate says why", a.Path, a.Sheet.Format)
 	}
 	if a.TextureErr != nil {

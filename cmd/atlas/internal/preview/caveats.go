@@ -1,6 +1,10 @@
 package preview
 
 import (
+	"maps"
+	"slices"
+
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"
 )
@@ -37,19 +41,27 @@ func caveatOf(t *runtime.Texture, file texture.Info) string {
 	return ""
 }
 
-// warnOfFrames tells of the first frame that the engine draws nothing of.
-func warnOfFrames(o Options, chosen []choice) {
+// warnOfFrames tells of the frames that a mistake keeps the engine from drawing.
+func (l *library) warnOfFrames(o Options, chosen []choice) {
+	lost := map[string]int{}
+	for _, a := range l.atlases {
+		maps.Copy(lost, a.Sheet.LostSizes())
+	}
+	lacking := map[string][]string{}
 	for _, c := range chosen {
-		var lack string
+		_, mistaken := lost[c.Name]
 		switch {
 		case c.Footprint().Empty():
-			lack = "pixels"
+			if mistaken {
+				lacking["pixels"] = append(lacking["pixels"], c.name)
+			}
 		case (c.SourceSize.W == 0 || c.SourceSize.H == 0) && meshOf(c.Frame) == nil:
-			lack = "untrimmed size"
-		default:
-			continue
+			lacking["untrimmed size"] = append(lacking["untrimmed size"], c.name)
 		}
-		o.Warn("%s: the engine reads frame %q as having no %s, and draws nothing of it; atlas validate says why", o.Path, c.name, lack)
-		return
+	}
+	for _, lack := range slices.Sorted(maps.Keys(lacking)) {
+		names := slices.Compact(slices.Sorted(slices.Values(lacking[lack])))
+		o.Warn("%s: the engine reads frame %q%s as having no %s, and draws nothing; atlas validate says why",
+			o.Path, names[0], plain.AndMore(len(names)-1), lack)
 	}
 }

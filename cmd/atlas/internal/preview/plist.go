@@ -44,7 +44,7 @@ func openPlist(o Options, config runtime.Config) (subject, error) {
 	} else if err == nil {
 		chosen, err = lib.chooseFrames(o)
 	}
-	warnOfFrames(o, chosen)
+	lib.warnOfFrames(o, chosen)
 	switch {
 	case err != nil:
 		return nil, err
