@@ -66,7 +66,8 @@ func (s *Summary) Deliver(w *pack.Writer, result *pack.Result, from ...*atlas.At
 		s.before[first.Plist] += bytes
 		s.BeforeBytes += bytes
 		if !s.checkOnly && opened.Path == first.Plist && !files.Same(opened.TexturePath, first.Texture) {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: its texture is now %s; delete %s if nothing else uses it",
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: its texture is now %s; if the game's code loads the plist with %s, change that, "+
+				"and delete the old file if nothing else uses it",
 				first.Plist, first.Texture, opened.TexturePath))
 		}
 	}

@@ -32,6 +32,9 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 		}
 	}
 	if err := l.load(o, paths...); err != nil {
+		if len(o.Atlases) > 0 {
+			return nil, err
+		}
 		return nil, fmt.Errorf("%s: loading its atlases, which --atlas can replace: %w", o.Path, err)
 	}
 	var misses []error
@@ -75,7 +78,7 @@ func stepsOf(list *plistfmt.AnimationList, wanted []string) (steps []plistfmt.An
 	}
 	if len(wanted) == 0 {
 		if wanted = names; len(names) > 1 {
-			return nil, errors.New("name one of its animations after the file" + known)
+			return nil, errors.New("say which animation to draw, as a further argument" + known)
 		}
 	}
 	for _, name := range wanted {
