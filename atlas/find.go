@@ -94,9 +94,8 @@ func (l *Loader) folders(home string) []string {
 	if len(l.SearchPaths) == 0 {
 		return dirs
 	}
-	if abs, err := filepath.Abs(home); err == nil {
-		home = abs[len(filepath.VolumeName(abs)):]
-	}
+	home = files.Abs(home)
+	home = home[len(filepath.VolumeName(home)):]
 	parts := strings.Split(strings.Trim(filepath.ToSlash(home), "/"), "/")
 	for _, root := range l.SearchPaths {
 		for i := range len(parts) + 1 {

@@ -1,13 +1,12 @@
 package runtime
 
 import (
-	"bytes"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // Props are changes to a node, spelled as scene files and traces spell them.
@@ -31,13 +30,13 @@ type Props struct {
 // Vec is an x and a y.
 type Vec [2]float32
 
-// UnmarshalJSON reads exactly two numbers. A null, which is how JavaScript writes NaN, would pass for zero.
+// UnmarshalJSON reads exactly two numbers.
 func (v *Vec) UnmarshalJSON(data []byte) error {
-	numbers := make([]float32, 0, 2)
-	if json.Unmarshal(data, &numbers) != nil || len(numbers) != 2 || bytes.Contains(data, []byte("null")) {
+	pair, ok := plain.JSONPair(data)
+	if !ok {
 		return fmt.Errorf("%.40s is not a pair of numbers; write it like [10, 20]", data)
 	}
-	*v = Vec(numbers)
+	*v = pair
 	return nil
 }
 

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"slices"
 	"unicode/utf8"
 
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 )
 
@@ -31,15 +31,15 @@ type meshRecord struct {
 	Triangles []uint16   `json:"triangles"`
 }
 
-// pair is an x and a y. As a plain array, it would take a longer or a shorter list in silence.
+// pair is an x and a y.
 type pair [2]float32
 
 func (p *pair) UnmarshalJSON(data []byte) error {
-	var numbers []*float32 // or null would read as zero
-	if json.Unmarshal(data, &numbers) != nil || len(numbers) != len(p) || slices.Contains(numbers, nil) {
+	numbers, ok := plain.JSONPair(data)
+	if !ok {
 		return &valueError{data, "two numbers, such as [0.5, 0]"}
 	}
-	*p = pair{*numbers[0], *numbers[1]}
+	*p = numbers
 	return nil
 }
 
