@@ -54,13 +54,16 @@ const (
 // the mistake's line. A frame that says it is 0x0, as packers write a wholly
 // transparent image, is not among them.
 func (s *Sheet) LostSizes() map[string]int {
-	lost, names := map[string]int{}, s.Names()
+	lost := map[string]int{}
 	for _, frame := range s.Frames {
 		if frame.Rect.W < 0 || frame.Rect.H < 0 {
 			lost[frame.Name] = frame.Line
 		}
 	}
-	sizeKeys := []string{"width", "height", "frame", "spriteSize"}
+	if len(s.Oddities) == 0 { // as in most sheets, which then need no index of names
+		return lost
+	}
+	names, sizeKeys := s.Names(), []string{"width", "height", "frame", "spriteSize"}
 	for _, odd := range slices.Backward(s.Oddities) {
 		mistake := odd.Kind == Misread || odd.Kind == WrongType || odd.Kind == MissingKey && slices.Contains(sizeKeys, odd.Key)
 		if i, ok := names[odd.Frame]; ok && mistake && s.Frames[i].Footprint().Empty() {

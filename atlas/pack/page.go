@@ -79,15 +79,18 @@ func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, bl
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
-// paint bleeds no colour where that alone would cost the page its palette, and so double its file.
-func (j *job) paint(p page) *image.NRGBA {
-	pixels := p.paint(true)
-	if j.target.indexed && j.target.index(j.target.reduce(pixels)) == nil {
-		if unbled := p.paint(false); j.target.index(j.target.reduce(unbled)) != nil {
-			return unbled
+// paint returns a page's pixels, and the same in the target's format. It bleeds no
+// colour where that alone would cost the page its palette, and so double its file.
+func (j *job) paint(p page) (painted, reduced *image.NRGBA) {
+	painted = p.paint(true)
+	reduced = j.target.reduce(painted)
+	if j.target.indexed && j.target.index(reduced) == nil {
+		unbled := p.paint(false)
+		if fewer := j.target.reduce(unbled); j.target.index(fewer) != nil {
+			return unbled, fewer
 		}
 	}
-	return pixels
+	return painted, reduced
 }
 
 // render makes a page's files and proves them.
@@ -116,8 +119,8 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 		return Page{}, nil, fmt.Errorf("%s: %w", plistPath, err)
 	}
 
-	proof := proof{target: j.target, entries: p.entries, painted: j.paint(p)}
-	proof.reduced = j.target.reduce(proof.painted)
+	proof := proof{target: j.target, entries: p.entries}
+	proof.painted, proof.reduced = j.paint(p)
 	if p.encoded == nil {
 		if j.inheritsJPEG() {
 			j.note("a JPEG loses a little each time that it is encoded; --texture-format png loses nothing")
