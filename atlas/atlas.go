@@ -1,10 +1,10 @@
-// Package atlas joins a sprite sheet to its texture: it finds the texture as
-// the engine does, cuts sprites out of it, and compares atlases.
+// Package atlas joins a sprite sheet to its texture, cuts sprites out of it, and compares them.
 package atlas
 
 import (
-	"sync"
+	"path/filepath"
 
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -22,40 +22,43 @@ type Atlas struct {
 	Misspelt bool
 	// Texture is valid if TextureErr is nil.
 	Texture texture.Info
-	// TextureErr is a [*MissingTextureError] or a [*texture.Error].
+	// TextureErr matches [io/fs.ErrNotExist] if the texture is missing.
 	TextureErr error
 
 	key texture.Key
 }
 
-// Loader opens atlases. The zero value is ready. It may be used concurrently,
-// and must not be copied after that.
+// Loader opens lone atlases. The zero value is ready. Package game opens those of a
+// game, whose textures may lie on search paths.
 type Loader struct {
-	// SearchPaths are the folders to try, in order, for a texture that is not beside its plist.
-	SearchPaths []string
 	// Key opens encrypted CCZ textures.
 	Key texture.Key
-
-	listings sync.Map // from a folder to its func() listing
 }
 
-// Open reads the plist at path, and the header of its texture. It fails only
-// if the plist does: see [Atlas.TextureErr].
-func (l *Loader) Open(path string) (*Atlas, error) {
+// Open reads the plist at path, and the header of the texture that it names. It
+// fails only if the plist does: see [Atlas.TextureErr].
+func (l Loader) Open(path string) (*Atlas, error) {
 	sheet, err := plistfmt.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return l.Attach(path, sheet), nil
+	return l.Attach(path, sheet, files.Slash(filepath.Join(filepath.Dir(path), TextureName(path, sheet)))), nil
 }
 
-// Attach is Open for a sheet that has already been read from path.
-func (l *Loader) Attach(path string, sheet *plistfmt.Sheet) *Atlas {
-	a := &Atlas{Path: path, Sheet: sheet, key: l.Key}
-	if a.TexturePath, a.Misspelt, a.TextureErr = l.find(path, sheet); a.TextureErr == nil {
-		a.Texture, a.TextureErr = texture.Probe(a.TexturePath, l.Key)
-	}
+// Attach joins a sheet that was read from path to a texture, whose header it reads.
+func (l Loader) Attach(path string, sheet *plistfmt.Sheet, texturePath string) *Atlas {
+	a := &Atlas{Path: path, Sheet: sheet, TexturePath: texturePath, key: l.Key}
+	a.Texture, a.TextureErr = texture.Probe(texturePath, l.Key)
 	return a
+}
+
+// TextureName is the name under which the engine looks for a sheet's texture,
+// relative to the plist's folder. It tries no other extension.
+func TextureName(plistPath string, sheet *plistfmt.Sheet) string {
+	if name := sheet.Metadata.TextureFileName; name != "" {
+		return name
+	}
+	return files.TrimExt(filepath.Base(plistPath)) + ".png"
 }
 
 // Decode reads the texture's pixels. They are not kept.

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -17,24 +17,23 @@ import (
 // Assets reads a game's files, each once. The zero value reads from the working
 // folder. Many engines may share one, even concurrently.
 type Assets struct {
-	Loader *atlas.Loader
+	// Game finds the files, and says what a texture costs. It may be nil.
+	Game *game.Game
 	// Locate turns a path as the game spells it into one on this machine. A file
-	// that is not there is looked for as [atlas.Loader.Find] does.
+	// that is not there is looked for as [game.Game.Locate] does.
 	Locate func(path string) string
-	// Uploads is the device and the default pixel format, which decide what a texture costs.
-	Uploads texture.Engine
 
-	plainLoader     atlas.Loader
+	plainGame       game.Game
 	sheets, headers sync.Map // from a location to a function that reads it once
 }
 
-func (a *Assets) loader() *atlas.Loader { return cmp.Or(a.Loader, &a.plainLoader) }
+func (a *Assets) game() *game.Game { return cmp.Or(a.Game, &a.plainGame) }
 
 func (a *Assets) locate(path string) string {
 	if a.Locate != nil {
 		path = a.Locate(path)
 	}
-	return a.loader().Find(files.Slash(path))
+	return a.game().Locate(path).Path
 }
 
 // Files returns the locations of the plists and textures that have been asked for, in no order.
@@ -63,7 +62,7 @@ type sheet struct {
 
 func (a *Assets) sheet(location string) (*sheet, error) {
 	return readOnce(&a.sheets, location, func() (*sheet, error) {
-		opened, err := a.loader().Open(location)
+		opened, err := a.game().Open(location)
 		if err != nil {
 			return nil, err
 		}
@@ -95,14 +94,14 @@ func (s *sheet) meshScale(source TextureSource) plistfmt.Size {
 	return plistfmt.Size{W: float32(source.Width), H: float32(source.Height)}
 }
 
-// texture prices a file from its header. defaultFormat replaces that of Uploads unless it is zero.
+// texture prices a file from its header. defaultFormat replaces the game's unless it is zero.
 func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, requested string) (TextureSource, texture.Upload, error) {
-	key := a.loader().Key
+	key := a.game().Key
 	info, err := readOnce(&a.headers, location, func() (texture.Info, error) { return texture.Probe(location, key) })
 	if err != nil {
 		return TextureSource{}, texture.Upload{}, err
 	}
-	uploads := a.Uploads
+	uploads := a.game().Engine
 	uploads.DefaultFormat = cmp.Or(defaultFormat, uploads.DefaultFormat)
 	upload := uploads.Upload(info, requested)
 	return TextureSource{

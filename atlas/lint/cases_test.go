@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -20,7 +20,7 @@ import (
 // the first of which says want; or, for a near miss, no findings at all.
 type trial struct {
 	name, want string
-	change     func(*game)
+	change     func(*project)
 }
 
 const passes = ""
@@ -33,17 +33,17 @@ const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsi
 
 var key = texture.Key{1, 2, 3, 4}
 
-func (g *game) encrypt() {
+func (g *project) encrypt() {
 	g.asPVR(texture.RGBA8888)
 	g.encoding.Wrapper, g.encoding.Key, g.encoding.Premultiplied = texture.EncryptedCCZ, key, true
 }
 
 // rival adds an atlas whose a.png is another picture.
-func (g *game) rival(plist string) *fixture { return g.add(plist, "a.png", green, "c.png", yellow) }
+func (g *project) rival(plist string) *fixture { return g.add(plist, "a.png", green, "c.png", yellow) }
 
 // variants gives the first atlas a path, and a rival at another.
-func variants(first, second string) func(*game) {
-	return func(g *game) {
+func variants(first, second string) func(*project) {
+	return func(g *project) {
 		g.path = first
 		g.rival(second)
 	}
@@ -52,59 +52,61 @@ func variants(first, second string) func(*game) {
 // trials holds each rule's cases. The first that trips it and the first that passes are kept in testdata/broken/rules.
 var trials = map[string][]trial{
 	"unreadable": {
-		{"cut off", "cut off", func(g *game) { g.plistBytes = firstHalf }},
-		{"empty", "the file is empty", func(g *game) { g.plistBytes = contents("") }},
-		{"merge conflict", "merge conflict", func(g *game) { g.edit("<key>b.png", "\n<<<<<<< HEAD\n<key>b.png") }},
-		{"half a merge conflict", "left from a merge conflict", func(g *game) { g.edit("<key>b.png", "\n=======\n<key>b.png") }},
-		{"LFS plist", "Git LFS pointer", func(g *game) { g.plistBytes = contents(lfsPointer) }},
-		{"LFS texture", "ui.png: this is a Git LFS pointer", func(g *game) { g.textureBytes = contents(lfsPointer) }},
-		{"empty texture", "ui.png: the file is empty", func(g *game) { g.textureBytes = contents("") }},
-		{"cut-off texture", "truncated", func(g *game) { g.textureBytes, g.checker.NoPixels = firstHalf, true }},
-		{"damaged pixels", "damaged PNG", func(g *game) {
+		{"cut off", "cut off", func(g *project) { g.plistBytes = firstHalf }},
+		{"empty", "the file is empty", func(g *project) { g.plistBytes = contents("") }},
+		{"merge conflict", "merge conflict", func(g *project) { g.edit("<key>b.png", "\n<<<<<<< HEAD\n<key>b.png") }},
+		{"half a merge conflict", "left from a merge conflict", func(g *project) { g.edit("<key>b.png", "\n=======\n<key>b.png") }},
+		{"LFS plist", "Git LFS pointer", func(g *project) { g.plistBytes = contents(lfsPointer) }},
+		{"LFS texture", "ui.png: this is a Git LFS pointer", func(g *project) { g.textureBytes = contents(lfsPointer) }},
+		{"empty texture", "ui.png: the file is empty", func(g *project) { g.textureBytes = contents("") }},
+		{"cut-off texture", "truncated", func(g *project) { g.textureBytes, g.checker.NoPixels = firstHalf, true }},
+		{"damaged pixels", "damaged PNG", func(g *project) {
 			g.textureBytes = func(png []byte) []byte { png[len(png)-30] ^= 0xff; return png }
 		}},
-		{"wrong key", "wrong key", func(g *game) { g.encrypt(); g.checker.Loader = &atlas.Loader{Key: texture.Key{5, 6, 7, 8}} }},
-		{"BOM, CRLF and junk after the end", passes, func(g *game) {
+		{"wrong key", "wrong key", func(g *project) { g.encrypt(); g.checker.Game.Key = texture.Key{5, 6, 7, 8} }},
+		{"BOM, CRLF and junk after the end", passes, func(g *project) {
 			g.plistBytes = func(plist []byte) []byte {
 				return []byte("\uFEFF" + strings.ReplaceAll(string(plist), "\n", "\r\n") + "</plist>")
 			}
 		}},
-		{"particles", passes, func(g *game) {
+		{"particles", passes, func(g *project) {
 			g.extra["fire.plist"] = []byte("<plist><dict><key>maxParticles</key><real>9</real></dict></plist>")
 		}},
 	},
 	"bad-format": {
-		{"mislabelled", `read as format 2, but places 2 frames by "textureRect"`, func(g *game) { g.edit("<integer>3<", "<integer>2<") }},
-		{"unlabelled", "read as format 0", func(g *game) { g.edit("<key>format</key><integer>3</integer>", "") }},
-		{"one frame of another format", `"frame" of "a.png" is a key of format 1 or 2`, func(g *game) { g.edit("<key>textureRect<", "<key>frame<") }},
-		{"more frames than oddities are kept for", "places 20,000 frames", func(g *game) {
+		{"mislabelled", `read as format 2, but places 2 frames by "textureRect"`, func(g *project) { g.edit("<integer>3<", "<integer>2<") }},
+		{"unlabelled", "read as format 0", func(g *project) { g.edit("<key>format</key><integer>3</integer>", "") }},
+		{"one frame of another format", `"frame" of "a.png" is a key of format 1 or 2`, func(g *project) { g.edit("<key>textureRect<", "<key>frame<") }},
+		{"more frames than oddities are kept for", "places 20,000 frames", func(g *project) {
 			for i := len(g.sheet.Frames); i < 20_000; i++ {
 				g.sheet.Frames = append(g.sheet.Frames, square(strconv.Itoa(i), 2, 2, 24))
 			}
 			g.edit("<integer>3<", "<integer>2<")
 			g.only("bad-format")
 		}},
-		{"format 4", "format 4 is not", func(g *game) { g.edit("<integer>3<", "<integer>4<") }},
-		{"rotation in format 1", "format 1 ignores", func(g *game) {
+		{"format 4", "format 4 is not", func(g *project) { g.edit("<integer>3<", "<integer>4<") }},
+		{"rotation in format 1", "format 1 ignores", func(g *project) {
 			g.sheet.Format, g.a.Rotated = 2, true
 			g.edit("<integer>2<", "<integer>1<")
 		}},
-		{"aliases as a string", "wrong type", func(g *game) { g.edit("<array/>", "<string>c.png</string>") }},
-		{"idle keys of another format", passes, func(g *game) { g.sheet.Format = 2; g.edit("<integer>2<", "<integer>1<") }},
+		{"aliases as a string", "wrong type", func(g *project) { g.edit("<array/>", "<string>c.png</string>") }},
+		{"idle keys of another format", passes, func(g *project) { g.sheet.Format = 2; g.edit("<integer>2<", "<integer>1<") }},
 	},
 	"key-ignored": {
-		{"aliases", `format 2 ignores "aliases" of "a.png"`, func(g *game) { g.inFormat2("<key>aliases</key><array><string>c.png</string></array>") }},
-		{"anchor", "at the centre", func(g *game) { g.inFormat2("<key>anchor</key><string>{0.5,0}</string>") }},
-		{"polygon", "whole rectangle", func(g *game) { g.inFormat2("<key>vertices</key><string>0 0 24 0 0 24</string>") }},
-		{"nothing to lose", passes, func(g *game) { g.inFormat2("<key>aliases</key><array/><key>anchor</key><string>{0.5, 0.5}</string>") }},
+		{"aliases", `format 2 ignores "aliases" of "a.png"`, func(g *project) { g.inFormat2("<key>aliases</key><array><string>c.png</string></array>") }},
+		{"anchor", "at the centre", func(g *project) { g.inFormat2("<key>anchor</key><string>{0.5,0}</string>") }},
+		{"polygon", "whole rectangle", func(g *project) { g.inFormat2("<key>vertices</key><string>0 0 24 0 0 24</string>") }},
+		{"nothing to lose", passes, func(g *project) {
+			g.inFormat2("<key>aliases</key><array/><key>anchor</key><string>{0.5, 0.5}</string>")
+		}},
 	},
 	"texture-stale": {
-		{"packed again", `edges of "a.png" and 2 more frames`, func(g *game) {
+		{"packed again", `edges of "a.png" and 2 more frames`, func(g *project) {
 			g.threeFrames()
 			g.fill(g.page.Rect, empty)
 			g.fill(image.Rect(0, 26, 64, 31), green)
 		}},
-		{"extruded and dithered", passes, func(g *game) {
+		{"extruded and dithered", passes, func(g *project) {
 			g.threeFrames()
 			for _, f := range g.sheet.Frames {
 				inside := g.page.NRGBAAt(int(f.Rect.X), int(f.Rect.Y))
@@ -112,93 +114,93 @@ var trials = map[string][]trial{
 				g.fill(f.Footprint(), inside)
 			}
 		}},
-		{"one frame inset by hand", passes, func(g *game) { g.threeFrames(); g.fill(image.Rect(2, 26, 18, 27), black) }},
+		{"one frame inset by hand", passes, func(g *project) { g.threeFrames(); g.fill(image.Rect(2, 26, 18, 27), black) }},
 	},
 	"missing-key": {
-		{"aliases", "crashes without aliases", func(g *game) { g.edit("<key>aliases</key><array/>", "") }},
-		{"source size", `"a.png" lacks spriteSourceSize`, func(g *game) { g.edit("<key>spriteSourceSize</key><string>{24,24}</string>", "") }},
-		{"offset of a trimmed frame", "lacks spriteOffset", func(g *game) {
+		{"aliases", "crashes without aliases", func(g *project) { g.edit("<key>aliases</key><array/>", "") }},
+		{"source size", `"a.png" lacks spriteSourceSize`, func(g *project) { g.edit("<key>spriteSourceSize</key><string>{24,24}</string>", "") }},
+		{"offset of a trimmed frame", "lacks spriteOffset", func(g *project) {
 			g.a.SourceSize.W = 40
 			g.edit("<key>spriteOffset</key><string>{0,0}</string>", "")
 		}},
-		{"frames", "no dictionary of frames", func(g *game) { g.edit("<key>frames<", "<key>Frames<") }},
-		{"rotation, and the offset of a whole frame", passes, func(g *game) {
+		{"frames", "no dictionary of frames", func(g *project) { g.edit("<key>frames<", "<key>Frames<") }},
+		{"rotation, and the offset of a whole frame", passes, func(g *project) {
 			g.edit("<key>textureRotated</key><false/>", "")
 			g.edit("<key>spriteOffset</key><string>{0,0}</string>", "")
 		}},
 	},
 	"bad-geometry": {
-		{"flat rectangle", "reads as {{0,0},{0,0}}", func(g *game) { g.edit("{{2,2},{24,24}}", "{2,2,24,24}") }},
-		{"NO", "reads as true", func(g *game) { g.edit("<false/>", "<string>NO</string>") }},
-		{"negative size", "negative size", func(g *game) { g.a.Rect.W = -24 }},
-		{"spaces, signs and fractions", passes, func(g *game) { g.edit("{{2,2},{24,24}}", "{ {+2.0, 2}, {24, 24.000000001} }") }},
-		{"negative original size", passes, func(g *game) {
+		{"flat rectangle", "reads as {{0,0},{0,0}}", func(g *project) { g.edit("{{2,2},{24,24}}", "{2,2,24,24}") }},
+		{"NO", "reads as true", func(g *project) { g.edit("<false/>", "<string>NO</string>") }},
+		{"negative size", "negative size", func(g *project) { g.a.Rect.W = -24 }},
+		{"spaces, signs and fractions", passes, func(g *project) { g.edit("{{2,2},{24,24}}", "{ {+2.0, 2}, {24, 24.000000001} }") }},
+		{"negative original size", passes, func(g *project) {
 			g.sheet.Format = 0
 			g.edit("originalWidth</key><integer>24", "originalWidth</key><integer>-24")
 		}},
 	},
 	"duplicate-frame": {
-		{"twice", `"a.png" stands twice (first at line 7)`, func(g *game) { g.edit("b.png", "a.png") }},
-		{"names that differ in case", passes, func(g *game) { g.b.Name = "A.png" }},
+		{"twice", `"a.png" stands twice (first at line 7)`, func(g *project) { g.edit("b.png", "a.png") }},
+		{"names that differ in case", passes, func(g *project) { g.b.Name = "A.png" }},
 	},
 	"duplicate-key": {
-		{"twice", `"spriteSize" of "a.png" stands twice`, func(g *game) { g.edit("<array/>", "<array/><key>spriteSize</key><string>{8,8}</string>") }},
-		{"a key that is never read", passes, func(g *game) { g.edit("<array/>", "<array/><key>note</key><true/><key>note</key><true/>") }},
+		{"twice", `"spriteSize" of "a.png" stands twice`, func(g *project) { g.edit("<array/>", "<array/><key>spriteSize</key><string>{8,8}</string>") }},
+		{"a key that is never read", passes, func(g *project) { g.edit("<array/>", "<array/><key>note</key><true/><key>note</key><true/>") }},
 	},
 	"alias-conflict": {
-		{"claimed twice", `claimed by both "a.png" and "b.png"`, func(g *game) { g.a.Aliases, g.b.Aliases = []string{"c"}, []string{"c"} }},
-		{"hidden", "also a frame's name", func(g *game) { g.a.Aliases = []string{"b.png"} }},
-		{"its own name, and one picture", passes, func(g *game) {
+		{"claimed twice", `claimed by both "a.png" and "b.png"`, func(g *project) { g.a.Aliases, g.b.Aliases = []string{"c"}, []string{"c"} }},
+		{"hidden", "also a frame's name", func(g *project) { g.a.Aliases = []string{"b.png"} }},
+		{"its own name, and one picture", passes, func(g *project) {
 			g.b.Rect, g.a.Aliases, g.b.Aliases = g.a.Rect, []string{"a.png", "c"}, []string{"c"}
 		}},
 	},
 	"texture-missing": {
-		{"absent", "ui.png is missing", func(g *game) { g.file = "" }},
-		{"another extension", "ui.png is missing", func(g *game) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.TextureFileName = "" }},
-		{"named after the plist", passes, func(g *game) { g.sheet.Metadata.TextureFileName = "" }},
+		{"absent", "ui.png is missing", func(g *project) { g.file = "" }},
+		{"another extension", "ui.png is missing", func(g *project) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.TextureFileName = "" }},
+		{"named after the plist", passes, func(g *project) { g.sheet.Metadata.TextureFileName = "" }},
 	},
 	"texture-case": {
-		{"case", `asks for "UI.png"`, func(g *game) { g.sheet.Metadata.TextureFileName = "UI.png" }},
-		{"backslash", `asks for "art\\ui.png"`, func(g *game) { g.file, g.sheet.Metadata.TextureFileName = "art/ui.png", `art\ui.png` }},
-		{"capitals in both", passes, func(g *game) { g.nameTexture(".PNG") }},
+		{"case", `asks for "UI.png"`, func(g *project) { g.sheet.Metadata.TextureFileName = "UI.png" }},
+		{"backslash", `asks for "art\\ui.png"`, func(g *project) { g.file, g.sheet.Metadata.TextureFileName = "art/ui.png", `art\ui.png` }},
+		{"capitals in both", passes, func(g *project) { g.nameTexture(".PNG") }},
 	},
 	"frame-outside": {
-		{"only when rotated", "rotated, covers (34,2)-(42,33) of a 64x32", func(g *game) { resize(g.b, 31, 8); g.b.Rect.X, g.b.Rotated = 34, true }},
-		{"negative position", "covers (-1,2)", func(g *game) { g.a.Rect.X = -1 }},
-		{"polygon", "covers (34,2)-(65,26)", func(g *game) { mesh(g.b, upperLeft...); g.b.Polygon.UVs[1].X = 65 }},
-		{"fits only when rotated", passes, func(g *game) { resize(g.b, 8, 31); g.b.Rect.X, g.b.Rotated = 33, true }},
+		{"only when rotated", "rotated, covers (34,2)-(42,33) of a 64x32", func(g *project) { resize(g.b, 31, 8); g.b.Rect.X, g.b.Rotated = 34, true }},
+		{"negative position", "covers (-1,2)", func(g *project) { g.a.Rect.X = -1 }},
+		{"polygon", "covers (34,2)-(65,26)", func(g *project) { mesh(g.b, upperLeft...); g.b.Polygon.UVs[1].X = 65 }},
+		{"fits only when rotated", passes, func(g *project) { resize(g.b, 8, 31); g.b.Rect.X, g.b.Rotated = 33, true }},
 	},
 	"bad-polygon": {
-		{"index", "index 3 but only 3 vertices", func(g *game) { mesh(g.a, upperLeft...); g.edit("0 1 2<", "0 1 3<") }},
-		{"uneven", "3 vertices but 2 UVs", func(g *game) { mesh(g.a, upperLeft...); g.edit("2 2 26 2 2 26", "2 2 26 2") }},
-		{"half a triangle", "not a multiple of 3", func(g *game) { mesh(g.a, upperLeft...); g.edit("0 1 2<", "0 1 2 0<") }},
-		{"no triangles", "no triangles", func(g *game) { mesh(g.a, upperLeft...); g.edit("<key>triangles</key><string>0 1 2</string>", "") }},
-		{"fraction", "not a whole list", func(g *game) { mesh(g.a, upperLeft...); g.edit("2 2 26 2", "2 2 25.5 2") }},
-		{"stale size", "distorts", func(g *game) { mesh(g.a, upperLeft...); g.sheet.Metadata.Size.W = 128 }},
-		{"no size", "by zero", func(g *game) { mesh(g.a, upperLeft...); g.sheet.Metadata.Size = plistfmt.Size{} }},
-		{"sound", passes, func(g *game) { mesh(g.a, upperLeft...) }},
+		{"index", "index 3 but only 3 vertices", func(g *project) { mesh(g.a, upperLeft...); g.edit("0 1 2<", "0 1 3<") }},
+		{"uneven", "3 vertices but 2 UVs", func(g *project) { mesh(g.a, upperLeft...); g.edit("2 2 26 2 2 26", "2 2 26 2") }},
+		{"half a triangle", "not a multiple of 3", func(g *project) { mesh(g.a, upperLeft...); g.edit("0 1 2<", "0 1 2 0<") }},
+		{"no triangles", "no triangles", func(g *project) { mesh(g.a, upperLeft...); g.edit("<key>triangles</key><string>0 1 2</string>", "") }},
+		{"fraction", "not a whole list", func(g *project) { mesh(g.a, upperLeft...); g.edit("2 2 26 2", "2 2 25.5 2") }},
+		{"stale size", "distorts", func(g *project) { mesh(g.a, upperLeft...); g.sheet.Metadata.Size.W = 128 }},
+		{"no size", "by zero", func(g *project) { mesh(g.a, upperLeft...); g.sheet.Metadata.Size = plistfmt.Size{} }},
+		{"sound", passes, func(g *project) { mesh(g.a, upperLeft...) }},
 	},
 	"texture-unsupported": {
-		{"oblong PVRTC", "must be square", func(g *game) { g.asPVRTC(1); g.b.Rect = g.a.Rect }},
-		{"PVRTC of 48", "powers of two", func(g *game) { g.resizePage(48, 48); g.asPVRTC(1); g.b.Rect = g.a.Rect }},
-		{"short mip chain", "draws it black", func(g *game) { g.resizePage(64, 64); g.asPVRTC(3); g.b.Rect = g.a.Rect }},
-		{"too large", "over the limit of 4096", func(g *game) { g.longPage(4097) }},
-		{"GIF", "GIF", func(g *game) { g.textureBytes = contents("GIF89a") }},
-		{"square PVRTC", passes, func(g *game) { g.resizePage(64, 64); g.asPVRTC(1) }},
-		{"oblong PVRTC off iOS", passes, func(g *game) { g.asPVRTC(1); g.checker.Engine.Device = texture.AndroidETC1 }},
-		{"at the limit", passes, func(g *game) { g.longPage(4096) }},
+		{"oblong PVRTC", "must be square", func(g *project) { g.asPVRTC(1); g.b.Rect = g.a.Rect }},
+		{"PVRTC of 48", "powers of two", func(g *project) { g.resizePage(48, 48); g.asPVRTC(1); g.b.Rect = g.a.Rect }},
+		{"short mip chain", "draws it black", func(g *project) { g.resizePage(64, 64); g.asPVRTC(3); g.b.Rect = g.a.Rect }},
+		{"too large", "over the limit of 4096", func(g *project) { g.longPage(4097) }},
+		{"GIF", "GIF", func(g *project) { g.textureBytes = contents("GIF89a") }},
+		{"square PVRTC", passes, func(g *project) { g.resizePage(64, 64); g.asPVRTC(1) }},
+		{"oblong PVRTC off iOS", passes, func(g *project) { g.asPVRTC(1); g.checker.Game.Engine.Device = texture.AndroidETC1 }},
+		{"at the limit", passes, func(g *project) { g.longPage(4096) }},
 	},
 	"name-collision": {
-		{"other pixels", "menu.plist, with other pixels", func(g *game) { g.rival("menu.plist") }},
-		{"one small detail", "with other pixels", func(g *game) {
+		{"other pixels", "menu.plist, with other pixels", func(g *project) { g.rival("menu.plist") }},
+		{"one small detail", "with other pixels", func(g *project) {
 			g.add("menu.plist", "a.png", red, "c.png", yellow).fill(image.Rect(9, 9, 13, 13), black)
 		}},
-		{"other size, from headers", "where it is 20x24 and not 24x24", func(g *game) { resize(g.rival("menu.plist").a, 20, 24); g.checker.NoPixels = true }},
-		{"alias", `"b.png" is also in`, func(g *game) { g.add("menu.plist", "c.png", green, "d.png", yellow).a.Aliases = []string{"b.png"} }},
+		{"other size, from headers", "where it is 20x24 and not 24x24", func(g *project) { resize(g.rival("menu.plist").a, 20, 24); g.checker.NoPixels = true }},
+		{"alias", `"b.png" is also in`, func(g *project) { g.add("menu.plist", "c.png", green, "d.png", yellow).a.Aliases = []string{"b.png"} }},
 		{"within one variant", "is also in", variants("hd/ui.plist", "hd/menu.plist")},
 		{"a variant and a common atlas", "is also in", variants("hd/ui.plist", "common/menu.plist")},
 		{"words that only hold a marker", "is also in", variants("shdr_ui.plist", "ende.plist")},
-		{"one variant, marked twice", "is also in", func(g *game) {
+		{"one variant, marked twice", "is also in", func(g *project) {
 			variants("hd/ui-hd.plist", "hd/menu.plist")(g)
 			g.add("sd/shop.plist", "e.png", black, "f.png", color.NRGBA{9, 99, 99, 255})
 		}},
@@ -215,169 +217,169 @@ var trials = map[string][]trial{
 		{"a prefix", passes, variants("en_title.plist", "zh_title.plist")},
 		{"camel case", passes, variants("ui.plist", "uiHD.plist")},
 		{"iPad", passes, variants("ui.plist", "ui-iPad.plist")},
-		{"declared", passes, func(g *game) {
+		{"declared", passes, func(g *project) {
 			variants("day/ui.plist", "night/ui.plist")(g)
-			g.checker.Variants = append(g.checker.Variants, func(path string) string { return path })
+			g.checker.Game.Choices = each("*.plist")
 		}},
-		{"the same art in 16 bits", passes, func(g *game) {
+		{"the same art in 16 bits", passes, func(g *project) {
 			other := g.add("menu.plist", "a.png", red, "b.png", blue)
 			other.asPVR(texture.RGBA4444)
 			other.bleedColours()
 		}},
 	},
 	"size-mismatch": {
-		{"stale", "128x64 but ui.png is 64x32", func(g *game) { g.sheet.Metadata.Size = plistfmt.Size{W: 128, H: 64} }},
-		{"malformed", `is "64x32", which reads as {0,0}`, func(g *game) { g.edit("{64,32}", "64x32") }},
-		{"Cocos Studio's largest page", "as Cocos Studio writes it", func(g *game) { g.byCocosStudio(1024) }},
-		{"not a page that it allows", "resized or repacked", func(g *game) { g.byCocosStudio(100) }},
-		{"absent", passes, func(g *game) { g.sheet.Metadata.Size = plistfmt.Size{} }},
+		{"stale", "128x64 but ui.png is 64x32", func(g *project) { g.sheet.Metadata.Size = plistfmt.Size{W: 128, H: 64} }},
+		{"malformed", `is "64x32", which reads as {0,0}`, func(g *project) { g.edit("{64,32}", "64x32") }},
+		{"Cocos Studio's largest page", "as Cocos Studio writes it", func(g *project) { g.byCocosStudio(1024) }},
+		{"not a page that it allows", "resized or repacked", func(g *project) { g.byCocosStudio(100) }},
+		{"absent", passes, func(g *project) { g.sheet.Metadata.Size = plistfmt.Size{} }},
 	},
 	"frame-overlap": {
-		{"partly", `"b.png" overlaps "a.png" by 4x24 at (22,2)`, func(g *game) { g.b.Rect.X = 22 }},
-		{"crossing polygons", "overlaps", func(g *game) {
+		{"partly", `"b.png" overlaps "a.png" by 4x24 at (22,2)`, func(g *project) { g.b.Rect.X = 22 }},
+		{"crossing polygons", "overlaps", func(g *project) {
 			g.b.Rect.X, g.b.Rect.Y = 6, 4
 			mesh(g.a, upperLeft...)
 			mesh(g.b, upperLeft...)
 		}},
-		{"interlocking polygons", passes, func(g *game) {
+		{"interlocking polygons", passes, func(g *project) {
 			g.move(g.b, 4, 4)
 			g.fill(image.Rect(2, 2, 8, 8), red)
 			mesh(g.a, upperLeft...)
 			mesh(g.b, lowerRight...)
 		}},
-		{"shared", passes, func(g *game) { g.b.Rect = g.a.Rect }},
-		{"a crop", passes, func(g *game) { *g.b = square("b.png", 8, 8, 8) }},
+		{"shared", passes, func(g *project) { g.b.Rect = g.a.Rect }},
+		{"a crop", passes, func(g *project) { *g.b = square("b.png", 8, 8, 8) }},
 	},
 	"bad-trim": {
-		{"outside", "4 px outside its 32x32 source", func(g *game) { g.a.SourceSize, g.a.Offset.Y = plistfmt.Size{W: 32, H: 32}, 8 }},
-		{"rounded", passes, func(g *game) { g.a.SourceSize, g.a.Offset.Y = plistfmt.Size{W: 31, H: 31}, 4 }},
+		{"outside", "4 px outside its 32x32 source", func(g *project) { g.a.SourceSize, g.a.Offset.Y = plistfmt.Size{W: 32, H: 32}, 8 }},
+		{"rounded", passes, func(g *project) { g.a.SourceSize, g.a.Offset.Y = plistfmt.Size{W: 31, H: 31}, 4 }},
 	},
 	"platform": {
-		{"binary", "the plist is binary", func(g *game) { g.sheet.Encoding = plistfmt.Binary }},
-		{"UTF-16", "the plist is UTF-16", func(g *game) {
+		{"binary", "the plist is binary", func(g *project) { g.sheet.Encoding = plistfmt.Binary }},
+		{"UTF-16", "the plist is UTF-16", func(g *project) {
 			g.plistBytes = func(plist []byte) []byte {
 				wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(plist)
 				return wide
 			}
 		}},
-		{"CgBI", "CgBI", func(g *game) { g.textureBytes, g.checker.NoPixels = markCgBI, true }},
-		{"GBK", "not UTF-8", func(g *game) { g.edit("a.png", "\xcd\xc3\xd7\xd3.png") }},
-		{"ampersand", "bare &", func(g *game) { g.edit("a.png", "a&b.png") }},
-		{"stray text", "between elements", func(g *game) { g.edit("<array/>", "<array/>oops") }},
-		{"Chinese in UTF-8, and an entity", passes, func(g *game) { g.a.Name = "兔子&.png" }},
+		{"CgBI", "CgBI", func(g *project) { g.textureBytes, g.checker.NoPixels = markCgBI, true }},
+		{"GBK", "not UTF-8", func(g *project) { g.edit("a.png", "\xcd\xc3\xd7\xd3.png") }},
+		{"ampersand", "bare &", func(g *project) { g.edit("a.png", "a&b.png") }},
+		{"stray text", "between elements", func(g *project) { g.edit("<array/>", "<array/>oops") }},
+		{"Chinese in UTF-8, and an entity", passes, func(g *project) { g.a.Name = "兔子&.png" }},
 	},
 	"texture-flipped": {
-		{"flagged", "bottom row first", func(g *game) {
+		{"flagged", "bottom row first", func(g *project) {
 			g.asPVR2()
 			g.textureBytes = func(pvr []byte) []byte { pvr[18] |= 1; return pvr }
 		}},
-		{"upright", passes, func(g *game) { g.asPVR2() }},
+		{"upright", passes, func(g *project) { g.asPVR2() }},
 	},
 	"missing-frame": {
-		{"misspelt", `"blink" names "c.png"`, func(g *game) { g.animate("", "a.png", "c.png", "c.png") }},
-		{"an alias", passes, func(g *game) { g.b.Aliases = []string{"c.png"}; g.animate("", "a.png", "c.png") }},
-		{"in a sheet that it lists", passes, func(g *game) {
+		{"misspelt", `"blink" names "c.png"`, func(g *project) { g.animate("", "a.png", "c.png", "c.png") }},
+		{"an alias", passes, func(g *project) { g.b.Aliases = []string{"c.png"}; g.animate("", "a.png", "c.png") }},
+		{"in a sheet that it lists", passes, func(g *project) {
 			g.add(".far/more.plist", "c.png", green, "d.png", yellow)
 			g.animate("<string>.far/more.plist</string>", "c.png")
 		}},
 	},
 	"bleed": {
-		{"touching", `"a.png" touches "b.png", whose pixels differ along 24 px from (26,2)`, func(g *game) { g.move(g.b, 26, 2) }},
-		{"into a transparent margin", `"a.png" touches`, func(g *game) { g.move(g.b, 26, 2); g.fill(image.Rect(24, 2, 26, 26), empty) }},
-		{"one pixel apart", passes, func(g *game) { g.move(g.b, 27, 2) }},
-		{"much the same colour", passes, func(g *game) { g.move(g.b, 26, 2); g.fill(g.b.Footprint(), color.NRGBA{200, 60, 40, 255}) }},
-		{"extruded", passes, func(g *game) {
+		{"touching", `"a.png" touches "b.png", whose pixels differ along 24 px from (26,2)`, func(g *project) { g.move(g.b, 26, 2) }},
+		{"into a transparent margin", `"a.png" touches`, func(g *project) { g.move(g.b, 26, 2); g.fill(image.Rect(24, 2, 26, 26), empty) }},
+		{"one pixel apart", passes, func(g *project) { g.move(g.b, 27, 2) }},
+		{"much the same colour", passes, func(g *project) { g.move(g.b, 26, 2); g.fill(g.b.Footprint(), color.NRGBA{200, 60, 40, 255}) }},
+		{"extruded", passes, func(g *project) {
 			g.move(g.b, 28, 2)
 			g.fill(g.a.Footprint().Inset(-1), red)
 			g.fill(g.b.Footprint().Inset(-1), blue)
 		}},
-		{"outline against smoothed outline", passes, func(g *game) {
+		{"outline against smoothed outline", passes, func(g *project) {
 			g.move(g.b, 26, 2)
 			g.fill(image.Rect(24, 2, 28, 26), black)
 			g.fill(image.Rect(25, 2, 26, 26), color.NRGBA{A: 60})
 		}},
-		{"a few pixels", passes, func(g *game) { g.resizePage(64, 48); g.move(g.b, 26, 22) }},
+		{"a few pixels", passes, func(g *project) { g.resizePage(64, 48); g.move(g.b, 26, 22) }},
 	},
 	"dark-fringe": {
-		{"straight PVR", `black under the edges of "a.png" and 1 more frame`, func(g *game) { g.asPVR(texture.RGBA8888) }},
-		{"premultiplied in name only", "black under the edges", func(g *game) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.PremultiplyAlpha = true }},
-		{"bright on one side in three", `"a.png", so`, func(g *game) {
+		{"straight PVR", `black under the edges of "a.png" and 1 more frame`, func(g *project) { g.asPVR(texture.RGBA8888) }},
+		{"premultiplied in name only", "black under the edges", func(g *project) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.PremultiplyAlpha = true }},
+		{"bright on one side in three", `"a.png", so`, func(g *project) {
 			g.asPVR(texture.RGBA8888)
 			g.fill(image.Rect(2, 6, 26, 26), black)
 			g.b.Rect = g.a.Rect
 		}},
-		{"ETC1 with its alpha twin", "ui.pkm has straight alpha", func(g *game) { g.asETC1(false) }},
-		{"bled", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.bleedColours() }},
-		{"premultiplied", passes, func(g *game) { g.asPVR(texture.RGBA8888); g.encoding.Premultiplied = true }},
-		{"bled ETC1", passes, func(g *game) { g.asETC1(true) }},
-		{"dark art", passes, func(g *game) {
+		{"ETC1 with its alpha twin", "ui.pkm has straight alpha", func(g *project) { g.asETC1(false) }},
+		{"bled", passes, func(g *project) { g.asPVR(texture.RGBA8888); g.bleedColours() }},
+		{"premultiplied", passes, func(g *project) { g.asPVR(texture.RGBA8888); g.encoding.Premultiplied = true }},
+		{"bled ETC1", passes, func(g *project) { g.asETC1(true) }},
+		{"dark art", passes, func(g *project) {
 			g.asPVR(texture.RGBA8888)
 			g.fill(g.a.Footprint(), black)
 			g.b.Rect = g.a.Rect
 		}},
-		{"PVR v2 that the game marks", passes, func(g *game) {
+		{"PVR v2 that the game marks", passes, func(g *project) {
 			g.encoding.Container = texture.PVR2
 			g.fade(g.a, yellow)
 			texture.Premultiply(g.page)
 		}},
 	},
 	"double-premultiply": {
-		{"by its pixels", "already multiplied", func(g *game) { g.fade(g.a, yellow); texture.Premultiply(g.page) }},
-		{"flat, and declared", "already multiplied", func(g *game) {
+		{"by its pixels", "already multiplied", func(g *project) { g.fade(g.a, yellow); texture.Premultiply(g.page) }},
+		{"flat, and declared", "already multiplied", func(g *project) {
 			g.fill(g.a.Footprint(), color.NRGBA{128, 0, 0, 128})
 			g.sheet.Metadata.PremultiplyAlpha = true
 		}},
-		{"PVR without its flag", "already multiplied", func(g *game) { g.asPVR(texture.RGBA8888); g.fade(g.a, yellow); texture.Premultiply(g.page) }},
-		{"a black shadow", passes, func(g *game) { g.fade(g.a, black) }},
-		{"a grey veil", passes, func(g *game) { g.fill(g.a.Footprint(), color.NRGBA{128, 128, 128, 128}) }},
-		{"declared, but straight", passes, func(g *game) { g.fade(g.a, yellow); g.sheet.Metadata.PremultiplyAlpha = true }},
+		{"PVR without its flag", "already multiplied", func(g *project) { g.asPVR(texture.RGBA8888); g.fade(g.a, yellow); texture.Premultiply(g.page) }},
+		{"a black shadow", passes, func(g *project) { g.fade(g.a, black) }},
+		{"a grey veil", passes, func(g *project) { g.fill(g.a.Footprint(), color.NRGBA{128, 128, 128, 128}) }},
+		{"declared, but straight", passes, func(g *project) { g.fade(g.a, yellow); g.sheet.Metadata.PremultiplyAlpha = true }},
 	},
 	"alpha-lost": {
-		{"RGB565", `fills the transparent parts of "a.png"`, func(g *game) { g.fade(g.a, red); g.sheet.Metadata.PixelFormat = "RGB565" }},
-		{"RGB5A1", "soft parts", func(g *game) { g.fade(g.a, red); g.sheet.Metadata.PixelFormat = "RGBA5551" }},
-		{"by default", "as RGB888", func(g *game) { g.fade(g.a, red); g.checker.Engine.DefaultFormat = texture.RGB888 }},
-		{"trimmed JPEG", "transparent margins were trimmed", func(g *game) { g.encoding.Container, g.a.SourceSize.W = texture.JPEG, 30 }},
-		{"opaque frames", passes, func(g *game) { g.sheet.Metadata.PixelFormat = "RGB565" }},
-		{"cut-out art in RGB5A1", passes, func(g *game) { g.fill(image.Rect(2, 2, 14, 14), empty); g.sheet.Metadata.PixelFormat = "RGB5A1" }},
-		{"opaque JPEG", passes, func(g *game) { g.encoding.Container = texture.JPEG }},
+		{"RGB565", `fills the transparent parts of "a.png"`, func(g *project) { g.fade(g.a, red); g.sheet.Metadata.PixelFormat = "RGB565" }},
+		{"RGB5A1", "soft parts", func(g *project) { g.fade(g.a, red); g.sheet.Metadata.PixelFormat = "RGBA5551" }},
+		{"by default", "as RGB888", func(g *project) { g.fade(g.a, red); g.checker.Game.Engine.DefaultFormat = texture.RGB888 }},
+		{"trimmed JPEG", "transparent margins were trimmed", func(g *project) { g.encoding.Container, g.a.SourceSize.W = texture.JPEG, 30 }},
+		{"opaque frames", passes, func(g *project) { g.sheet.Metadata.PixelFormat = "RGB565" }},
+		{"cut-out art in RGB5A1", passes, func(g *project) { g.fill(image.Rect(2, 2, 14, 14), empty); g.sheet.Metadata.PixelFormat = "RGB5A1" }},
+		{"opaque JPEG", passes, func(g *project) { g.encoding.Container = texture.JPEG }},
 	},
 	"nine-patch": {
-		{"trimmed", "trimmed from 25x25 to 24x24", func(g *game) { g.ninePatch(true, true); g.a.SourceSize = plistfmt.Size{W: 25, H: 25} }},
-		{"no markers", "top or left border", func(g *game) { g.ninePatch(false, false) }},
-		{"rotated, and one lost", "its left border", func(g *game) {
+		{"trimmed", "trimmed from 25x25 to 24x24", func(g *project) { g.ninePatch(true, true); g.a.SourceSize = plistfmt.Size{W: 25, H: 25} }},
+		{"no markers", "top or left border", func(g *project) { g.ninePatch(false, false) }},
+		{"rotated, and one lost", "its left border", func(g *project) {
 			g.ninePatch(false, false)
 			g.fill(image.Rect(25, 10, 26, 18), black)
 			g.a.Rotated = true
 		}},
-		{"trimmed, from headers", "was trimmed", func(g *game) { g.ninePatch(true, true); g.a.SourceSize.W, g.checker.NoPixels = 25, true }},
-		{"border cut off, beside another", `"panel.9.png" has no marker`, func(g *game) { g.ninePatch(true, true); g.b.Name = "panel.9.png" }},
-		{"a trimmed playing card", passes, func(g *game) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
-		{"a lone playing card", passes, func(g *game) { g.a.Name = "clubs.9.png" }},
-		{"whole", passes, func(g *game) { g.ninePatch(true, true) }},
+		{"trimmed, from headers", "was trimmed", func(g *project) { g.ninePatch(true, true); g.a.SourceSize.W, g.checker.NoPixels = 25, true }},
+		{"border cut off, beside another", `"panel.9.png" has no marker`, func(g *project) { g.ninePatch(true, true); g.b.Name = "panel.9.png" }},
+		{"a trimmed playing card", passes, func(g *project) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
+		{"a lone playing card", passes, func(g *project) { g.a.Name = "clubs.9.png" }},
+		{"whole", passes, func(g *project) { g.ninePatch(true, true) }},
 	},
 	"duplicate-art": {
-		{"in one atlas", `same pixels as "a.png", so the engine holds 2.2 KiB twice`, func(g *game) { g.fill(g.b.Footprint(), red) }},
-		{"turned, in a margin, over hidden colour", "same pixels", func(g *game) {
+		{"in one atlas", `same pixels as "a.png", so the engine holds 2.2 KiB twice`, func(g *project) { g.fill(g.b.Footprint(), red) }},
+		{"turned, in a margin, over hidden colour", "same pixels", func(g *project) {
 			g.fill(image.Rect(2, 2, 6, 10), empty)
 			*g.b = square("b.png", 33, 1, 26)
 			g.b.Rotated = true
 			g.fill(image.Rect(34, 2, 58, 26), red)
 			g.fill(image.Rect(50, 2, 58, 6), color.NRGBA{G: 99})
 		}},
-		{"across atlases", "1 more frame, so with both loaded the engine holds 4.5 KiB twice", func(g *game) { g.add("menu.plist", "c.png", red, "d.png", blue) }},
-		{"one pixel apart", passes, func(g *game) { g.fill(g.b.Footprint(), red); g.page.SetNRGBA(40, 9, blue) }},
-		{"two platforms", passes, func(g *game) { g.path = "ios/ui.plist"; g.add("android/ui.plist", "a.png", red, "b.png", blue) }},
-		{"one texture", passes, func(g *game) { g.add("menu.plist", "c.png", red, "d.png", blue).borrow("ui.png") }},
+		{"across atlases", "1 more frame, so with both loaded the engine holds 4.5 KiB twice", func(g *project) { g.add("menu.plist", "c.png", red, "d.png", blue) }},
+		{"one pixel apart", passes, func(g *project) { g.fill(g.b.Footprint(), red); g.page.SetNRGBA(40, 9, blue) }},
+		{"two platforms", passes, func(g *project) { g.path = "ios/ui.plist"; g.add("android/ui.plist", "a.png", red, "b.png", blue) }},
+		{"one texture", passes, func(g *project) { g.add("menu.plist", "c.png", red, "d.png", blue).borrow("ui.png") }},
 	},
 	"wasted-space": {
-		{"mostly empty", "fit in 36x52 but ui.png is 256x256, so the engine holds 248.7 KiB", func(g *game) { g.resizePage(256, 256) }},
-		{"little to save", passes, func(g *game) { g.resizePage(128, 64) }},
-		{"shapes that pack no better", passes, func(g *game) {
+		{"mostly empty", "fit in 36x52 but ui.png is 256x256, so the engine holds 248.7 KiB", func(g *project) { g.resizePage(256, 256) }},
+		{"little to save", passes, func(g *project) { g.resizePage(128, 64) }},
+		{"shapes that pack no better", passes, func(g *project) {
 			g.resizePage(512, 128)
 			resize(g.a, 510, 4)
 			*g.b = square("b.png", 2, 8, 100)
 		}},
-		{"shared with another plist", passes, func(g *game) {
+		{"shared with another plist", passes, func(g *project) {
 			g.resizePage(256, 256)
 			other := g.add("menu.plist", "c.png", red, "d.png", blue)
 			other.resizePage(256, 256)
@@ -385,21 +387,21 @@ var trials = map[string][]trial{
 		}},
 	},
 	"pixel-format-ignored": {
-		{"lower case", `ignores the pixelFormat "rgba4444", and holds ui.png as RGBA8888 in 8.0 KiB`, func(g *game) { g.sheet.Metadata.PixelFormat = "rgba4444" }},
-		{"stored so", passes, func(g *game) { g.resizePage(64, 64); g.asPVRTC(1); g.sheet.Metadata.PixelFormat = "PVRTC4" }},
+		{"lower case", `ignores the pixelFormat "rgba4444", and holds ui.png as RGBA8888 in 8.0 KiB`, func(g *project) { g.sheet.Metadata.PixelFormat = "rgba4444" }},
+		{"stored so", passes, func(g *project) { g.resizePage(64, 64); g.asPVRTC(1); g.sheet.Metadata.PixelFormat = "PVRTC4" }},
 	},
 	"unchecked": {
-		{"no key", "no key was given", func(g *game) { g.encrypt() }},
-		{"TGA", "ui.tga", func(g *game) {
+		{"no key", "no key was given", func(g *project) { g.encrypt() }},
+		{"TGA", "ui.tga", func(g *project) {
 			g.nameTexture(".tga")
 			g.textureBytes = contents("\x00\x00\x02" + string(bytes.Repeat([]byte{1}, 60)))
 		}},
-		{"endless oddities", "later ones were not checked", func(g *game) {
+		{"endless oddities", "later ones were not checked", func(g *project) {
 			g.edit("<array/>", "<array/>"+strings.Repeat("<key>x</key><true/>", limit.PlistOddities))
 			g.only("unchecked")
 		}},
-		{"not encrypted", passes, func(g *game) { g.encrypt(); g.encoding.Wrapper = texture.CCZ }},
-		{"the key", passes, func(g *game) { g.encrypt(); g.checker.Loader = &atlas.Loader{Key: key} }},
+		{"not encrypted", passes, func(g *project) { g.encrypt(); g.encoding.Wrapper = texture.CCZ }},
+		{"the key", passes, func(g *project) { g.encrypt(); g.checker.Game.Key = key }},
 	},
 }
 
@@ -427,9 +429,9 @@ func (f *fixture) byCocosStudio(side float32) {
 }
 
 // only turns the other rules off.
-func (g *game) only(id string) {
-	g.checker.Severity = func(_ string, rule lint.Rule) lint.Severity {
-		return map[string]lint.Severity{id: rule.Severity}[rule.ID]
+func (g *project) only(id string) {
+	g.checker.Severity = func(_ string, rule lint.Rule) diag.Severity {
+		return map[string]diag.Severity{id: rule.Severity}[rule.ID]
 	}
 }
 
@@ -440,8 +442,8 @@ func (f *fixture) asPVR2() {
 	f.encoding = texture.Encoding{Container: texture.PVR2, Format: texture.RGB565}
 }
 
-func (g *game) longPage(width int) {
+func (g *project) longPage(width int) {
 	g.resizePage(width, 32)
 	resize(g.b, 4000, 24)
-	g.checker = lint.Checker{Engine: texture.Engine{Device: texture.AndroidETC1}}
+	g.checker.Game.Engine.Device = texture.AndroidETC1
 }

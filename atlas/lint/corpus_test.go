@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -27,11 +28,11 @@ func TestErrorsAgreeWithTheEngine(t *testing.T) {
 		if sheet, _ := plistfmt.ReadFile(path); result.Plists[0].Kind != plistfmt.KindAtlas || sheet != nil && len(sheet.Frames) == 0 {
 			continue
 		}
-		if explained := slices.ContainsFunc(result.Findings, func(f lint.Finding) bool { return explains[f.Rule] }); explained == r.Loaded {
+		if explained := slices.ContainsFunc(result.Findings, func(f diag.Diagnostic) bool { return explains[f.Rule] }); explained == r.Loaded {
 			t.Errorf("%s: loaded is %v, and the findings are %+v", r.Plist, r.Loaded, result.Findings)
 		}
 		for _, f := range result.Findings {
-			if folder := filepath.Base(filepath.Dir(path)); r.Loaded && f.Severity == lint.Error {
+			if folder := filepath.Base(filepath.Dir(path)); r.Loaded && f.Severity == diag.Error {
 				drawnWrongly[folder] = slices.Compact(append(drawnWrongly[folder], f.Rule))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -15,7 +16,7 @@ import (
 // A digest is the little that is kept of a plist, for the rules that look across the tree.
 type digest struct {
 	Plist
-	findings   []Finding
+	findings   []diag.Diagnostic
 	firstLine  int // where a finding about the whole file stands: 1, or 0 if it has no lines
 	entries    []entry
 	animations *plistfmt.AnimationList

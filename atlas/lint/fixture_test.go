@@ -17,8 +17,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -32,8 +32,8 @@ var (
 	empty  = color.NRGBA{}
 )
 
-// A game is a resource folder under construction. It starts with one sound atlas, ui.plist.
-type game struct {
+// A project is a resource folder under construction. It starts with one sound atlas, ui.plist.
+type project struct {
 	*fixture
 	testing.TB
 	atlases []*fixture
@@ -54,13 +54,13 @@ type fixture struct {
 	plistBytes, textureBytes func([]byte) []byte
 }
 
-func newGame(t testing.TB) *game {
-	g := &game{TB: t, extra: map[string][]byte{}}
+func newProject(t testing.TB) *project {
+	g := &project{TB: t, extra: map[string][]byte{}, checker: lint.Checker{Game: &game.Game{}}}
 	g.fixture = g.add("ui.plist", "a.png", red, "b.png", blue)
 	return g
 }
 
-func (g *game) add(plist, nameA string, colourA color.NRGBA, nameB string, colourB color.NRGBA) *fixture {
+func (g *project) add(plist, nameA string, colourA color.NRGBA, nameB string, colourB color.NRGBA) *fixture {
 	f := &fixture{path: plist, page: image.NewNRGBA(image.Rect(0, 0, 64, 32)), plistBytes: slices.Clone[[]byte], textureBytes: slices.Clone[[]byte]}
 	f.sheet = plistfmt.Sheet{Format: 3, Frames: []plistfmt.Frame{square(nameA, 2, 2, 24), square(nameB, 34, 2, 24)}}
 	f.sheet.Metadata.Size = plistfmt.Size{W: 64, H: 32}
@@ -158,7 +158,7 @@ func (f *fixture) asPVRTC(levels int) {
 }
 
 // asETC1 replaces the texture by one white square in a PKM and its alpha twin.
-func (g *game) asETC1(bled bool) {
+func (g *project) asETC1(bled bool) {
 	g.nameTexture(".pkm")
 	*g.a = square("a.png", 4, 4, 24)
 	g.b.Rect = g.a.Rect
@@ -199,7 +199,7 @@ func (f *fixture) ninePatch(top, left bool) {
 	}
 }
 
-func (g *game) animate(sheets string, frames ...string) {
+func (g *project) animate(sheets string, frames ...string) {
 	g.extra["animations.plist"] = fmt.Appendf(nil, `<plist version="1.0"><dict>
 <key>animations</key><dict><key>blink</key><dict><key>delay</key><real>0.1</real><key>frames</key><array>
 <string>%s</string>
@@ -209,7 +209,7 @@ func (g *game) animate(sheets string, frames ...string) {
 `, strings.Join(frames, "</string>\n<string>"), sheets)
 }
 
-func (g *game) files() map[string][]byte {
+func (g *project) files() map[string][]byte {
 	all := maps.Clone(g.extra)
 	for _, f := range g.atlases {
 		plist, err := f.sheet.Encode()
@@ -251,13 +251,19 @@ func replace(t testing.TB, text []byte, old, replacement string) []byte {
 	return slices.Concat(text[:at[0]], []byte(replacement), text[at[1]:])
 }
 
-func plistsIn(t testing.TB, dir string) (paths []string) {
-	found, problems := files.Expand([]string{dir}, func(path string) bool { return files.HasExt(path, ".plist") })
-	if len(problems) > 0 || len(found) == 0 {
-		t.Fatalf("%s: found %d plists; %v", dir, len(found), problems)
+func plistsIn(t testing.TB, dir string) []string {
+	selected := new(game.Game).Select([]string{dir}, game.IsPlist)
+	if len(selected.Problems) > 0 || len(selected.Files) == 0 {
+		t.Fatalf("%v", selected.Empty("plist"))
 	}
-	for _, file := range found {
-		paths = append(paths, file.Path)
+	return selected.Paths()
+}
+
+// each declares that no two files or folders that a pattern matches are loaded together.
+func each(pattern string) []game.Choice {
+	var choice game.Choice
+	if err := choice.Each.UnmarshalText([]byte(pattern)); err != nil {
+		panic(err)
 	}
-	return paths
+	return []game.Choice{choice}
 }

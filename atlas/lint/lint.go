@@ -9,27 +9,22 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
-	"github.com/atlas/atlas/texture"
 )
 
 // A Checker runs the rules. The zero value runs them all, for an unchanged
 // engine on a GPU with every format.
 type Checker struct {
-	Loader *atlas.Loader // finds and unlocks textures; may be nil
-	Engine texture.Engine
+	Game *game.Game // may be nil
 	// NoPixels reads only the headers of textures, and skips the rules that need more.
 	NoPixels bool
 	// Severity, if set, says how much a rule matters in a file. Off skips it there.
-	Severity func(path string, rule Rule) Severity
-	// Variants are further choices, beside resolution, platform and language.
-	// Each names the side that a plist is on, or gives "" for every side.
-	// Plists on different sides of a choice are never loaded together.
-	Variants []func(path string) string
+	Severity func(path string, rule Rule) diag.Severity
 	// Elsewhere lists plists that are not checked, but whose frames an animation may name.
 	Elsewhere []string
 	// Progress, if set, is called after each plist, from any goroutine.
@@ -38,8 +33,8 @@ type Checker struct {
 
 // A Result is the outcome of a check.
 type Result struct {
-	Findings []Finding // by path, then line
-	Plists   []Plist   // one for each path, in the order given
+	Findings []diag.Diagnostic // by path, then line
+	Plists   []Plist           // one for each path, in the order given
 }
 
 // A Plist says what became of one file.
@@ -54,7 +49,7 @@ type Plist struct {
 // Check runs the rules on each plist, on all cores, and then across them. It
 // holds one texture for each core, and a short record for each frame.
 func (c Checker) Check(paths []string) Result {
-	c.Loader = cmp.Or(c.Loader, &atlas.Loader{})
+	c.Game = cmp.Or(c.Game, &game.Game{})
 	c.NoPixels = c.NoPixels || !slices.ContainsFunc(paths, c.usesPixels)
 	digests := parallel.Map(paths, c.checkPlist)
 	var result Result
@@ -69,7 +64,7 @@ func (c Checker) Check(paths []string) Result {
 		}
 	}
 	for _, d := range digests {
-		slices.SortFunc(d.findings, func(a, b Finding) int {
+		slices.SortFunc(d.findings, func(a, b diag.Diagnostic) int {
 			return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(b.Severity, a.Severity),
 				cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Message, b.Message))
 		})
@@ -98,7 +93,7 @@ func (c *Checker) checkPlist(path string) *digest {
 	d.Kind = plistfmt.KindAtlas
 	p := newPass(c, d, sheet, err)
 	for _, p.rule = range rules {
-		if p.rule.check != nil && (!p.rule.Pixels || p.image != nil) && c.severity(path, p.rule) != Off {
+		if p.rule.check != nil && (!p.rule.Pixels || p.image != nil) && c.severity(path, p.rule) != diag.Off {
 			p.rule.check(p)
 		}
 	}
@@ -108,10 +103,10 @@ func (c *Checker) checkPlist(path string) *digest {
 
 // usesPixels reports whether decoding would serve any rule that is on for a plist.
 func (c *Checker) usesPixels(path string) bool {
-	return slices.ContainsFunc(rules, func(r Rule) bool { return (r.Pixels || r.MoreWithPixels) && c.severity(path, r) != Off })
+	return slices.ContainsFunc(rules, func(r Rule) bool { return (r.Pixels || r.MoreWithPixels) && c.severity(path, r) != diag.Off })
 }
 
-func (c *Checker) severity(path string, rule Rule) Severity {
+func (c *Checker) severity(path string, rule Rule) diag.Severity {
 	if c.Severity == nil {
 		return rule.Severity
 	}

@@ -14,15 +14,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/broken")
 
-func expect(t *testing.T, found []lint.Finding, rule, want string) {
+func expect(t *testing.T, found []diag.Diagnostic, rule, want string) {
 	t.Helper()
 	for _, f := range found {
 		if want == passes || f.Rule != rule || f.Fix == "" || (f.Line == 0) != strings.Contains(f.Message, "is binary") {
@@ -38,7 +40,7 @@ func TestRules(t *testing.T) {
 	for _, rule := range lint.Rules() {
 		for _, trial := range trials[rule.ID] {
 			t.Run(rule.ID+"/"+trial.name, func(t *testing.T) {
-				g := newGame(t)
+				g := newProject(t)
 				trial.change(g)
 				paths := plistsIn(t, write(t, t.TempDir(), g.files()))
 				expect(t, g.checker.Check(paths).Findings, rule.ID, trial.want)
@@ -67,13 +69,13 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 				if i < 0 {
 					t.Fatal("there is no such trial")
 				}
-				trial, g := trials[rule.ID][i], newGame(t)
+				trial, g := trials[rule.ID][i], newProject(t)
 				trial.change(g)
 				paths := plistsIn(t, keep(t, g.files(), "rules", rule.ID, folder))
 				expect(t, lint.Checker{}.Check(paths).Findings, rule.ID, trial.want)
-				off := func(_ string, r lint.Rule) lint.Severity {
+				off := func(_ string, r lint.Rule) diag.Severity {
 					if r.ID == rule.ID {
-						return lint.Off
+						return diag.Off
 					}
 					return r.Severity
 				}
@@ -87,8 +89,8 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 }
 
 func TestASizeThatIsKnownToBeHarmlessIsANote(t *testing.T) {
-	for side, want := range map[float32]lint.Severity{1024: lint.Note, 100: lint.Warning} {
-		g := newGame(t)
+	for side, want := range map[float32]diag.Severity{1024: diag.Note, 100: diag.Warning} {
+		g := newProject(t)
 		g.byCocosStudio(side)
 		if found := g.checker.Check(plistsIn(t, write(t, t.TempDir(), g.files()))).Findings; len(found) != 1 || found[0].Severity != want {
 			t.Errorf("%v: got %+v, want one %v", side, found, want)
@@ -156,18 +158,18 @@ func TestTheOrderOfPathsChangesNothing(t *testing.T) {
 }
 
 func TestACollisionIsFoundAmongManyVariants(t *testing.T) {
-	g := newGame(t)
+	g := newProject(t)
 	for i := range 50 {
 		g.add(fmt.Sprintf("%02d/a.plist", i), "a.png", green, "b.png", yellow)
 	}
 	g.add("49/b.plist", "a.png", black, "c.png", red)
-	checker := lint.Checker{Variants: []func(string) string{filepath.Dir}}
+	checker := lint.Checker{Game: &game.Game{Options: game.Options{Choices: each("{[0-9][0-9],ui.plist}")}}}
 	found := checker.Check(plistsIn(t, write(t, t.TempDir(), g.files()))).Findings
 	expect(t, found, "name-collision", "49/a.plist")
 }
 
 func TestFramesPiledOnOneAnotherAreNotAllRead(t *testing.T) {
-	g := newGame(t)
+	g := newProject(t)
 	g.resizePage(512, 512)
 	g.sheet.Frames = nil
 	for i := range 5000 {
@@ -177,7 +179,7 @@ func TestFramesPiledOnOneAnotherAreNotAllRead(t *testing.T) {
 		g.sheet.Frames = append(g.sheet.Frames, f)
 	}
 	found := lint.Checker{}.Check(plistsIn(t, write(t, t.TempDir(), g.files()))).Findings
-	if !slices.ContainsFunc(found, func(f lint.Finding) bool { return f.Rule == "unchecked" }) {
+	if !slices.ContainsFunc(found, func(f diag.Diagnostic) bool { return f.Rule == "unchecked" }) {
 		t.Error("nothing says that the pixels were skipped")
 	}
 }
@@ -186,7 +188,7 @@ func TestFramesPiledOnOneAnotherAreNotAllRead(t *testing.T) {
 func TestOverlapAgreesWithAllPairs(t *testing.T) {
 	dir := t.TempDir()
 	sharedtest.Property(t, func(r *rapid.T) {
-		g := newGame(t)
+		g := newProject(t)
 		g.file, g.sheet.Frames = "", nil
 		var want, got []string
 		for i := range rapid.IntRange(1, 150).Draw(r, "frames") {
@@ -244,12 +246,12 @@ func TestWhatPackWritesIsClean(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	for _, rule := range []string{"bad-polygon", "nine-patch", "frame-overlap", "bad-format", "missing-key", "alias-conflict", "bleed"} {
 		for _, trial := range trials[rule] {
-			g := newGame(f)
+			g := newProject(f)
 			trial.change(g)
 			f.Add(g.files()["ui.plist"])
 		}
 	}
-	g := newGame(f)
+	g := newProject(f)
 	g.rival("menu.plist")
 	dir := write(f, f.TempDir(), g.files())
 	paths := plistsIn(f, dir)

@@ -8,6 +8,7 @@ import (
 	"path"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -46,11 +47,11 @@ func newPass(c *Checker, d *digest, sheet *plistfmt.Sheet, plistErr error) *pass
 	p.mislabelled = mislabelledFrames(sheet.Oddities)
 	p.sound = p.soundFrames()
 	p.layout = newLayout(p.sound)
-	p.atlas = c.Loader.Attach(d.Path, sheet)
+	p.atlas = c.Game.Attach(d.Path, sheet)
 	if p.textureErr = p.atlas.TextureErr; p.textureErr != nil {
 		return p
 	}
-	p.texture, p.upload = &p.atlas.Texture, p.atlas.Upload(c.Engine)
+	p.texture, p.upload = &p.atlas.Texture, p.atlas.Upload(c.Game.Engine)
 	if p.tangled = !c.NoPixels && p.layout.tangled(p.bounds()); !c.NoPixels && !p.tangled {
 		p.image, p.textureErr = p.atlas.Decode()
 	}
@@ -119,17 +120,17 @@ func atOddity(odd plistfmt.Oddity) at { return at{odd.Line, odd.Frame} }
 func (p *pass) textureKey() at        { return at{line: p.sheet.Metadata.TextureLine} }
 
 func (p *pass) report(place at, fix, format string, args ...any) {
-	p.record(p.digest, p.rule, place, Finding{Message: fmt.Sprintf(format, args...), Fix: fix})
+	p.record(p.digest, p.rule, place, diag.Diagnostic{Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
 // remark reports what breaks the rule but is known to do no harm. It is a note, whatever the rule's severity.
 func (p *pass) remark(place at, fix, format string, args ...any) {
-	p.record(p.digest, p.rule, place, Finding{Severity: Note, Message: fmt.Sprintf(format, args...), Fix: fix})
+	p.record(p.digest, p.rule, place, diag.Diagnostic{Severity: diag.Note, Message: fmt.Sprintf(format, args...), Fix: fix})
 }
 
 // record completes a finding and adds it to its plist's.
-func (c *Checker) record(d *digest, rule Rule, place at, f Finding) {
-	if severity := c.severity(d.Path, rule); severity != Off {
+func (c *Checker) record(d *digest, rule Rule, place at, f diag.Diagnostic) {
+	if severity := c.severity(d.Path, rule); severity != diag.Off {
 		f.Rule, f.Severity = rule.ID, cmp.Or(f.Severity, severity)
 		f.Path, f.Line, f.Frame = d.Path, max(place.line, d.firstLine), place.frame
 		d.findings = append(d.findings, f)

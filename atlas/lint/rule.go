@@ -6,34 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/suggest"
-)
-
-// A Finding is one fault at one place. Its fields are Rule, Severity, Path,
-// Line, Frame, Message, Fix and, where memory is at stake, Bytes.
-type Finding = finding.Finding
-
-// Severity says how much a finding matters. Greater is worse.
-type Severity = finding.Severity
-
-// The severities. An Error means that the engine fails to load, crashes or
-// draws wrongly on some platform; a Warning, that it probably does; a Note,
-// that memory could be saved or that something went unchecked.
-const (
-	Off     = finding.Off
-	Note    = finding.Note
-	Warning = finding.Warning
-	Error   = finding.Error
 )
 
 // A Rule is one kind of fault.
 type Rule struct {
-	ID       string   `json:"id"`
-	Severity Severity `json:"severity"` // unless Checker.Severity says otherwise
-	Summary  string   `json:"summary"`  // what it finds, in a line
-	Doc      string   `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
-	Pixels   bool     `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
+	ID       string        `json:"id"`
+	Severity diag.Severity `json:"severity"` // unless Checker.Severity says otherwise
+	Summary  string        `json:"summary"`  // what it finds, in a line
+	Doc      string        `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
+	Pixels   bool          `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
 	// MoreWithPixels marks a rule that runs without the decoded texture, but finds less.
 	MoreWithPixels bool `json:"moreWithPixels"`
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -12,7 +13,7 @@ import (
 // The rules in this file concern transparency.
 
 var darkFringe = Rule{
-	ID: "dark-fringe", Severity: Warning, Pixels: true,
+	ID: "dark-fringe", Severity: diag.Warning, Pixels: true,
 	Summary: "black under the edge of straight-alpha art",
 	Doc: `The engine premultiplies a colour PNG as it loads it, but leaves a PVR, a compressed texture and a grey PNG as they
 are, and multiplies ETC1 by its alpha twin only after filtering. Filtering such a texture mixes in the colour of its transparent pixels, and where they are black, bright art gets a
@@ -71,7 +72,7 @@ func darkOutline(page *image.NRGBA, r image.Rectangle) (dark, outline int) {
 }
 
 var doublePremultiply = Rule{
-	ID: "double-premultiply", Severity: Warning, Pixels: true,
+	ID: "double-premultiply", Severity: diag.Warning, Pixels: true,
 	Summary: "a premultiplied texture that the engine multiplies by alpha again",
 	Doc: `The engine multiplies every colour PNG by its alpha as it loads it, whatever the plist says, and blends a grey PNG
 or a PVR v3 without the premultiplied flag as straight. Art that was exported premultiplied then has dark edges and dim glows. The
@@ -115,7 +116,7 @@ func (p *pass) looksPremultiplied() bool {
 }
 
 var alphaLost = Rule{
-	ID: "alpha-lost", Severity: Warning, Pixels: true,
+	ID: "alpha-lost", Severity: diag.Warning, Pixels: true,
 	Summary: "a pixel format that drops needed alpha",
 	Doc: `RGB565, RGB888 and I8 have no alpha, so a frame with transparent pixels is drawn in an opaque box; RGB5A1 makes every
 pixel clear or opaque, which ruins shadows and glows. The format comes from metadata.pixelFormat or --default-format.

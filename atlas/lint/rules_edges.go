@@ -4,6 +4,7 @@ import (
 	"image"
 	"iter"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -11,7 +12,7 @@ import (
 // The rules in this file read the pixels just outside each frame.
 
 var bleed = Rule{
-	ID: "bleed", Severity: Warning, Pixels: true,
+	ID: "bleed", Severity: diag.Warning, Pixels: true,
 	Summary: "a neighbour's pixels within reach of linear filtering, different enough to show as a line",
 	Doc: `When a sprite is scaled, turned or placed between pixels, the GPU blends its outermost pixels with those just
 outside, by up to a half. Where another frame lies there, that shows as a thin line. A side is reported when the other
@@ -90,7 +91,7 @@ func (p *pass) contrastingRun(frame, strip image.Rectangle, outward image.Point)
 }
 
 var textureStale = Rule{
-	ID: "texture-stale", Severity: Warning, Pixels: true,
+	ID: "texture-stale", Severity: diag.Warning, Pixels: true,
 	Summary: "frames that cut through the art, as if the texture belonged to another plist",
 	Doc: `A packer leaves the pixels around a frame clear, or repeats the frame's edge there. Where other art runs across the
 edges of half the frames or more, the texture was packed again, resized or flipped without its plist, and the engine draws

@@ -6,13 +6,14 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/plistfmt"
 )
 
 // The rules in this file concern where frames lie.
 
 var frameOutside = Rule{
-	ID: "frame-outside", Severity: Error,
+	ID: "frame-outside", Severity: diag.Error,
 	Summary: "a frame past the texture's edge",
 	Doc: `Past the edge the GPU repeats the last row or column, so the sprite is cut off or streaked. A rotated frame states
 its upright size and covers that size turned; a polygon is judged by its UVs. The usual cause is a texture that was
@@ -37,7 +38,7 @@ Export the plist and its texture together.`,
 }
 
 var sizeMismatch = Rule{
-	ID: "size-mismatch", Severity: Warning,
+	ID: "size-mismatch", Severity: diag.Warning,
 	Summary: "a metadata.size that is not the texture's size",
 	Doc: `The engine places quads by the real size, so nothing goes wrong while the frames match the pixels; but a stale size
 is the usual sign that the texture was edited or exported without its plist, which texture-stale looks for in the
@@ -77,7 +78,7 @@ func (p *pass) statesLargestPage() bool {
 }
 
 var badPolygon = Rule{
-	ID: "bad-polygon", Severity: Error,
+	ID: "bad-polygon", Severity: diag.Error,
 	Summary: "uneven polygon lists, an index out of range, or a metadata.size that distorts the UVs",
 	Doc: `The engine checks nothing about vertices, verticesUV and triangles. It reads each as integers up to the first
 fraction, and then reads past the end of a list that is too short. It divides the UVs by metadata.size, not by the
@@ -130,7 +131,7 @@ func meshFault(mesh *plistfmt.Polygon) string {
 }
 
 var badTrim = Rule{
-	ID: "bad-trim", Severity: Warning,
+	ID: "bad-trim", Severity: diag.Warning,
 	Summary: "a trimmed box that lies outside its source size",
 	Doc: `The engine places the trimmed pixels by the offset and never clips them, but it anchors, culls and hit-tests a
 sprite by its source size. Art outside that box is misplaced, and vanishes early at the screen's edge. Up to a pixel is
@@ -149,7 +150,7 @@ Export the atlas again. To shift a sprite on purpose, use an anchor and not the 
 }
 
 var frameOverlap = Rule{
-	ID: "frame-overlap", Severity: Warning,
+	ID: "frame-overlap", Severity: diag.Warning,
 	Summary: "frames that partly overlap",
 	Doc: `Each of the two frames draws a piece of the other. Frames that share one rectangle, polygons that interlock without
 their triangles crossing, and a frame that is a crop of another are let pass.

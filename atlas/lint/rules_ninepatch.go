@@ -5,13 +5,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
 var ninePatch = Rule{
-	ID: "nine-patch", Severity: Warning, MoreWithPixels: true,
+	ID: "nine-patch", Severity: diag.Warning, MoreWithPixels: true,
 	Summary: "a nine-patch that was trimmed or has lost its markers",
 	Doc: `The engine takes any frame named NAME.9.png for a nine-patch, and reads what to stretch from the marks in its top
 row and left column. Trimming moves that border, and without the marks the wrong part is stretched. A frame that is only

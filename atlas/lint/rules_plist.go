@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -17,7 +18,7 @@ import (
 // The rules in this file concern how a plist is written.
 
 var unreadable = Rule{
-	ID: "unreadable", Severity: Error, MoreWithPixels: true,
+	ID: "unreadable", Severity: diag.Error, MoreWithPixels: true,
 	Summary: "an empty, truncated or malformed plist or texture",
 	Doc: `The engine takes a plist that does not parse for an empty one, and says nothing; a texture that does not
 decode loads no frames. Either way the first sprite made from the atlas is null. An unresolved merge conflict, a Git LFS
@@ -47,7 +48,7 @@ func isConflictMarker(text string) bool {
 var positionKeys = map[string]string{"x": "0", "frame": "1 or 2", "textureRect": "3"}
 
 var badFormat = Rule{
-	ID: "bad-format", Severity: Error,
+	ID: "bad-format", Severity: diag.Error,
 	Summary: "a format outside 0-3, or keys or types that do not belong to the declared format",
 	Doc: `The engine chooses which keys to read by metadata.format alone, and takes 0 where there is none. Under the wrong
 format every frame is zero-sized, and format 1 draws a rotated frame sideways. A format outside 0-3, or a value where
@@ -96,7 +97,7 @@ Set metadata.format to match the keys, or export the atlas again.`,
 }
 
 var keyIgnored = Rule{
-	ID: "key-ignored", Severity: Warning,
+	ID: "key-ignored", Severity: diag.Warning,
 	Summary: "aliases, an anchor or a polygon in a format that has none",
 	Doc: `The engine reads aliases, anchors and polygons in format 3 only. In any other it passes over them: a sprite made
 from an alias is null, the anchor stays at the centre, and a polygon is drawn as its whole rectangle. An empty list of
@@ -136,7 +137,7 @@ func isOffsetKey(key string) bool   { return strings.Contains(strings.ToLower(ke
 func isPolygonKey(key string) bool  { return strings.HasPrefix(key, "vertices") || key == "triangles" }
 
 var missingKey = Rule{
-	ID: "missing-key", Severity: Error,
+	ID: "missing-key", Severity: diag.Error,
 	Summary: "a missing key that the engine needs",
 	Doc: `The engine reads an absent number as zero: a frame loses its place or its size, and without a source size its
 anchor, bounds and touch area collapse to a point. In format 3 a frame without an aliases array, even an empty one,
@@ -170,7 +171,7 @@ func (p *pass) isNeeded(odd plistfmt.Oddity) bool {
 }
 
 var badGeometry = Rule{
-	ID: "bad-geometry", Severity: Error,
+	ID: "bad-geometry", Severity: diag.Error,
 	Summary: "a value that the engine reads as zero or as something else; a negative size",
 	Doc: `The engine never rejects a value. A flat {1,2,3,4} or a lost brace makes a whole rectangle zero, a number ends at
 its first stray character or seventh decimal, and the strings "NO" and "False" are true. A negative size mirrors the
@@ -206,7 +207,7 @@ func misreads(odd plistfmt.Oddity) bool {
 }
 
 var duplicateFrame = Rule{
-	ID: "duplicate-frame", Severity: Error,
+	ID: "duplicate-frame", Severity: diag.Error,
 	Summary: "one name twice in a plist",
 	Doc: `The later frame silently replaces the earlier, whose picture can then never be drawn. It usually comes from a
 merge, or from packing two folders that hold a file of the same name.
@@ -220,7 +221,7 @@ Rename or remove one of them, or keep the folder in the frames' names.`,
 }
 
 var duplicateKey = Rule{
-	ID: "duplicate-key", Severity: Warning,
+	ID: "duplicate-key", Severity: diag.Warning,
 	Summary: "a key that the engine reads, twice in one dictionary",
 	Doc: `The later value replaces the earlier, and a dictionary is replaced whole: with two "frames" keys, all the frames of
 the first are lost. It usually comes from a merge or an edit by hand.
@@ -234,7 +235,7 @@ Remove one of them, or export the atlas again.`,
 }
 
 var aliasConflict = Rule{
-	ID: "alias-conflict", Severity: Error,
+	ID: "alias-conflict", Severity: diag.Error,
 	Summary: "an alias that is claimed twice, or is hidden by another frame's name",
 	Doc: `The engine looks a name up among the frames first and the aliases second, so an alias that is also a frame's name
 is never reached. Of two frames that claim one alias either may win, and platforms differ. A conflict between frames that
@@ -264,7 +265,7 @@ func drawAlike(a, b *plistfmt.Frame) bool {
 }
 
 var platform = Rule{
-	ID: "platform", Severity: Warning,
+	ID: "platform", Severity: diag.Warning,
 	Summary: "a file that loads on Apple's systems only, or everywhere but there",
 	Doc: `iOS and macOS read plists and PNGs with Apple's libraries, and every other platform with tinyxml2 and libpng. A
 binary or UTF-16 plist, and a PNG that Xcode has rewritten (CgBI), load only on the former. A bare &, text between

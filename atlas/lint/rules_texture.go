@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
@@ -18,7 +19,7 @@ import (
 // The rules in this file concern whether a texture loads, and as what.
 
 var textureMissing = Rule{
-	ID: "texture-missing", Severity: Error,
+	ID: "texture-missing", Severity: diag.Error,
 	Summary: "a plist whose texture is not where the engine looks",
 	Doc: `The engine looks for metadata.textureFileName beside the plist or, without that key, for the plist's own name with
 .png. It tries no other extension and never reads realTextureFileName. Without the texture it loads no frames.
@@ -26,20 +27,16 @@ var textureMissing = Rule{
 Put the texture there, or correct the name. If the game adds search paths, give them with --search-path or in atlas.toml.
 If it passes a texture to addSpriteFramesWithFile itself, turn this rule off for that plist.`,
 	check: func(p *pass) {
-		missing, ok := errors.AsType[*atlas.MissingTextureError](p.textureErr)
-		if !ok {
-			return
+		if errors.Is(p.textureErr, fs.ErrNotExist) {
+			missing := diag.From(p.textureErr)
+			message := fmt.Sprintf("the texture %s is missing, so the engine loads no frames", p.atlas.TexturePath)
+			p.record(p.digest, p.rule, p.textureKey(), diag.Diagnostic{Message: message, Fix: missing.Fix, Option: missing.Option})
 		}
-		fix := "put it there, or give its folder with --search-path"
-		if missing.Similar != "" {
-			fix = fmt.Sprintf("if %q is meant, set metadata.textureFileName to that", missing.Similar)
-		}
-		p.report(p.textureKey(), fix, "the texture %s is missing, so the engine loads no frames", missing.Texture)
 	},
 }
 
 var textureCase = Rule{
-	ID: "texture-case", Severity: Error,
+	ID: "texture-case", Severity: diag.Error,
 	Summary: "a texture that is found only where file names ignore case",
 	Doc: `Windows and macOS find Hero.PNG when asked for hero.png. Android, Linux and a real iPhone do not, and the engine
 loads no frames there. A backslash in the name, or another Unicode form of an accent, fails in the same way. The answer
@@ -56,7 +53,7 @@ Spell the name in the plist as the file is spelled, or rename the file with git 
 }
 
 var textureUnsupported = Rule{
-	ID: "texture-unsupported", Severity: Error,
+	ID: "texture-unsupported", Severity: diag.Error,
 	Summary: "a texture that is too large for the device, or that the engine or the GPU refuses",
 	Doc: `A texture fails to load if a side is longer than the --device allows, if the engine does not read its kind, or if
 the GPU lacks its format and the engine has no fallback. PVRTC needs sides that are powers of two, and equal ones on iOS;
@@ -73,7 +70,7 @@ Export it again within those limits; atlas repack --max-size splits a page that 
 		switch {
 		case p.upload.Refusal != "":
 			p.report(p.textureKey(), fix, "%s and fails to load: %s", what, p.upload.Refusal)
-		case p.Engine.Device == texture.AnyDevice && isPVRTC(p.texture.Format) && p.texture.Width != p.texture.Height:
+		case p.Game.Engine.Device == texture.AnyDevice && isPVRTC(p.texture.Format) && p.texture.Width != p.texture.Height:
 			p.report(p.textureKey(), fix, "%s and fails to load on iOS, where PVRTC must be square", what)
 		case p.texture.LacksLevels():
 			p.report(p.textureKey(), "export it with every mip level, or with none",
@@ -85,7 +82,7 @@ Export it again within those limits; atlas repack --max-size splits a page that 
 func isPVRTC(format texture.PixelFormat) bool { return strings.HasPrefix(format.String(), "PVRTC") }
 
 var textureFlipped = Rule{
-	ID: "texture-flipped", Severity: Warning,
+	ID: "texture-flipped", Severity: diag.Warning,
 	Summary: "a PVR whose header says that it is stored upside down",
 	Doc: `The engine takes the first row of every texture for the top one, whatever the header says. Each frame then shows
 another part of the page, upside down. A flipped page whose header does not say so cannot be told from a sound one.
@@ -100,7 +97,7 @@ Export it without "flip vertically", which is meant for other engines.`,
 }
 
 var pixelFormatIgnored = Rule{
-	ID: "pixel-format-ignored", Severity: Note,
+	ID: "pixel-format-ignored", Severity: diag.Note,
 	Summary: "a metadata.pixelFormat that the engine does not know",
 	Doc: `The engine knows RGBA8888, RGBA4444, RGB5A1, RGBA5551, RGB565, RGB888, A8, ALPHA, I8, AI88 and ALPHA_INTENSITY,
 spelled exactly so. For any other name it uses its default format, which is often twice the memory that was planned.
@@ -117,7 +114,7 @@ Use one of those names, or store the texture itself in the format.`,
 }
 
 var unchecked = Rule{
-	ID: "unchecked", Severity: Note, MoreWithPixels: true,
+	ID: "unchecked", Severity: diag.Note, MoreWithPixels: true,
 	Summary: "something that the engine may load but atlas could not examine",
 	Doc: `The plist was checked, but not against this texture or its pixels. The texture is encrypted and no key was given, or
 may not be opened, or is of a kind that atlas does not decode, or its frames lie on one another many times over.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/plain"
@@ -20,7 +21,7 @@ import (
 // The rules in this file look across all the plists of a run.
 
 var nameCollision = Rule{
-	ID: "name-collision", Severity: Warning, MoreWithPixels: true,
+	ID: "name-collision", Severity: diag.Warning, MoreWithPixels: true,
 	Summary: "one name in two plists with different pictures",
 	Doc: `Frame names and aliases are global. The engine silently skips a name that it already has, so the plist loaded first
 supplies the picture for both. The same picture twice is let pass, even in another pixel format. So are variants that
@@ -49,7 +50,7 @@ Rename one of the frames, keep the folder in the names, or declare the two plist
 		for _, p := range suspects {
 			mine, theirs := t.entry(p.later), t.entry(p.earlier)
 			if how := difference(mine.look, theirs.look, sketches); how != "" {
-				t.report(p.later, Finding{
+				t.report(p.later, diag.Diagnostic{
 					Message: fmt.Sprintf("%q is also in %s, %s; once both are loaded, the engine draws one picture for both",
 						mine.name, t.plists[p.earlier.plist].Path, how),
 					Fix: "rename one of them; if the plists are never loaded together, declare them as variants in atlas.toml",
@@ -74,7 +75,7 @@ func difference(mine, theirs look, sketches map[look]sketch) string {
 }
 
 var missingFrame = Rule{
-	ID: "missing-frame", Severity: Warning,
+	ID: "missing-frame", Severity: diag.Warning,
 	Summary: "an animation that names a frame which no atlas has",
 	Doc: `The engine leaves such a frame out of the animation, and drops an animation that has none left. A name counts as
 found if it is a frame or an alias in any atlas of the run, in one that atlas.toml ignores, or in one that the animation
@@ -96,7 +97,7 @@ Correct the name, or check the whole resource folder in one run. Frames that the
 				for _, step := range animation.Steps {
 					if missing[step.Frame] && !reported[step.Frame] {
 						reported[step.Frame] = true
-						t.record(d, t.rule, at{step.Line, step.Frame}, Finding{
+						t.record(d, t.rule, at{step.Line, step.Frame}, diag.Diagnostic{
 							Message: fmt.Sprintf("the animation %q names %q, which no atlas has, so the engine plays it without that frame", animation.Name, step.Frame),
 							Fix:     "correct the name, or add the frame to an atlas" + hint(step.Frame),
 						})
@@ -165,7 +166,7 @@ func (t *tree) hinter() func(name string) string {
 }
 
 var duplicateArt = Rule{
-	ID: "duplicate-art", Severity: Note, Pixels: true,
+	ID: "duplicate-art", Severity: diag.Note, Pixels: true,
 	Summary: "the same pixels stored twice, in one atlas or across the tree",
 	Doc: `Frames with identical visible pixels could share one rectangle, even if they are turned or trimmed differently. Each
 copy within an atlas is a finding; copies of another atlas's art are one finding for the two atlases. Variants that are
@@ -191,7 +192,7 @@ atlas repack shares identical pictures, within one atlas or across those that it
 			copied, plists := t.entry(p.later), [2]int32{p.later.plist, p.earlier.plist}
 			if plists[0] == plists[1] {
 				bytes := t.plists[p.later.plist].page.cost(int64(copied.texels))
-				t.report(p.later, Finding{
+				t.report(p.later, diag.Diagnostic{
 					Message: fmt.Sprintf("%q has the same pixels as %q, so the engine holds %v twice", copied.name, t.entry(p.earlier).name, bytesize.Size(bytes)),
 					Fix:     "let them share a rectangle, with atlas repack", Bytes: bytes,
 				})
@@ -208,7 +209,7 @@ atlas repack shares identical pictures, within one atlas or across those that it
 			if s.frames > 1 {
 				also = ", and that atlas has the art of " + plain.Count(s.frames-1, "more frame")
 			}
-			t.report(s.first.later, Finding{
+			t.report(s.first.later, diag.Diagnostic{
 				Message: fmt.Sprintf("%q has the same pixels as %q in %s%s, so with both loaded the engine holds %v twice",
 					t.entry(s.first.later).name, t.entry(s.first.earlier).name, t.plists[s.first.earlier.plist].Path, also, bytesize.Size(bytes)),
 				Fix: "keep shared art in one atlas; atlas repack merges atlases", Bytes: bytes,
@@ -218,7 +219,7 @@ atlas repack shares identical pictures, within one atlas or across those that it
 }
 
 var wastedSpace = Rule{
-	ID: "wasted-space", Severity: Note,
+	ID: "wasted-space", Severity: diag.Note,
 	Summary: "a page that is mostly empty",
 	Doc: `The GPU holds every pixel of a page, used or not. A page is reported when its frames, each with a border, surely fit
 in two fifths of it and that saves 32 KiB or more; a good packer saves more than the figure given. A page that must keep sides
@@ -236,7 +237,7 @@ Pack it again with atlas repack, or merge it into another atlas.`,
 				continue
 			}
 			if saved := d.page.cost(raster.Area(d.page.size) - raster.Area(d.page.needed)); saved >= leastBytes {
-				t.record(d, t.rule, at{line: d.page.line}, Finding{
+				t.record(d, t.rule, at{line: d.page.line}, diag.Diagnostic{
 					Message: fmt.Sprintf("the frames would fit in %s but %s is %s, so the engine holds %v for nothing",
 						dimensions(d.page.needed), filepath.Base(d.page.path), dimensions(d.page.size), bytesize.Size(saved)),
 					Fix: "pack it again, with atlas repack", Bytes: saved,

@@ -94,7 +94,7 @@ func (t *tree) sketches(entries []ref) map[look]sketch {
 
 // sketchAll returns nothing for files that have changed since they were checked.
 func (t *tree) sketchAll(path string, entries []*entry) []sketch {
-	opened, err := t.Loader.Open(path)
+	opened, err := t.Game.Open(path)
 	if err != nil {
 		return nil
 	}

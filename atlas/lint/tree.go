@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/atlas/atlas/atlas/game"
+
+	"github.com/atlas/atlas/diag"
 )
 
 // A tree is all the plists of a run, as the rules see them.
@@ -13,18 +17,18 @@ type tree struct {
 	*Checker
 	rule     Rule      // the one that is running
 	plists   []*digest // by path
-	variants func() []*variant
+	variants func() []*game.Variant
 }
 
 func newTree(c *Checker, plists []*digest) *tree {
-	return &tree{Checker: c, plists: plists, variants: sync.OnceValue(func() []*variant {
+	return &tree{Checker: c, plists: plists, variants: sync.OnceValue(func() []*game.Variant {
 		paths := make([]string, len(plists))
 		for i, d := range plists {
 			paths[i] = d.Path
 		}
 		// Equal variants become one pointer, which can key a map.
-		unique, pointers := map[string]*variant{}, make([]*variant, len(plists))
-		for i, v := range variantsOf(paths, c.Variants) {
+		unique, pointers := map[string]*game.Variant{}, make([]*game.Variant, len(plists))
+		for i, v := range c.Game.Variants(paths) {
 			key := strings.Join(v, "\x00")
 			unique[key] = cmp.Or(unique[key], &v)
 			pointers[i] = unique[key]
@@ -38,7 +42,7 @@ type ref struct{ plist, entry int32 }
 
 func (t *tree) entry(r ref) *entry { return &t.plists[r.plist].entries[r.entry] }
 
-func (t *tree) report(r ref, f Finding) {
+func (t *tree) report(r ref, f diag.Diagnostic) {
 	e := t.entry(r)
 	t.record(t.plists[r.plist], t.rule, at{int(e.line), e.name}, f)
 }
@@ -55,7 +59,7 @@ func (t *tree) pairs(key func(*entry) uint64, matches func(pair) bool) []pair {
 	var found []pair
 	for group := range t.groups(key) {
 		variants := t.variants()
-		firstOf := map[*variant]ref{}
+		firstOf := map[*game.Variant]ref{}
 		for i, later := range group {
 			mine := variants[later.plist]
 			rivals := group[:min(i, mostRivals)]
@@ -65,7 +69,7 @@ func (t *tree) pairs(key func(*entry) uint64, matches func(pair) bool) []pair {
 				rivals = append(slices.Clip(rivals), first)
 			}
 			for _, earlier := range rivals {
-				if p := (pair{later, earlier}); matches(p) && mine.meets(*variants[earlier.plist]) {
+				if p := (pair{later, earlier}); matches(p) && mine.Meets(*variants[earlier.plist]) {
 					found = append(found, p)
 					break
 				}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -20,11 +20,11 @@ var wholeCorpus = flag.Bool("whole-corpus", false, "round-trip the large real at
 func corpus(t testing.TB) (atlases []*atlas.Atlas) {
 	root := sharedtest.Path(t, "corpus")
 	keys := map[string]string{"eng-images": "aaaaaaaabbbbbbbbccccccccdddddddd", "untp-pvr": "7773cde6c377ab1aa14f8d0f71216046"}
-	found, _ := files.Expand([]string{root}, func(path string) bool { return files.HasExt(path, ".plist") })
+	found := new(game.Game).Select([]string{root}, game.IsPlist).Files
 	for _, file := range found {
 		key, err := texture.ParseKey(keys[filepath.Base(filepath.Dir(file.Path))])
 		sharedtest.Must(t, err)
-		loader := atlas.Loader{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios", "res_ios")}}
+		loader := game.Game{Options: game.Options{Key: key, SearchPaths: []string{filepath.Join(root, "searchpath-pkm", "Resources_ios", "res_ios")}}}
 		if a, err := loader.Open(file.Path); err == nil && a.TextureErr == nil {
 			atlases = append(atlases, a)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
@@ -69,14 +70,15 @@ func (j *job) inheritPixelFormat(records []*record) {
 }
 
 // findImages passes over the textures of an earlier run, which may lie among its sources.
-func findImages(paths []string, out string) ([]files.Found, error) {
+func findImages(paths []string, out string) ([]game.File, error) {
 	earlier := fileSet{}
 	for _, page := range listFolder(filepath.Dir(out)).pagesOf(out) {
 		earlier.add(page.texture)
 	}
-	found, problems := files.Expand(paths, func(path string) bool {
+	selected := new(game.Game).Select(paths, func(path string) bool {
 		return texture.HasExtension(path) && !strings.HasSuffix(path, twinSuffix) && !earlier.has(path)
 	})
+	found, problems := selected.Files, selected.Problems
 	unpacked := func(dir string) bool { return files.Exists(filepath.Join(dir, manifestName)) }
 	switch {
 	case len(problems) > 0:
@@ -89,7 +91,7 @@ func findImages(paths []string, out string) ([]files.Found, error) {
 	return found, nil
 }
 
-func (j *job) load(file files.Found, r *record) (sprite, error) {
+func (j *job) load(file game.File, r *record) (sprite, error) {
 	defer j.advance()
 	if files.HasExt(file.Path, ".plist") {
 		return sprite{}, fmt.Errorf("%s: is a plist, and pack takes images; use atlas repack", file.Path)
@@ -111,7 +113,7 @@ func (j *job) load(file files.Found, r *record) (sprite, error) {
 	return s, nil
 }
 
-func rootOf(file files.Found) string {
+func rootOf(file game.File) string {
 	if file.Root == "" {
 		return path.Dir(file.Path)
 	}

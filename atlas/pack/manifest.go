@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
@@ -103,7 +104,7 @@ func fileKey(file string) string {
 type manifests map[string]map[string]*record
 
 // recordOf looks in the image's folder and in those above it, up to the one that was given.
-func (known manifests) recordOf(file files.Found) (*record, error) {
+func (known manifests) recordOf(file game.File) (*record, error) {
 	for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
 		if known[dir] == nil {
 			m, err := readManifest(dir)

@@ -6,10 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/config"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/diag"
 )
 
 // The exit codes.
@@ -29,16 +29,16 @@ type app struct {
 	stderr io.Writer
 
 	format string // one of those that the command offers
-	loader *atlas.Loader
+	game   *game.Game
 	config *config.Config // empty without an atlas.toml
 
-	ignored    []string // the files that find passed over
 	hadProblem bool
 }
 
 // run is the whole program. It returns the exit code.
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: report.NewOutput(stdout), stderr: stderr, loader: &atlas.Loader{}, config: &config.Config{}}
+	a := &app{stdin: stdin, stdout: report.NewOutput(stdout), stderr: stderr, game: &game.Game{}, config: &config.Config{}}
+	a.game.Progress = func(step string, total int) game.Progress { return report.NewProgress(stderr, step, int64(total)) }
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.Execute()
@@ -68,7 +68,7 @@ func (a *app) problem(err error) {
 		return
 	}
 	a.hadProblem = true
-	a.say(report.Bad, "error", err.Error())
+	a.tell(diag.From(err))
 }
 
 // problems reports each error that is not nil.
@@ -81,9 +81,7 @@ func (a *app) problems(errs []error) {
 }
 
 // warn tells the user something that does not change the exit code.
-func (a *app) warn(format string, args ...any) {
-	a.say(report.Caution, "warning", fmt.Sprintf(format, args...))
-}
+func (a *app) warn(format string, args ...any) { a.tell(diag.Warningf("", 0, format, args...)) }
 
 func (a *app) warnAll(warnings []string) {
 	for _, warning := range warnings {
@@ -91,23 +89,29 @@ func (a *app) warnAll(warnings []string) {
 	}
 }
 
-// print prints a result as JSON or as text.
-func (a *app) print(result interface{ Text(io.Writer) }) error {
+// tell prints diagnostics on stderr. They do not change the exit code.
+func (a *app) tell(diagnostics ...diag.Diagnostic) {
+	_ = a.stdout.Flush() // keeps the two streams in order; run reports a failure
+	out := report.NewOutput(a.stderr)
+	for _, d := range diagnostics {
+		report.Tell(out, d)
+	}
+	_ = out.Flush()
+}
+
+// print prints a command's report in the format that was asked for. It returns errFailed if the report says so.
+func (a *app) print(r report.Report) error {
+	if err := r.Write(a.stdout, a.format); err != nil || !r.Failed {
+		return err
+	}
+	return errFailed
+}
+
+// printOld prints a result as JSON or as text.
+func (a *app) printOld(result interface{ Text(io.Writer) }) error {
 	if a.format == "json" {
 		return report.JSON(a.stdout, result)
 	}
 	result.Text(a.stdout)
 	return nil
-}
-
-func (a *app) say(style report.Style, label, message string) {
-	_ = a.stdout.Flush() // keeps the two streams in order; run reports a failure
-	out := report.NewOutput(a.stderr)
-	fmt.Fprintf(out, "atlas: %s: %s\n", report.Paint(out, style, label), plain.Text(message))
-	_ = out.Flush()
-}
-
-// progress starts a bar on stderr, if that is a terminal.
-func (a *app) progress(label string, total int) *report.Progress {
-	return report.NewProgress(a.stderr, label, int64(total))
 }

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/config"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/bytesize"
 )
 
 type configFlags struct {
@@ -16,8 +16,8 @@ type configFlags struct {
 
 func (c *configFlags) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&c.path, "config", "", "the project's settings `file` (default: the nearest "+config.Name+" in or above the working folder)")
-	flags.BoolVar(&c.disabled, "no-config", false, "read no "+config.Name)
+	flags.StringVar(&c.path, "config", "", "the project's settings `file` (default: the nearest "+game.ConfigName+" in or above the working folder)")
+	flags.BoolVar(&c.disabled, "no-config", false, "read no "+game.ConfigName)
 	must(root.MarkPersistentFlagFilename("config", "toml"))
 	root.MarkFlagsMutuallyExclusive("config", "no-config")
 }
@@ -36,18 +36,36 @@ func (c *configFlags) apply(a *app, cmd *cobra.Command) (err error) {
 	if a.config, err = config.Read(c.path); err != nil {
 		return err
 	}
-	for name, value := range a.config.Flags(cmd.Name()) {
-		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed {
-			if err := cmd.Flags().Set(name, value); err != nil {
-				return fmt.Errorf("%s: %w", c.path, err)
-			}
-		}
+	if err := a.config.Game.Check(); err != nil {
+		return diag.At(c.path, 0, err)
 	}
-	for _, dir := range a.config.Folders() {
-		if !files.IsFolder(dir) {
-			return fmt.Errorf("%s: the search path %s is not a folder; check its spelling", c.path, dir)
-		}
-		a.loader.SearchPaths = append(a.loader.SearchPaths, dir)
+	typed := a.game.Options
+	a.game.Options = a.config.Game
+	o := &a.game.Options
+	o.Key, o.Engine, o.Progress, o.SearchPaths = typed.Key, typed.Engine, typed.Progress, append(typed.SearchPaths, o.SearchPaths...)
+	fromConfig(cmd, "device", &o.Engine.Device, a.config.Game.Engine.Device)
+	fromConfig(cmd, "default-format", &o.Engine.DefaultFormat, a.config.Game.Engine.DefaultFormat)
+	if typed.SearchOrder != nil {
+		o.SearchOrder = typed.SearchOrder
+	}
+	if typed.Resolutions != nil {
+		o.Resolutions = typed.Resolutions
 	}
 	return nil
+}
+
+// fromConfig gives an option the value that the config has for it, unless its flag was typed.
+func fromConfig[T comparable](cmd *cobra.Command, flag string, option *T, configured T) {
+	var unset T
+	if configured != unset && !cmd.Flags().Changed(flag) {
+		*option = configured
+	}
+}
+
+// budget is that of the flag, else that of the config, else nil.
+func (a *app) budget(cmd *cobra.Command, typed bytesize.Size) *bytesize.Size {
+	if cmd.Flags().Changed("budget") {
+		return &typed
+	}
+	return a.config.Budget
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/conversion"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
@@ -37,16 +38,17 @@ With --in-place, give any number of plists, folders and globs.`,
 			if inPlace == (output != "") {
 				return errors.New("give either -o OUT.plist or --in-place")
 			}
-			found := a.find(args, isPlist)
-			if err := checkConvertOutput(found, output); err != nil {
+			selected := a.game.Select(args, game.IsPlist)
+			if err := checkConvertOutput(selected.Files, output); err != nil {
 				return err
 			}
-			results, otherPlists := eachAtlas(a, found, func(opened *atlas.Atlas) conversion.Result {
+			results := game.EachAtlas(selected, selected.Files, func(opened *atlas.Atlas) conversion.Result {
 				return target.Write(opened, cmp.Or(output, opened.Path))
 			})
 			if len(results) == 0 {
-				return a.nothingFound("atlas", args, otherPlists)
+				return selected.Empty("atlas")
 			}
+			a.problems(selected.Problems)
 			return a.printConversions(results)
 		},
 	}
@@ -60,13 +62,13 @@ With --in-place, give any number of plists, folders and globs.`,
 	return cmd
 }
 
-func checkConvertOutput(found []files.Found, output string) error {
+func checkConvertOutput(found []game.File, output string) error {
 	switch {
 	case output == "" || len(found) == 0:
 		return nil
 	case len(found) > 1:
 		return fmt.Errorf("-o takes one plist, but there are %d; name one, or give --in-place", len(found))
-	case !isPlist(output):
+	case !game.IsPlist(output):
 		return fmt.Errorf("%s: give -o a name that ends in .plist", output)
 	case files.Same(found[0].Path, output):
 		return fmt.Errorf("%w, or add --in-place", files.WouldOverwrite(output))
@@ -84,5 +86,5 @@ func (a *app) printConversions(results []conversion.Result) error {
 		done.Converted = append(done.Converted, result)
 		a.warnAll(result.Warnings)
 	}
-	return a.print(done)
+	return a.printOld(done)
 }

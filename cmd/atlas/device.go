@@ -11,8 +11,8 @@ import (
 )
 
 // engineFlags adds the flags that decide what loading a texture does.
-func engineFlags(cmd *cobra.Command, engine *texture.Engine) {
-	devices := texture.Devices()
+func (a *app) engineFlags(cmd *cobra.Command) {
+	engine, devices := &a.game.Engine, texture.Devices()
 	choiceFlag(cmd, &engine.Device, "device", "the kind of GPU: "+alternatives(devices), devices...)
 	formats := append(texture.UploadFormats(), texture.Auto)
 	engine.DefaultFormat = texture.RGBA8888

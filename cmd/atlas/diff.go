@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/changes"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
@@ -27,7 +28,7 @@ type diffCommand struct {
 }
 
 func newDiffCommand(a *app) *cobra.Command {
-	d := diffCommand{app: a, comparer: changes.Comparer{Loader: a.loader, Progress: a.progress}}
+	d := diffCommand{app: a, comparer: changes.Comparer{Game: a.game}}
 	cmd := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Compare what a game would draw from two atlases or two trees",
@@ -68,7 +69,7 @@ The exit code is 1 if there is a difference.`,
 	cmd.Flags().IntVar(&d.comparer.Tolerance, "tolerance", 0, "pass over frames whose pixels are off by at most so many `levels` of 255")
 	cmd.Flags().BoolVar(&d.textconv, "textconv", false, "print one plist as a line a frame, for git diff")
 	must(cmd.MarkFlagFilename("output", "png"))
-	engineFlags(cmd, &d.comparer.Engine)
+	a.engineFlags(cmd)
 	a.offerFormats(cmd, "markdown")
 	return cmd
 }
@@ -80,14 +81,19 @@ func (d *diffCommand) compare(args []string) error {
 	if d.output != "" && !files.HasExt(d.output, ".png") {
 		return fmt.Errorf("%s: the picture is a PNG; give -o a name that ends in .png", d.output)
 	}
-	found := [2][]files.Found{d.find(args[:1], isPlist), d.find(args[1:], isPlist)}
-	if d.hadProblem && (len(found[0]) == 0 || len(found[1]) == 0) {
-		return nil
+	found := [2]*game.Selection{d.game.Select(args[:1], game.IsPlist), d.game.Select(args[1:], game.IsPlist)}
+	if problems := slices.Concat(found[0].Problems, found[1].Problems); len(problems) > 0 && (len(found[0].Files) == 0 || len(found[1].Files) == 0) {
+		return errors.Join(problems...)
 	}
-	before, after, otherPlists, unreadable := d.read(found)
+	before, after, unreadable := d.read(found)
+	both := game.Selection{
+		Args: args, Problems: slices.Concat(found[0].Problems, found[1].Problems),
+		Ignored: slices.Concat(found[0].Ignored, found[1].Ignored), OtherPlists: found[0].OtherPlists + found[1].OtherPlists,
+	}
 	if len(before)+len(after) == 0 {
-		return d.nothingFound("atlas", args, otherPlists)
+		return both.Empty("atlas")
 	}
+	d.problems(both.Problems)
 	result, err := d.comparer.Compare(before, after)
 	if err != nil {
 		return err
@@ -112,26 +118,25 @@ func (d *diffCommand) compare(args []string) error {
 
 // read takes snapshots of both trees. An atlas that cannot be read on one side
 // is left out of the other, where its frames would seem added or removed.
-func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Snapshot, otherPlists, unreadable int) {
+func (d *diffCommand) read(found [2]*game.Selection) (before, after []*changes.Snapshot, unreadable int) {
 	type outcome struct {
 		snapshot *changes.Snapshot
 		err      error
 	}
 	var trees [2][]*changes.Snapshot
 	unread := map[string]int{}
-	for side, keys := range treeKeys(found) {
-		outcomes, others := eachAtlas(d.app, found[side], func(opened *atlas.Atlas) (o outcome) {
+	for side, keys := range treeKeys([2][]game.File{found[0].Files, found[1].Files}) {
+		outcomes := game.EachAtlas(found[side], found[side].Files, func(opened *atlas.Atlas) (o outcome) {
 			o.snapshot, o.err = d.comparer.Take(opened, keys[opened.Path])
 			return o
 		})
-		otherPlists += others
-		unreadable += len(found[side]) - others
+		unreadable += len(found[side].Files) - found[side].OtherPlists
 		for _, key := range keys {
 			unread[key]++
 		}
 		for _, o := range outcomes {
 			if o.err != nil {
-				d.problem(o.err)
+				found[side].Problems = append(found[side].Problems, o.err)
 				continue
 			}
 			trees[side] = append(trees[side], o.snapshot)
@@ -140,12 +145,12 @@ func (d *diffCommand) read(found [2][]files.Found) (before, after []*changes.Sna
 		}
 	}
 	oneSided := func(s *changes.Snapshot) bool { return unreadable > 0 && unread[s.Key] > 0 }
-	return slices.DeleteFunc(trees[0], oneSided), slices.DeleteFunc(trees[1], oneSided), otherPlists, unreadable
+	return slices.DeleteFunc(trees[0], oneSided), slices.DeleteFunc(trees[1], oneSided), unreadable
 }
 
 // treeKeys maps each plist to its path within its tree. Two lone plists are
 // versions of each other, whatever their names.
-func treeKeys(found [2][]files.Found) (keys [2]map[string]string) {
+func treeKeys(found [2][]game.File) (keys [2]map[string]string) {
 	for side, tree := range found {
 		keys[side] = map[string]string{}
 		for _, file := range tree {

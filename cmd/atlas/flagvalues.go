@@ -12,6 +12,7 @@ import (
 	"github.com/atlas/atlas/texture"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
@@ -58,6 +59,29 @@ func sizeFlag(cmd *cobra.Command, target *bytesize.Size, name, usage string) {
 	cmd.Flags().Var(target, name, usage)
 	cmd.Flags().Lookup(name).DefValue = ""
 	must(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
+}
+
+// allowEmpty marks a flag whose empty value has a meaning.
+func allowEmpty(cmd *cobra.Command, name string) {
+	must(cmd.Flags().SetAnnotation(name, emptyAllowed, []string{}))
+}
+
+const emptyAllowed = "empty-allowed"
+
+// refuseEmpty keeps an unset variable, as in --baseline "$FILE", from turning a check off.
+func refuseEmpty(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		blank := len(values) == 0 || slices.ContainsFunc(values, func(value string) bool { return strings.TrimSpace(value) == "" })
+		// Flags of other types refuse an empty value as they parse it.
+		if _, allowed := flag.Annotations[emptyAllowed]; blank && !allowed && strings.HasPrefix(flag.Value.Type(), "string") {
+			err = fmt.Errorf("--%s is empty, as it would be from a variable that is not set; give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
 }
 
 // checkRange refuses a flag's value that lies outside its bounds, or is no number.

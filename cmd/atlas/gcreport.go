@@ -11,12 +11,11 @@ import (
 	"github.com/klauspost/compress/s2"
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/findings"
 	"github.com/atlas/atlas/cmd/atlas/internal/gcreport"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/cmd/atlas/internal/timeline"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/replay"
 )
@@ -43,6 +42,9 @@ destroyed node or a failed gate exits 1.`,
 		Args:              needArgs(1, 1),
 		ValidArgsFunction: completeFiles("jsonl", "gz"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if budget := a.budget(cmd, f.budget); budget != nil {
+				f.budget = *budget
+			}
 			options, grid, err := f.options(cmd.Flags().Changed)
 			if err != nil {
 				return err
@@ -67,7 +69,7 @@ destroyed node or a failed gate exits 1.`,
 			return f.print(a, result, options.Until != nil)
 		},
 	}
-	f.register(cmd)
+	f.register(a, cmd)
 	a.offerFormats(cmd, "markdown", "github", "junit", "html")
 	return cmd
 }
@@ -80,7 +82,7 @@ func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid
 		stdin = io.TeeReader(stdin, keeper)
 	}
 	pass := func(label string, stdin io.Reader, run func(*traceFile) error) error {
-		t, err := f.trace.openFor(label, a, path, stdin, f.uploads)
+		t, err := f.trace.openFor(label, a, path, stdin)
 		if err != nil {
 			return err
 		}
@@ -109,8 +111,8 @@ func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid
 const fewFindings = 12
 
 func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) (err error) {
-	found := &findings.Report{
-		Findings: result.Findings, Command: "atlas gc-report", Checked: []string{result.Trace}, Scope: result.Trace,
+	found := &report.Findings{
+		List: result.Findings, Command: "atlas gc-report", Checked: []string{result.Trace}, Scope: result.Trace,
 		Unfolded: f.all || len(result.Findings) <= fewFindings,
 	}
 	if result.Unlisted > 0 {
@@ -129,15 +131,15 @@ func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) 
 			page := gcreport.Page{Out: w, Result: result, Markdown: a.format == "markdown", All: f.all}
 			if page.Print(listTextures); result.Why != nil || result.Sweep != nil {
 				// The advice would bury the answer, but an exit code needs its cause.
-				found.Findings = slices.DeleteFunc(found.Findings, func(f finding.Finding) bool { return f.Severity != finding.Error })
-				if len(found.Findings) == 0 {
+				found.List = slices.DeleteFunc(found.List, func(f diag.Diagnostic) bool { return f.Severity != diag.Error })
+				if len(found.List) == 0 {
 					return nil
 				}
 			}
 		default:
 			found.Remarks = append(found.Remarks, gcreport.Summary(result))
 		}
-		return found.Write(w, a.format)
+		return report.Report{Page: found.Page, Findings: found}.Write(w, a.format)
 	}
 	if f.output == "" {
 		err = write(a.stdout)
@@ -148,7 +150,7 @@ func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) 
 		return err
 	}
 	if f.output != "" || a.format == "html" { // or the log would show no cause
-		first := found.Findings[0]
+		first := found.List[0]
 		a.warn("%s:%d: %s [%s]", first.Path, first.Line, first.Message, first.Rule)
 	}
 	return errFailed

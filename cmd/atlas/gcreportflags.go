@@ -12,12 +12,10 @@ import (
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/replay"
 	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/texture"
 )
 
 type gcReportFlags struct {
 	trace     traceFlags
-	uploads   texture.Engine
 	collector runtime.Collector
 	noGC      bool
 
@@ -31,7 +29,7 @@ type gcReportFlags struct {
 	output              string
 }
 
-func (f *gcReportFlags) register(cmd *cobra.Command) {
+func (f *gcReportFlags) register(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Int64Var(&f.collector.Idle, "idle", replay.DefaultIdle, "evict what has gone unused for this many `frames`")
 	flags.Int64Var(&f.collector.Interval, "interval", replay.DefaultInterval, "look for idle textures every so many `frames`")
@@ -50,7 +48,7 @@ func (f *gcReportFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.all, "all", false, "list everything, however long")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`; without --format, its extension chooses one")
 	f.trace.register(cmd)
-	engineFlags(cmd, &f.uploads)
+	a.engineFlags(cmd)
 }
 
 func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Options, grid replay.Grid, err error) {

@@ -4,15 +4,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
-	"github.com/atlas/atlas/texture"
 )
 
 func newInspectCommand(a *app) *cobra.Command {
-	var (
-		engine     texture.Engine
-		withFrames bool
-	)
+	var withFrames bool
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "List what is in atlases",
@@ -27,20 +24,21 @@ and an atlas whose texture is missing is listed all the same.`,
 		Args:              needArgs(1, -1),
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			found := a.find(args, isPlist)
-			withFrames = withFrames || len(found) == 1 || a.format == "json"
-			entries, otherPlists := eachAtlas(a, found, func(opened *atlas.Atlas) inventory.Atlas {
-				return inventory.Describe(opened, engine, withFrames)
+			selected := a.game.Select(args, game.IsPlist)
+			withFrames = withFrames || len(selected.Files) == 1 || a.format == "json"
+			entries := game.EachAtlas(selected, selected.Files, func(opened *atlas.Atlas) inventory.Atlas {
+				return inventory.Describe(opened, a.game.Engine, withFrames)
 			})
 			if len(entries) == 0 {
-				return a.nothingFound("atlas", args, otherPlists)
+				return selected.Empty("atlas")
 			}
-			list := inventory.New(entries, otherPlists)
+			a.problems(selected.Problems)
+			list := inventory.New(entries, selected.OtherPlists)
 			a.warnAll(list.Warnings())
-			return a.print(list)
+			return a.printOld(list)
 		},
 	}
 	cmd.Flags().BoolVar(&withFrames, "frames", false, "list the frames of every atlas")
-	engineFlags(cmd, &engine)
+	a.engineFlags(cmd)
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/ledger"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
@@ -15,7 +16,6 @@ import (
 )
 
 type memFlags struct {
-	engine    texture.Engine
 	budget    bytesize.Size
 	baseline  string
 	maxGrowth ledger.Allowance
@@ -48,7 +48,7 @@ Devices:
 		Args: needArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(a, cmd, args) },
 	}
-	engineFlags(cmd, &f.engine)
+	a.engineFlags(cmd)
 	sizeFlag(cmd, &f.budget, "budget", "exit 1 if the total is over this, such as 64MiB")
 	flags := cmd.Flags()
 	flags.StringVar(&f.baseline, "baseline", "", "show what has changed since this `file`, an earlier --json")
@@ -78,8 +78,8 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 	if baseline != nil {
 		costs.Compare(baseline, f.maxGrowth)
 	}
-	if cmd.Flags().Changed("budget") {
-		costs.SetBudget(f.budget)
+	if budget := a.budget(cmd, f.budget); budget != nil {
+		costs.SetBudget(*budget)
 	}
 	a.warnAll(costs.Warnings())
 	switch a.format {
@@ -102,9 +102,8 @@ func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
 	if isDump {
 		idle, why = []string{"device", "default-format"}, "a dump says what the game's own device held"
 	}
-	configured := a.config.Flags(cmd.Name())
 	for _, name := range idle {
-		if _, inConfig := configured[name]; cmd.Flags().Changed(name) && !inConfig {
+		if cmd.Flags().Changed(name) {
 			a.warn("--%s has no effect: %s", name, why)
 		}
 	}
@@ -115,33 +114,35 @@ func (f *memFlags) read(a *app, args []string) (*ledger.Ledger, error) {
 	if slices.Equal(args, []string{"-"}) {
 		return ledger.ReadDump(a.stdin, "stdin", int(f.dump))
 	}
-	found := a.find(args, func(path string) bool { return isPlist(path) || texture.HasExtension(path) })
+	selected := a.game.Select(args, func(path string) bool { return game.IsPlist(path) || texture.HasExtension(path) })
+	found := selected.Files
 	var (
-		plists []files.Found
+		plists []game.File
 		lone   []string
 	)
 	for _, file := range found {
 		switch {
-		case isPlist(file.Path):
+		case game.IsPlist(file.Path):
 			plists = append(plists, file)
 		case texture.HasExtension(file.Path) || isTexture(file.Path):
 			lone = append(lone, file.Path)
 		case len(found) == 1:
 			return f.readLog(file.Path)
 		default:
-			a.problem(fmt.Errorf("%s: not a plist or a texture; if it is a log with a cache dump, name it alone", file.Path))
+			selected.Problems = append(selected.Problems, fmt.Errorf("%s: not a plist or a texture; if it is a log with a cache dump, name it alone", file.Path))
 		}
 	}
-	atlases, otherPlists := eachAtlas(a, plists, ledger.PageOf)
-	progress := a.progress("reading", len(lone))
-	pages, problems := ledger.Gather(atlases, lone, a.loader.Key, progress)
+	atlases := game.EachAtlas(selected, plists, ledger.PageOf)
+	progress := a.game.Start("reading", len(lone))
+	pages, problems := ledger.Gather(atlases, lone, a.game.Key, progress)
 	progress.Done()
-	a.problems(problems)
+	selected.Problems = append(selected.Problems, problems...)
 	if len(pages) == 0 {
-		return nil, a.nothingFound("atlas or texture", args, otherPlists)
+		return nil, selected.Empty("atlas or texture")
 	}
-	costs := ledger.Price(pages, f.engine)
-	costs.OtherPlists = otherPlists
+	a.problems(selected.Problems)
+	costs := ledger.Price(pages, a.game.Engine)
+	costs.OtherPlists = selected.OtherPlists
 	return costs, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/ledger"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
@@ -76,7 +77,7 @@ func benchmarkMem(b *testing.B, tree string) {
 		pricing += time.Since(start)
 
 		start = time.Now()
-		found, _ := files.Expand([]string{tree}, texture.HasExtension)
+		found := new(game.Game).Select([]string{tree}, texture.HasExtension).Files
 		parallel.Each(len(found), func(i int) { _, _ = texture.Decode(found[i].Path, texture.Key{}) })
 		decoding += time.Since(start)
 	}

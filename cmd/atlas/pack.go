@@ -34,7 +34,7 @@ back and compared with its image.`,
 			if err != nil {
 				return err
 			}
-			progress := a.progress("packing", -1)
+			progress := a.game.Start("packing", -1)
 			opts.Progress = func() { progress.Add(1) }
 			result, err := pack.Files(cmd.Context(), args, flags.out, opts)
 			progress.Done()
@@ -48,7 +48,7 @@ back and compared with its image.`,
 			return a.printPacked(summary)
 		},
 	}
-	flags.register(cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
+	flags.register(a, cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
 	must(cmd.MarkFlagFilename("output", "plist"))
 	return cmd
 }
@@ -56,7 +56,7 @@ back and compared with its image.`,
 // printPacked is how pack and repack end.
 func (a *app) printPacked(summary *packed.Summary) error {
 	a.warnAll(summary.Warnings)
-	if err := a.print(summary); err != nil || len(summary.Stale) == 0 {
+	if err := a.printOld(summary); err != nil || len(summary.Stale) == 0 {
 		return err
 	}
 	return errFailed

@@ -20,7 +20,7 @@ type packFlags struct {
 }
 
 // register adds the flags. The two defaults are only words for the help.
-func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDefault string) {
+func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault, sizeDefault string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&f.out, "output", "o", "", outUsage)
@@ -53,13 +53,13 @@ func (f *packFlags) register(cmd *cobra.Command, outUsage, formatDefault, sizeDe
 	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format has fewer bits")
 	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
 	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, as a `percentage`")
-	engineFlags(cmd, &f.Engine)
+	a.engineFlags(cmd)
 }
 
 // options returns what the flags ask for, once they have been parsed.
 func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
 	opts := f.Options
-	opts.Key = a.loader.Key
+	opts.Key, opts.Engine = a.game.Key, a.game.Engine
 	if cmd.Flags().Changed("extrude") {
 		opts.Extrude = &f.extrude
 	}

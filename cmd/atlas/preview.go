@@ -47,7 +47,7 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 				return err
 			}
 			options := flags.options
-			options.Loader, options.Warn, options.Replay = a.loader, warnOnce(a), flags.replay(a)
+			options.Game, options.Warn, options.Replay = a.game, warnOnce(a), flags.replay(a)
 			painter := &preview.Painter{Kind: flags.backend, Fallback: func(why error) { a.warn("drawing in software: %v", why) }}
 			defer painter.Close()
 			if flags.window {
@@ -57,7 +57,7 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 			if err != nil {
 				return err
 			}
-			flags.job.Progress = a.progress
+			flags.job.Progress = a.game.Start
 			result, err := opened.Render(flags.job)
 			if err != nil {
 				return err
@@ -73,14 +73,14 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 			return err
 		},
 	}
-	flags.register(cmd)
+	flags.register(a, cmd)
 	return cmd
 }
 
 func (f *previewFlags) replay(a *app) preview.Replay {
 	warn := warnOnce(a)
 	return func(config runtime.Config) (*runtime.Engine, image.Point, error) {
-		t, err := f.trace.open(a, f.options.Path, f.options.Uploads)
+		t, err := f.trace.open(a, f.options.Path)
 		if err != nil {
 			return nil, image.Point{}, err
 		}

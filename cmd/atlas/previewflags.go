@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/preview"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
@@ -34,7 +35,7 @@ type previewFlags struct {
 
 var backgrounds = map[string]string{"transparent": "#00000000", "black": "#000000", "grey": "#808080", "white": "#ffffff"}
 
-func (f *previewFlags) register(cmd *cobra.Command) {
+func (f *previewFlags) register(a *app, cmd *cobra.Command) {
 	o, job, flags := &f.options, &f.job, cmd.Flags()
 	names := slices.Sorted(maps.Keys(backgrounds))
 	flags.StringVarP(&job.Output, "output", "o", "", "the `file` to write: .png, or with --animate also .gif")
@@ -56,7 +57,7 @@ func (f *previewFlags) register(cmd *cobra.Command) {
 	flags.Int64Var(&o.AtFrame, "at-frame", 0, "draw frame `N` of a trace, or of a scene at 60 frames a second")
 	flags.StringVar(&f.size, "size", "", "the screen of a scene or a trace, as `WIDTHxHEIGHT`")
 	f.trace.register(cmd)
-	engineFlags(cmd, &o.Uploads)
+	a.engineFlags(cmd)
 
 	flags.BoolVar(&o.Overdraw, "overdraw", false, "colour each pixel by how many times it is drawn")
 	flags.BoolVar(&f.explain, "explain", false, "list the draw calls, what ended each, and what sharing an atlas would save")
@@ -129,11 +130,11 @@ func (a *app) oneFile(arg string) (string, error) {
 	if arg == "-" {
 		return arg, nil
 	}
-	found, problems := files.Expand([]string{arg}, func(path string) bool {
+	selected := a.game.Select([]string{arg}, func(path string) bool {
 		_, err := preview.InputOf(path)
 		return err == nil
 	})
-	switch {
+	switch found, problems := selected.Files, selected.Problems; {
 	case len(problems) > 0:
 		return "", problems[0]
 	case len(found) == 0:
@@ -141,12 +142,12 @@ func (a *app) oneFile(arg string) (string, error) {
 	case len(found) > 1:
 		return "", fmt.Errorf("%s stands for %s, and a preview shows one; name it, such as %s", arg, plain.Count(len(found), "file"), found[0].Path)
 	}
-	return found[0].Path, nil
+	return selected.Files[0].Path, nil
 }
 
 func (f *previewFlags) checkInput(given func(string) bool) error {
 	switch o := f.options; {
-	case len(o.Names) > 0 && (o.Input != preview.Plist || isPlist(o.Names[0])):
+	case len(o.Names) > 0 && (o.Input != preview.Plist || game.IsPlist(o.Names[0])):
 		return fmt.Errorf("%s follows %s, but a preview shows one file; only the names of frames may follow a plist, and --atlas adds another", o.Names[0], o.Path)
 	case o.Input == preview.Trace && !given("at-frame"):
 		return fmt.Errorf("%s is a trace; choose its moment with --at-frame N", o.Path)

@@ -26,16 +26,16 @@ func recipe(t *testing.T, heading string) []byte {
 	return block[1]
 }
 
-// A game is a git repository whose first commit holds the demo's resources and the manual's config.
-type game struct {
+// A checkout is a git repository whose first commit holds the demo's resources and the manual's config.
+type checkout struct {
 	t   *testing.T
 	dir string
 }
 
-func newGame(t *testing.T) game {
+func newCheckout(t *testing.T) checkout {
 	sharedtest.Tool(t, "git")
 	sharedtest.Tool(t, "bash")
-	g := game{t, t.TempDir()}
+	g := checkout{t, t.TempDir()}
 	sharedtest.Must(t, os.CopyFS(filepath.Join(g.dir, "res"), os.DirFS(sharedtest.Root(t, "testdata", "demo", "res"))))
 	sharedtest.Must(t, os.WriteFile(filepath.Join(g.dir, "atlas.toml"), recipe(t, "Check a game in CI"), 0o666))
 	g.expect(true, "", "git init -q && git config user.name A && git config user.email a@example.com && git add . && git commit -qm first")
@@ -43,7 +43,7 @@ func newGame(t *testing.T) game {
 }
 
 // expect runs steps as a CI job does, up to the first that fails, and checks the outcome and the log with the summary.
-func (g game) expect(passes bool, says string, steps ...string) {
+func (g checkout) expect(passes bool, says string, steps ...string) {
 	g.t.Helper()
 	temp := g.t.TempDir()
 	summary := filepath.Join(temp, "summary")
@@ -77,7 +77,7 @@ func TestGitHubRecipe(t *testing.T) {
 	}
 	job = withoutInstall(job)
 
-	g := newGame(t)
+	g := newCheckout(t)
 	g.expect(true, "", "perl -pi -e s/heart.png/life.png/ res/hero.plist && git commit -qam rename")
 	g.expect(true, "was heart.png", job...)
 	g.expect(true, "", "for n in 1 2 3; do cp res/boss.pvr.ccz res/$n.pvr.ccz; done && git add . && git commit -qm grow")
@@ -98,7 +98,7 @@ func TestGitLabRecipe(t *testing.T) {
 	sharedtest.Must(t, yaml.Unmarshal(recipe(t, "GitLab"), &pipeline))
 	job := withoutInstall(pipeline.Atlases.Script)
 
-	g := newGame(t)
+	g := newCheckout(t)
 	g.expect(true, "4.9 MiB in 5 textures", job...)
 	g.expect(true, "", "rm res/hero.png")
 	g.expect(false, "[texture-missing]", job...)
@@ -107,7 +107,7 @@ func TestGitLabRecipe(t *testing.T) {
 
 func TestHookRecipe(t *testing.T) {
 	t.Parallel()
-	g := newGame(t)
+	g := newCheckout(t)
 	sharedtest.Must(t, os.WriteFile(filepath.Join(g.dir, ".git", "hook"), recipe(t, "A pre-commit hook"), 0o666))
 	g.expect(true, "", "mkdir -p .git/hooks && install .git/hook .git/hooks/pre-commit && touch notes && git add notes && git commit -qm notes")
 	g.expect(true, "", "mv res/hero.png res/rabbit.png && perl -pi -e s/hero.png/rabbit.png/ res/hero.plist")

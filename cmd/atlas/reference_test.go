@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
@@ -44,7 +44,7 @@ func checkGenerated(t *testing.T, page, want string) {
 func TestGeneratedCommandReference(t *testing.T) {
 	const width = 116
 	var page strings.Builder
-	root := newRootCommand(&app{stdout: report.NewOutput(io.Discard), loader: &atlas.Loader{}})
+	root := newRootCommand(&app{stdout: report.NewOutput(io.Discard), game: &game.Game{}})
 	fmt.Fprintf(&page, "\n## Flags of every command\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(width))
 	for _, cmd := range root.Commands() {
 		if cmd.Long == "" || cmd.Example == "" {

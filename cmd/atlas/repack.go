@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/cmd/atlas/internal/packed"
 	"github.com/atlas/atlas/internal/files"
@@ -45,17 +46,16 @@ and compared with the original.`,
 			if err := opts.Check(); err != nil {
 				return err
 			}
-			found := a.find(args, isPlist)
-			atlases, otherPlists := eachAtlas(a, found, read)
-			if len(atlases) == 0 || a.hadProblem && isPlist(flags.out) { // a merge is whole or not at all
-				return a.nothingFound("atlas", args, otherPlists)
+			selected, atlases, err := selectAtlases(a, args, read)
+			if err != nil || a.hadProblem && game.IsPlist(flags.out) { // a merge is whole or not at all
+				return err
 			}
 			for _, opened := range atlases {
 				writer.Spare(opened)
 			}
 
-			summary, jobs := packed.New(flags.check, opts.Engine), repackJobs(atlases, found, flags.out)
-			progress := a.progress("repacking", len(jobs))
+			summary, jobs := packed.New(flags.check, opts.Engine), repackJobs(atlases, selected, flags.out)
+			progress := a.game.Start("repacking", len(jobs))
 			var errs []error
 			for _, job := range jobs {
 				result, err := pack.Repack(cmd.Context(), job.atlases, job.out, opts)
@@ -70,7 +70,7 @@ and compared with the original.`,
 			return a.printPacked(summary)
 		},
 	}
-	flags.register(cmd, "the plist to merge into, or the folder for each atlas on its own (`path`)", "the input's", "2048, or the input's longest side")
+	flags.register(a, cmd, "the plist to merge into, or the folder for each atlas on its own (`path`)", "the input's", "2048, or the input's longest side")
 	cmd.Flags().BoolVar(&writer.InPlace, "in-place", false, "replace the inputs")
 	read = premultipliedFlag(cmd)
 	return cmd
@@ -81,12 +81,12 @@ type repackJob struct {
 	out     string
 }
 
-func repackJobs(atlases []*atlas.Atlas, found []files.Found, out string) []repackJob {
-	if isPlist(out) {
+func repackJobs(atlases []*atlas.Atlas, selected *game.Selection, out string) []repackJob {
+	if game.IsPlist(out) {
 		return []repackJob{{atlases, out}}
 	}
 	var borrowers, owners []repackJob
-	relative := files.Relative(found)
+	relative := selected.Relative()
 	for _, opened := range atlases {
 		job := repackJob{[]*atlas.Atlas{opened}, opened.Path}
 		if out != "" {

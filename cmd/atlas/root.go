@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
@@ -58,25 +57,29 @@ func (g *globalFlags) register(a *app, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&g.json, "json", false, "short for --format json")
 	flags.StringVar(&g.key, "ccz-key", "", "the game's `key` for encrypted CCZ textures, 32 hex digits (or set ATLAS_CCZ_KEY)")
-	flags.StringArrayVar(&a.loader.SearchPaths, "search-path", nil, "another `folder` to search for a plist's texture, and for the files that a trace or a scene names (repeatable)")
+	flags.StringArrayVar(&a.game.SearchPaths, "search-path", nil, "another `folder` to search for a plist's texture, and for the files that a trace or a scene names (repeatable)")
+	flags.StringArrayVar(&a.game.SearchOrder, "search-order", nil, "a `folder` that the game's paths start from; the first that has a file wins (repeatable)")
+	flags.StringArrayVar(&a.game.Resolutions, "resolution", nil, "a resolution `folder`, such as hd, to try for each file before its own (repeatable)")
 	must(root.MarkPersistentFlagDirname("search-path"))
+	must(root.MarkPersistentFlagDirname("search-order"))
 	g.configFlags.register(root)
 }
 
 func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
+	if err := refuseEmpty(cmd); err != nil {
+		return err
+	}
 	if g.json {
 		if cmd.Flags().Changed("format") && a.format != "json" {
 			return fmt.Errorf("--json and --format %s disagree; give one of them", a.format)
 		}
 		a.format = "json"
 	}
-	if a.loader.Key, err = texture.ParseKey(cmp.Or(g.key, os.Getenv("ATLAS_CCZ_KEY"))); err != nil {
+	if a.game.Key, err = texture.ParseKey(cmp.Or(g.key, os.Getenv("ATLAS_CCZ_KEY"))); err != nil {
 		return fmt.Errorf("--ccz-key or ATLAS_CCZ_KEY: %w", err)
 	}
-	for _, dir := range a.loader.SearchPaths {
-		if !files.IsFolder(dir) {
-			return fmt.Errorf("the search path %s is not a folder; check its spelling", dir)
-		}
+	if err := a.game.Check(); err != nil {
+		return err
 	}
 	return g.configFlags.apply(a, cmd)
 }

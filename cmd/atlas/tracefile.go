@@ -11,12 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
-	"github.com/atlas/atlas/texture"
 )
 
 // traceFlags say where the files that a trace names are.
@@ -47,12 +46,12 @@ func (t *traceFile) Close() {
 }
 
 // open starts reading the trace at path, or standard input for "-".
-func (f *traceFlags) open(a *app, path string, uploads texture.Engine) (*traceFile, error) {
-	return f.openFor("replaying", a, path, a.stdin, uploads)
+func (f *traceFlags) open(a *app, path string) (*traceFile, error) {
+	return f.openFor("replaying", a, path, a.stdin)
 }
 
 // openFor is open with a label for the progress bar.
-func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader, uploads texture.Engine) (*traceFile, error) {
+func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader) (*traceFile, error) {
 	source, name, total := io.NopCloser(stdin), "stdin", -1
 	if path != "-" {
 		file, size, err := files.Open(path)
@@ -61,7 +60,7 @@ func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader,
 		}
 		source, name, total = file, files.Slash(path), int(size)
 	}
-	t := &traceFile{source: source, progress: a.progress(label, total)}
+	t := &traceFile{source: source, progress: report.NewProgress(a.stderr, label, int64(total))}
 	var err error
 	if t.Reader, err = trace.NewReader(name, io.TeeReader(source, t.progress)); err == nil {
 		t.paths, err = f.paths(path, t.Header)
@@ -70,7 +69,7 @@ func (f *traceFlags) openFor(label string, a *app, path string, stdin io.Reader,
 		t.Close()
 		return nil, err
 	}
-	t.assets = &runtime.Assets{Loader: a.loader, Locate: t.paths.Locate, Uploads: uploads}
+	t.assets = &runtime.Assets{Game: a.game, Locate: t.paths.Locate}
 	return t, nil
 }
 
@@ -97,7 +96,7 @@ func (f *traceFlags) paths(tracePath string, header trace.Header) (trace.Paths, 
 // explain adds the way out to the error of a replay that did not find a file.
 func (t *traceFile) explain(err error) error {
 	missing, ok := errors.AsType[*runtime.LoadError](err)
-	if _, ofPlist := errors.AsType[*atlas.MissingTextureError](err); !ok || ofPlist || !errors.Is(err, fs.ErrNotExist) {
+	if !ok || diag.From(missing.Err).Fix != "" || !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if prefix, ok := guessPrefix(t.paths.Root, missing.Path); ok {

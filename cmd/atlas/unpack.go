@@ -34,22 +34,21 @@ and atlas pack reads it.`,
 			if out == "" {
 				return errors.New("say where the images go, as in -o art/")
 			}
-			found := a.find(args, isPlist)
-			atlases, otherPlists := eachAtlas(a, found, read)
-			if len(atlases) == 0 {
-				return a.nothingFound("atlas", args, otherPlists)
+			selected, atlases, err := selectAtlases(a, args, read)
+			if err != nil {
+				return err
 			}
 			var writer pack.Writer
 			for _, opened := range atlases {
 				writer.Spare(opened)
 			}
 
-			summary, relative := packed.NewUnpacked(), files.Relative(found)
-			progress := a.progress("unpacking", len(atlases))
+			summary, relative := packed.NewUnpacked(), selected.Relative()
+			progress := a.game.Start("unpacking", len(atlases))
 			var errs []error
 			for _, opened := range atlases {
 				dir := files.Slash(out)
-				if name := relative[opened.Path]; len(found)-otherPlists > 1 {
+				if name := relative[opened.Path]; len(selected.Files)-selected.OtherPlists > 1 {
 					dir = path.Join(dir, files.TrimExt(name))
 				}
 				result, err := pack.Unpack(cmd.Context(), opened, dir)
@@ -62,7 +61,7 @@ and atlas pack reads it.`,
 			progress.Done()
 			a.problems(errs)
 			a.warnAll(summary.Warnings)
-			return a.print(summary)
+			return a.printOld(summary)
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `folder` to write into")

@@ -6,13 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/cmd/atlas/internal/gate"
+	"github.com/atlas/atlas/diag"
 )
 
 func newValidateCommand(a *app) *cobra.Command {
 	var (
-		g         = gate.Gate{FailOn: lint.Error}
+		g         = gate.Gate{FailOn: diag.Error}
 		explain   string
 		listRules bool
 	)
@@ -30,6 +32,8 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
   atlas validate --explain bleed`,
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			fromConfig(cmd, "fail-on", &g.FailOn, a.config.Validate.FailOn)
+			fromConfig(cmd, "baseline", &g.Baseline, a.config.Validate.Baseline)
 			switch {
 			case cmd.Flags().Changed("explain"):
 				return gate.Explain(a.stdout, a.format, explain)
@@ -45,7 +49,7 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 		},
 	}
 	flags := cmd.Flags()
-	choiceFlag(cmd, &g.FailOn, "fail-on", "the least severity that exits 1: error, warning or note", lint.Error, lint.Warning, lint.Note)
+	choiceFlag(cmd, &g.FailOn, "fail-on", "the least severity that exits 1: error, warning or note", diag.Error, diag.Warning, diag.Note)
 	flags.BoolVar(&g.Checker.NoPixels, "no-pixels", false, "decode no textures, and skip the rules that need them")
 	flags.StringSliceVar(&g.Only, "only", nil, "run only these `rules`")
 	flags.StringSliceVar(&g.Skip, "skip", nil, "do not run these `rules`")
@@ -54,7 +58,8 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 	flags.BoolVar(&g.UpdateBaseline, "update-baseline", false, "accept this run's findings, and write them to the baseline")
 	flags.StringVar(&explain, "explain", "", "say what a `rule` finds and why, and check nothing")
 	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
-	engineFlags(cmd, &g.Checker.Engine)
+	allowEmpty(cmd, "baseline") // to run without the configured one
+	a.engineFlags(cmd)
 	a.offerFormats(cmd, "github", "sarif", "junit", "markdown")
 	must(cmd.MarkFlagFilename("baseline", "json"))
 	for _, name := range []string{"explain", "only", "skip"} {
@@ -64,23 +69,22 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 }
 
 func (a *app) validate(g *gate.Gate, args []string) error {
-	g.Version, g.Config, g.Checker.Loader = release(), a.config, a.loader
+	g.Version, g.Config, g.Checker.Game = release(), a.config, a.game
 	if err := g.Prepare(); err != nil {
 		return err
 	}
-	found := a.find(args, isPlist)
-	progress := a.progress("checking", len(found))
-	g.Checker.Elsewhere, g.Checker.Progress = a.ignored, func() { progress.Add(1) }
+	selected := a.game.Select(args, game.IsPlist)
+	found := selected.Files
+	progress := a.game.Start("checking", len(found))
+	g.Checker.Elsewhere, g.Checker.Progress = selected.Ignored, func() { progress.Add(1) }
 	outcome := g.Run(found)
 	progress.Done()
-	a.problems(outcome.Problems)
+	selected.Problems, selected.OtherPlists = append(selected.Problems, outcome.Problems...), outcome.OtherPlists+outcome.Animations
 	if outcome.Atlases == 0 {
-		return a.nothingFound("atlas", args, outcome.OtherPlists+outcome.Animations)
+		return selected.Empty("atlas")
 	}
-	if err := outcome.Write(a.stdout, a.format); err != nil || !outcome.Failed() {
-		return err
-	}
-	return errFailed
+	a.problems(selected.Problems)
+	return a.print(outcome.Report())
 }
 
 // completeRules completes the last of a list of rule ids.

@@ -17,8 +17,8 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
@@ -84,7 +84,7 @@ func BenchmarkValidate(b *testing.B) {
 }
 
 func againstDecoding(b *testing.B, tree string) {
-	found, _ := files.Expand([]string{tree}, isPlist)
+	found := new(game.Game).Select([]string{tree}, game.IsPlist).Files
 	var textures []string
 	for _, file := range found {
 		if opened, err := new(atlas.Loader).Open(file.Path); err == nil && opened.TextureErr == nil {

@@ -1,7 +1,7 @@
 package files
 
 import (
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +41,12 @@ func Real(path string) string {
 	return path
 }
 
+// Below returns the path of a file from a folder, and whether the folder holds it or is it.
+func Below(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(Abs(dir), Abs(path))
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
 // Exists reports whether path leads to a file or a folder.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
@@ -70,5 +76,5 @@ func CheckOutput(output string, inputs ...string) error {
 
 // WouldOverwrite is the error for an output that is an input.
 func WouldOverwrite(path string) error {
-	return fmt.Errorf("%s: is an input, and would be overwritten; choose another output", path)
+	return &Error{Path: path, Err: errors.New("is an input, and would be overwritten"), Fix: "choose another output"}
 }

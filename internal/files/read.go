@@ -1,4 +1,4 @@
-// Package files finds and reads inputs, and writes outputs whole or not at all.
+// Package files reads inputs, and writes outputs whole or not at all.
 package files
 
 import (
@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,23 +15,29 @@ import (
 	"github.com/atlas/atlas/internal/bytesize"
 )
 
-// Error is a failure of the file system, worded as "path: cause".
+// Error is a failure of the file system.
 type Error struct {
 	Path string
 	Err  error
+	Fix  string // may be empty
 }
 
 func (e *Error) Error() string {
+	return strings.TrimSuffix(e.Path+": "+e.Cause()+"; "+e.Fix, "; ")
+}
+
+// Cause words Err.
+func (e *Error) Cause() string {
 	if errors.Is(e.Err, fs.ErrNotExist) {
-		return e.Path + ": no such file or folder"
+		return "no such file or folder"
 	}
-	return e.Path + ": " + e.Err.Error()
+	return e.Err.Error()
 }
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// failure drops the system call and the temporary name from an error of package os.
-func failure(path string, err error) error {
+// Failure drops the system call and the temporary name from an error of package os.
+func Failure(path string, err error) *Error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
@@ -43,25 +50,25 @@ func failure(path string, err error) error {
 // since opening a named pipe would wait for ever.
 func Open(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
-	if err == nil {
-		err = requireRegular(info)
-	}
 	if err != nil {
-		return nil, 0, failure(path, err)
+		return nil, 0, Failure(path, err)
+	}
+	if err := requireRegular(path, info); err != nil {
+		return nil, 0, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, 0, failure(path, err)
+		return nil, 0, Failure(path, err)
 	}
 	return file, info.Size(), nil
 }
 
-func requireRegular(info fs.FileInfo) error {
+func requireRegular(path string, info fs.FileInfo) error {
 	switch {
 	case info.IsDir():
-		return errors.New("is a folder; name a file")
+		return &Error{Path: path, Err: errors.New("is a folder"), Fix: "name a file"}
 	case !info.Mode().IsRegular():
-		return errors.New("is a pipe, socket or device; name an ordinary file")
+		return &Error{Path: path, Err: errors.New("is a pipe, socket or device"), Fix: "name an ordinary file"}
 	}
 	return nil
 }
@@ -74,12 +81,12 @@ func Read(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	if size > limit {
-		return nil, failure(path, fmt.Errorf("is %v, past the limit of %v for such a file; check that it is the right one",
-			bytesize.Size(size), bytesize.Size(limit)))
+		err := fmt.Errorf("is %v, past the limit of %v for such a file", bytesize.Size(size), bytesize.Size(limit))
+		return nil, &Error{Path: path, Err: err, Fix: "check that it is the right one"}
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, failure(path, err)
+		return nil, Failure(path, err)
 	}
 	return data, nil
 }

@@ -56,8 +56,8 @@ func (b *Batch) Add(path string, write func(io.Writer) error) (temp string, err 
 		return path, writeDevice(path, write)
 	}
 	if replaces {
-		if err := requireRegular(old); err != nil {
-			return "", failure(path, err)
+		if err := requireRegular(path, old); err != nil {
+			return "", err
 		}
 	}
 	file, err := b.create(path, target)
@@ -122,13 +122,8 @@ func fill(path string, file *os.File, write func(io.Writer) error) error {
 }
 
 func cannotWrite(path string, err error) error {
-	return &Error{Path: path, Err: writeError{errors.Unwrap(failure(path, err))}}
-}
-
-type writeError struct{ cause error }
-
-func (e writeError) Error() string {
-	return "cannot write: " + e.cause.Error() + "; check the folder's permissions and free space"
+	cause := errors.New("cannot write: " + Failure(path, err).Err.Error())
+	return &Error{Path: path, Err: cause, Fix: "check the folder's permissions and free space"}
 }
 
 // Remove has Commit delete an earlier output, once the new ones are in place.
@@ -152,7 +147,7 @@ func (b *Batch) Commit() error {
 	}
 	for _, path := range b.stale {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return failure(path, err)
+			return Failure(path, err)
 		}
 	}
 	return nil

@@ -17,8 +17,8 @@ import (
 )
 
 // bigGame has 300 atlases of 60 frames, from 256 KiB to 4 MiB.
-func bigGame() game {
-	g := game{sides: map[string]int{}, plists: map[string]sheet{}}
+func bigGame() gameFiles {
+	g := gameFiles{sides: map[string]int{}, plists: map[string]sheet{}}
 	for i := range 300 {
 		s := sheet{texture: fmt.Sprintf("atlas%d.png", i)}
 		for j := range 60 {

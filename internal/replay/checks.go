@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
@@ -14,7 +14,7 @@ import (
 func checkMisses(h *history, n *notes) {
 	for _, alike := range groupBy(h.result.Misses, func(m Miss) [2]string { return [2]string{m.Sprite, m.RemovedBy} }) {
 		m := alike[0]
-		f := finding.Finding{Line: m.Line, Frame: m.Sprite}
+		f := diag.Diagnostic{Line: m.Line, Frame: m.Sprite}
 		var cause string
 		switch m.RemovedBy {
 		case "":
@@ -40,7 +40,7 @@ func checkOverReleases(h *history, n *notes) {
 		if m.dead {
 			effect = "when it is already destroyed"
 		}
-		n.add(finding.Finding{Line: m.line, Fix: "drop this release, or give it a retain to match"},
+		n.add(diag.Diagnostic{Line: m.line, Fix: "drop this release, or give it a retain to match"},
 			"node %q is over-released %s: no retain matches this release, %s", m.node, h.at(m.frame), effect)
 	}
 }
@@ -48,7 +48,7 @@ func checkOverReleases(h *history, n *notes) {
 func checkDanglings(h *history, n *notes) {
 	for _, alike := range groupBy(h.danglings, func(m misuse) string { return m.node }) {
 		m := alike[0]
-		n.add(finding.Finding{Line: m.line, Fix: "retain the node while it has no parent, or stop using it"},
+		n.add(diag.Diagnostic{Line: m.line, Fix: "retain the node while it has no parent, or stop using it"},
 			"%s uses node %q %s, after it was destroyed%s", m.op, m.node, h.at(m.frame), again(len(alike)))
 	}
 }
@@ -56,7 +56,7 @@ func checkDanglings(h *history, n *notes) {
 func checkPeakGate(h *history, n *notes) {
 	if most, m := h.options.Gates.Peak, h.memory; most != nil && m.PeakBytes > *most {
 		fix := "shrink or let go of some of " + h.result.PeakMakeup() + "; --sweep shows what other settings reach"
-		n.add(finding.Finding{Line: m.PeakLine, Bytes: m.PeakBytes - *most, Fix: fix},
+		n.add(diag.Diagnostic{Line: m.PeakLine, Bytes: m.PeakBytes - *most, Fix: fix},
 			"memory peaks at %v %s, %v over the --max-peak of %v, with %s",
 			size(m.PeakBytes), h.at(m.PeakFrame), size(m.PeakBytes-*most), size(*most), h.result.Settings)
 	}
@@ -65,7 +65,7 @@ func checkPeakGate(h *history, n *notes) {
 func checkReloadGate(h *history, n *notes) {
 	if most, reloads := h.options.Gates.Reloads, h.result.Reloads; most != nil && int64(len(reloads)) > *most {
 		fix := "raise --idle or --budget, or protect what is reloaded; --sweep compares the settings"
-		n.add(finding.Finding{Line: reloads[*most].Line, Bytes: h.result.ReloadedBytes, Fix: fix},
+		n.add(diag.Diagnostic{Line: reloads[*most].Line, Bytes: h.result.ReloadedBytes, Fix: fix},
 			"%s of %v in all, over the --max-reloads of %d, with %s",
 			plain.Count(len(reloads), "reload"), size(h.result.ReloadedBytes), *most, h.result.Settings)
 	}
@@ -74,7 +74,7 @@ func checkReloadGate(h *history, n *notes) {
 func checkRefusals(h *history, n *notes) {
 	for _, f := range h.files {
 		if f.refusal != "" {
-			n.add(finding.Finding{Line: f.loaded.line, Bytes: f.bytes, Fix: "export it again, in a size and a format that the device loads"},
+			n.add(diag.Diagnostic{Line: f.loaded.line, Bytes: f.bytes, Fix: "export it again, in a size and a format that the device loads"},
 				"%s would not load: %s; it is replayed as if it did, at %v", f.path, f.refusal, size(f.bytes))
 		}
 	}
@@ -84,7 +84,7 @@ func checkBudget(h *history, n *notes) {
 	for _, alike := range groupBy(h.overBudget, func(s shortfall) int64 { return s.budget }) {
 		s := slices.MaxFunc(alike, func(a, b shortfall) int { return cmp.Compare(a.bytes, b.bytes) })
 		fix := fmt.Sprintf("raise the budget, or hold less at once; --at-frame %d lists what is in memory", s.frame)
-		n.add(finding.Finding{Line: s.line, Bytes: s.bytes - s.budget, Fix: fix},
+		n.add(diag.Diagnostic{Line: s.line, Bytes: s.bytes - s.budget, Fix: fix},
 			"memory cannot fit the budget of %v: %s, %v is held or in use, which is %v over", size(s.budget), h.at(s.frame), size(s.bytes), size(s.bytes-s.budget))
 	}
 }
@@ -95,7 +95,7 @@ func checkLeaks(h *history, n *notes) {
 	for _, alike := range groupBy(leaks, func(l leak) string { return l.texture }) {
 		l := slices.MaxFunc(alike, func(a, b leak) int { return cmp.Compare(a.changes, b.changes) })
 		root := l.holders[len(l.holders)-1]
-		f := finding.Finding{Line: root.Line, Bytes: l.bytes, Fix: "release the node when its scene ends, or empty the pool that keeps it"}
+		f := diag.Diagnostic{Line: root.Line, Bytes: l.bytes, Fix: "release the node when its scene ends, or empty the pool that keeps it"}
 		switch root.Kind {
 		case runtime.HolderAnimation:
 			f.Fix = "stop the animation, or remove the node with cleanup"
@@ -119,7 +119,7 @@ func checkTwins(h *history, n *notes) {
 		}
 		t, copies := f.twins[0], len(f.copies)
 		extra := f.bytes * int64(copies-1)
-		n.add(finding.Finding{Line: t.line, Bytes: extra, Fix: "remove a texture only after its frames and sprites are gone, or use removeUnusedTextures"},
+		n.add(diag.Diagnostic{Line: t.line, Bytes: extra, Fix: "remove a texture only after its frames and sprites are gone, or use removeUnusedTextures"},
 			"%s has %d live copies, %v too much: %s took it from the cache at frame %d (line %d) while it was held, and it is loaded again %s",
 			f.path, copies, size(extra), t.removal.Call, t.removal.Frame, t.removal.Line, h.at(t.frame))
 	}
@@ -132,7 +132,7 @@ func checkThrash(h *history, n *notes) {
 			continue
 		}
 		r := quick[0]
-		n.add(finding.Finding{Line: r.line, Bytes: f.bytes * int64(len(quick)), Fix: thrashFix(f, quick)},
+		n.add(diag.Diagnostic{Line: r.line, Bytes: f.bytes * int64(len(quick)), Fix: thrashFix(f, quick)},
 			"%s (%v) is reloaded %s, only %s after it was evicted (%s)%s",
 			f.path, size(f.bytes), h.at(r.frame), plain.Count(r.frame-r.evictedAt, "frame"), r.reason, again(len(quick)))
 	}
@@ -165,7 +165,7 @@ func checkSpikes(h *history, n *notes) {
 		if s.freed > 0 {
 			fate += fmt.Sprintf(", with %v of textures", size(s.freed))
 		}
-		n.add(finding.Finding{Line: s.line, Bytes: s.freed, Fix: "spread the work over several frames, reuse nodes, or give the loop an AutoreleasePool of its own"},
+		n.add(diag.Diagnostic{Line: s.line, Bytes: s.freed, Fix: "spread the work over several frames, reuse nodes, or give the loop an AutoreleasePool of its own"},
 			"%s are autoreleased %s%s", plain.Count(s.nodes, "node"), h.at(s.frame), fate)
 	}
 }
@@ -183,7 +183,7 @@ func checkSceneOverlap(h *history, n *notes) {
 			}
 		}
 		if old > 0 {
-			n.add(finding.Finding{Line: change.line, Bytes: old, Fix: "pass through a small loading scene, and free the old textures there before loading the new"},
+			n.add(diag.Diagnostic{Line: change.line, Bytes: old, Fix: "pass through a small loading scene, and free the old textures there before loading the new"},
 				"the peak of %v comes with the scene change %s, where old and new coexist: %v of it is the old scene's", size(peak.PeakBytes), h.at(change.frame), size(old))
 			return
 		}
@@ -193,7 +193,7 @@ func checkSceneOverlap(h *history, n *notes) {
 func checkSoleFrames(h *history, n *notes) {
 	for _, f := range h.files {
 		if s := f.soleSpan; f.everDrawn && f.bytes >= largeBytes && s.frames >= h.frames(soleSeconds) {
-			n.add(finding.Finding{
+			n.add(diag.Diagnostic{
 				Line: s.from.line, Frame: s.name, Bytes: f.bytes - int64(s.share*float64(f.bytes)),
 				Fix: "move the frame to an atlas that is in use at that time, or to a file of its own",
 			}, "%s (%v) is kept for %q alone, %.1f%% of it, for %s beginning %s",
@@ -205,7 +205,7 @@ func checkSoleFrames(h *history, n *notes) {
 func checkNeverDrawn(h *history, n *notes) {
 	for _, f := range h.files {
 		if !f.everDrawn && !f.builtIn() {
-			n.add(finding.Finding{Line: f.loaded.line, Bytes: f.bytes, Fix: "load it when it is first needed, or not at all"},
+			n.add(diag.Diagnostic{Line: f.loaded.line, Bytes: f.bytes, Fix: "load it when it is first needed, or not at all"},
 				"%s (%v) is loaded %s and never drawn", f.name(), size(f.bytes), h.at(f.loaded.frame))
 		}
 	}

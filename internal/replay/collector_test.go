@@ -10,7 +10,7 @@ import (
 // Each outcome was worked out from the rules in docs/collector.md. They are the
 // corners that random traces seldom reach, and those with a name in two plists.
 func TestCollectorCorners(t *testing.T) {
-	g := game{sides: maps.Clone(smallGame.sides), plists: maps.Clone(smallGame.plists)}
+	g := gameFiles{sides: maps.Clone(smallGame.sides), plists: maps.Clone(smallGame.plists)}
 	g.sides["twin.png"], g.plists["twin.plist"] = 32, sheet{"twin.png", []string{"b1", "t1"}}
 	assets := g.write(t)
 	for _, c := range []struct{ name, trace, want string }{

@@ -17,7 +17,7 @@ import (
 )
 
 // A game is a set of made-up files.
-type game struct {
+type gameFiles struct {
 	sides  map[string]int // of each square texture
 	plists map[string]sheet
 }
@@ -27,9 +27,9 @@ type sheet struct {
 	frames  []string // each is 16x16
 }
 
-func (g game) bytes(texture string) int64 { return int64(4 * g.sides[texture] * g.sides[texture]) }
+func (g gameFiles) bytes(texture string) int64 { return int64(4 * g.sides[texture] * g.sides[texture]) }
 
-func (g game) write(t testing.TB) *runtime.Assets {
+func (g gameFiles) write(t testing.TB) *runtime.Assets {
 	dir, pictures := t.TempDir(), map[int][]byte{}
 	for name, side := range g.sides {
 		if pictures[side] == nil {

@@ -18,7 +18,7 @@ import (
 )
 
 // smallGame has two plists on one texture, and a texture with none.
-var smallGame = game{
+var smallGame = gameFiles{
 	sides: map[string]int{"a.png": 256, "b.png": 32, "cd.png": 128, "sky.png": 64},
 	plists: map[string]sheet{
 		"a.plist": {"a.png", []string{"a1", "a2", "a3"}},

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sort"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
@@ -27,7 +27,7 @@ type Result struct {
 	Plain         Memory  `json:"plain"` // the same trace without the collector
 
 	Textures []Texture         `json:"textures"` // those alive after the last frame
-	Findings []finding.Finding `json:"findings"`
+	Findings []diag.Diagnostic `json:"findings"`
 	// Unlisted counts the findings past the most that are listed of one rule.
 	Unlisted int      `json:"unlistedFindings"`
 	Warnings []string `json:"warnings"`

@@ -5,34 +5,34 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
-	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/plain"
 )
 
 // A rule judges the history of a replay. Its id is a promise to users.
 type rule struct {
 	id       string
-	severity finding.Severity
+	severity diag.Severity
 	check    func(*history, *notes)
 }
 
 // rules are in the order of the report. docs/collector.md describes each.
 var rules = []rule{
-	{"miss", finding.Error, checkMisses},
-	{"over-release", finding.Error, checkOverReleases},
-	{"use-after-free", finding.Error, checkDanglings},
-	{"max-peak", finding.Error, checkPeakGate},
-	{"max-reloads", finding.Error, checkReloadGate},
-	{"refused-texture", finding.Warning, checkRefusals},
-	{"over-budget", finding.Warning, checkBudget},
-	{"leak", finding.Warning, checkLeaks},
-	{"duplicate-texture", finding.Warning, checkTwins},
-	{"thrash", finding.Warning, checkThrash},
-	{"autorelease-spike", finding.Warning, checkSpikes},
-	{"scene-overlap", finding.Note, checkSceneOverlap},
-	{"one-frame-atlas", finding.Note, checkSoleFrames},
-	{"never-drawn", finding.Note, checkNeverDrawn},
+	{"miss", diag.Error, checkMisses},
+	{"over-release", diag.Error, checkOverReleases},
+	{"use-after-free", diag.Error, checkDanglings},
+	{"max-peak", diag.Error, checkPeakGate},
+	{"max-reloads", diag.Error, checkReloadGate},
+	{"refused-texture", diag.Warning, checkRefusals},
+	{"over-budget", diag.Warning, checkBudget},
+	{"leak", diag.Warning, checkLeaks},
+	{"duplicate-texture", diag.Warning, checkTwins},
+	{"thrash", diag.Warning, checkThrash},
+	{"autorelease-spike", diag.Warning, checkSpikes},
+	{"scene-overlap", diag.Note, checkSceneOverlap},
+	{"one-frame-atlas", diag.Note, checkSoleFrames},
+	{"never-drawn", diag.Note, checkNeverDrawn},
 }
 
 // Where the rules draw their lines.
@@ -50,13 +50,13 @@ const (
 
 // notes collects the findings of one rule.
 type notes struct {
-	found    []finding.Finding
+	found    []diag.Diagnostic
 	unlisted int
 	bySize   bool // the largest matter most, and not the first
 }
 
 // add takes a finding's line, bytes at stake and fix, and then its message.
-func (n *notes) add(f finding.Finding, format string, args ...any) {
+func (n *notes) add(f diag.Diagnostic, format string, args ...any) {
 	f.Message = fmt.Sprintf(format, args...)
 	if n.found = append(n.found, f); len(n.found) == 2*mostListed {
 		n.trim()
@@ -65,16 +65,16 @@ func (n *notes) add(f finding.Finding, format string, args ...any) {
 
 func (n *notes) trim() {
 	if n.bySize {
-		slices.SortStableFunc(n.found, func(a, b finding.Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })
+		slices.SortStableFunc(n.found, func(a, b diag.Diagnostic) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	}
 	kept := min(len(n.found), mostListed)
 	n.found, n.unlisted = n.found[:kept], n.unlisted+len(n.found)-kept
 }
 
-func (h *history) findings() (all []finding.Finding, unlisted int) {
-	all = []finding.Finding{}
+func (h *history) findings() (all []diag.Diagnostic, unlisted int) {
+	all = []diag.Diagnostic{}
 	for _, r := range rules {
-		n := notes{bySize: r.severity != finding.Error}
+		n := notes{bySize: r.severity != diag.Error}
 		r.check(h, &n)
 		n.trim()
 		for _, f := range n.found {

@@ -14,7 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"
@@ -144,7 +145,7 @@ func TestLargestFindingsAreListed(t *testing.T) {
 		text.WriteString(leak(side + 1))
 	}
 	r := replay(t, script(text.String()+"5 replace_scene"), Options{})
-	leaks := slices.DeleteFunc(r.Findings, func(f finding.Finding) bool { return f.Rule != "leak" })
+	leaks := slices.DeleteFunc(r.Findings, func(f diag.Diagnostic) bool { return f.Rule != "leak" })
 	if len(leaks) != 1000 || r.Unlisted != 1500 || leaks[0].Bytes != 4*2500 || leaks[999].Bytes != 4*1501 {
 		t.Errorf("%d listed and %d not, beginning with %+v", len(leaks), r.Unlisted, leaks[0])
 	}
@@ -152,7 +153,7 @@ func TestLargestFindingsAreListed(t *testing.T) {
 
 func TestRefusedTexture(t *testing.T) {
 	assets := smallGame.write(t)
-	assets.Uploads.Device = texture.AndroidETC1
+	assets.Game = &game.Game{Options: game.Options{Engine: texture.Engine{Device: texture.AndroidETC1}}}
 	var wide bytes.Buffer
 	sharedtest.Must(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, texture.AndroidETC1.MaxSide()+1, 1))))
 	sharedtest.Must(t, os.WriteFile(assets.Locate("wide.png"), wide.Bytes(), 0o600))

@@ -12,7 +12,7 @@ import (
 // slowTwin is the manual's rules, done the plain way. It counts no references
 // and skips no frames: what is alive is whatever it can reach, found anew each time.
 type slowTwin struct {
-	game
+	gameFiles
 	collector *runtime.Collector
 	budget    int64
 	frame     int64
@@ -68,9 +68,9 @@ type slowNode struct {
 	period, steps, ticks, shown int
 }
 
-func newSlowTwin(g game, c *runtime.Collector) *slowTwin {
+func newSlowTwin(g gameFiles, c *runtime.Collector) *slowTwin {
 	s := &slowTwin{
-		game: g, collector: c, scene: &slowNode{}, pools: make([]slowPool, 1), nodes: map[string]*slowNode{},
+		gameFiles: g, collector: c, scene: &slowNode{}, pools: make([]slowPool, 1), nodes: map[string]*slowNode{},
 		frames: map[string]*slowFrame{}, cache: map[string]*slowTexture{}, complete: map[string]*slowTexture{},
 		preloads: map[string]*slowTexture{}, protects: map[string]bool{}, evictedNames: map[string]string{}, evictedFiles: map[string]bool{},
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/pick"
@@ -19,11 +20,9 @@ import (
 
 // Comparer holds the settings of a comparison.
 type Comparer struct {
-	Loader *atlas.Loader
-	Engine texture.Engine
+	Game *game.Game
 	// Tolerance is how many levels a frame's pixels may be off by, and still be the same.
 	Tolerance int
-	Progress  func(label string, total int) *report.Progress
 }
 
 // Report is the whole result.

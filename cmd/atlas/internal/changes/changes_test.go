@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
@@ -64,7 +65,7 @@ func (tr tree) write(t rapid.TB, c *Comparer, dir string, tight bool) (snapshots
 		sharedtest.Must(t, err)
 		sharedtest.Must(t, files.Write(path+".plist", files.Bytes(data)))
 		sharedtest.Must(t, files.Write(path+".png", func(w io.Writer) error { return picture.WritePNG(w, page) }))
-		opened, err := c.Loader.Open(path + ".plist")
+		opened, err := c.Game.Open(path + ".plist")
 		sharedtest.Must(t, err)
 		snapshot, err := c.Take(opened, key)
 		sharedtest.Must(t, err)
@@ -79,10 +80,11 @@ func compare(t rapid.TB, scratch string, before, after tree) (*Comparer, *Report
 		t.Fatal(err)
 	}
 	announced := 0
-	c := &Comparer{Loader: &atlas.Loader{}, Progress: func(label string, total int) *report.Progress {
+	c := &Comparer{Game: &game.Game{}}
+	c.Game.Progress = func(label string, total int) game.Progress {
 		announced = total
 		return report.NewProgress(io.Discard, label, int64(total))
-	}}
+	}
 	r, err := c.Compare(before.write(t, c, filepath.Join(dir, "a"), false), after.write(t, c, filepath.Join(dir, "b"), true))
 	if err != nil {
 		t.Fatal(err)

@@ -26,7 +26,7 @@ func (c *Comparer) decode(a *atlas.Atlas) (*page, error) {
 	}
 	p := &page{Atlas: a, names: a.Sheet.Names(), pixels: img.Pixels, premultiplied: img.Premultiplied}
 	// The plist's pixelFormat, or the game's default, may cut the colours on loading.
-	if up := a.Upload(c.Engine); up.Convertible && up.Format != img.Format && up.Format != texture.RGBA8888 {
+	if up := a.Upload(c.Game.Engine); up.Convertible && up.Format != img.Format && up.Format != texture.RGBA8888 {
 		p.pixels, p.premultiplied = (*image.NRGBA)(img.Sampled(up)), up.Premultiplied
 	}
 	return p, nil
@@ -54,7 +54,7 @@ func (c *Comparer) redraw(label string, pairs []pair, visit func(i int, before, 
 		c.reserve(&s, p.before)
 		c.reserve(&s, p.after)
 	}
-	progress := c.Progress(label, len(pairs))
+	progress := c.Game.Start(label, len(pairs))
 	defer progress.Done()
 	return parallel.Try(len(pairs), func(i int) error {
 		defer progress.Add(1)
@@ -78,7 +78,7 @@ func (c *Comparer) reserve(s *shelf, f *frame) {
 	}
 	if s.uses[f.home]++; s.uses[f.home] == 1 {
 		s.pages[f.home] = sync.OnceValues(func() (*page, error) {
-			a, err := c.Loader.Open(f.home.path)
+			a, err := c.Game.Open(f.home.path)
 			if err != nil {
 				return nil, err
 			}

@@ -54,7 +54,7 @@ func (c *Comparer) Take(a *atlas.Atlas, key string) (*Snapshot, error) {
 		}
 		prints[i] = newFingerprint(drawing)
 	}
-	upload := a.Upload(c.Engine)
+	upload := a.Upload(c.Game.Engine)
 	s := &Snapshot{Key: key, path: a.Path, texture: Texture{
 		Path: a.TexturePath, Width: a.Texture.Width, Height: a.Texture.Height, PixelFormat: upload.Format, Bytes: upload.Bytes,
 	}}

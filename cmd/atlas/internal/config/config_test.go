@@ -7,10 +7,15 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
 )
 
 const full = `version = 1
@@ -18,6 +23,8 @@ device = "Android-ETC1"
 default-format = "rgba4444"
 budget = 1024
 search-paths = ['res\ios']
+search-order = ["update", "res"]
+resolutions = ["hd"]
 ignore = ["res/old/", "*_test.plist", "/Top.plist", "资源/旧"]
 
 [validate]
@@ -56,31 +63,18 @@ func TestSettingsAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(full)
 	for _, text := range []string{full, "\uFEFF" + strings.ReplaceAll(full, "\n", "\r\n"), wide, strings.TrimPrefix(full, "version = 1")} {
 		c := mustParse(t, text)
-		want := map[string]string{"device": "Android-ETC1", "default-format": "RGBA4444", "budget": "1024"}
-		diff := cmp.Diff(want, c.Flags("mem"))
-		want["fail-on"], want["baseline"] = "warning", "game/ci/baseline.json"
-		if diff += cmp.Diff(want, c.Flags("validate")) + cmp.Diff([]string{"game/res/ios"}, c.Folders()); diff != "" {
+		want := Config{
+			Game: game.Options{
+				Dir: "game", SearchPaths: []string{"game/res/ios"}, SearchOrder: []string{"game/update", "game/res"}, Resolutions: []string{"hd"},
+				Engine: texture.Engine{Device: texture.AndroidETC1, DefaultFormat: texture.RGBA4444},
+			},
+			Budget: new(bytesize.Size(1024)), Validate: Validate{FailOn: diag.Warning, Baseline: "game/ci/baseline.json"},
+		}
+		if diff := cmp.Diff(&want, c, cmpopts.IgnoreUnexported(Config{}), cmpopts.IgnoreFields(game.Options{}, "Ignore", "Choices")); diff != "" {
 			t.Error(diff)
 		}
-	}
-}
-
-func TestIgnores(t *testing.T) {
-	c := mustParse(t, full)
-	for found, want := range map[files.Found]bool{
-		{Path: "game/res/old/deep/a.plist", Root: "game"}:    true,
-		{Path: "game/res/OLD/a.plist", Root: "game"}:         true,
-		{Path: "game/res/older/a.plist", Root: "game"}:       false,
-		{Path: "game/x/res/old/a.plist", Root: "game"}:       false,
-		{Path: "game/x/ui_test.plist", Root: "game"}:         true,
-		{Path: "game/top.plist", Root: "game"}:               true,
-		{Path: "game/x/top.plist", Root: "game"}:             false,
-		{Path: "game/资源/旧/a.plist", Root: "."}:               true,
-		{Path: "game/res/old/a.plist", Named: true}:          false,
-		{Path: "game/res/old/a.plist", Root: "game/res/old"}: false,
-	} {
-		if got := c.Ignores(found); got != want {
-			t.Errorf("%+v: ignored is %v", found, got)
+		if g := (game.Game{Options: c.Game}); !g.Matches(g.Ignore, "game/资源/旧/a.plist") || len(g.Choices) != 2 {
+			t.Errorf("the patterns are %v and %v", g.Ignore, g.Choices)
 		}
 	}
 }
@@ -89,32 +83,17 @@ func TestTheLastOverrideWins(t *testing.T) {
 	c := mustParse(t, full)
 	for _, test := range []struct {
 		path, rule string
-		want       lint.Severity
+		want       diag.Severity
 	}{
-		{"game/res/ui.plist", "bleed", lint.Off},
-		{"game/res/tiles/a.plist", "bleed", lint.Error},
-		{"game/res/tiles/pixel_a.plist", "bleed", lint.Note},
-		{"game/res/tiles/a.plist", "wasted-space", lint.Error},
-		{"game/res/tiles/a.plist", "platform", lint.Warning},
+		{"game/res/ui.plist", "bleed", diag.Off},
+		{"game/res/tiles/a.plist", "bleed", diag.Error},
+		{"game/res/tiles/pixel_a.plist", "bleed", diag.Note},
+		{"game/res/tiles/a.plist", "wasted-space", diag.Error},
+		{"game/res/tiles/a.plist", "platform", diag.Warning},
 	} {
 		rule, _ := lint.FindRule(test.rule)
-		if got := c.Severity(test.path, rule); got != test.want {
+		if got := c.Severity(&game.Game{Options: c.Game}, test.path, rule); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
-		}
-	}
-}
-
-func TestChoices(t *testing.T) {
-	choices := mustParse(t, full).Choices()
-	for path, want := range map[string][2]string{
-		"res/day/a.plist":         {"res/day", ""},
-		"res/a_night.plist":       {"**/*_night.plist", ""},
-		"res/levels/1/ui/a.plist": {"", "res/levels/1"},
-		"res/levels/2.plist":      {"", "res/levels/2.plist"},
-		"res/a.plist":             {},
-	} {
-		if got := [2]string{choices[0]("game/" + path), choices[1]("game/" + path)}; got != want {
-			t.Errorf("%s is on the sides %q, want %q", path, got, want)
 		}
 	}
 }
@@ -125,16 +104,15 @@ var mistakes = map[string]string{
 	"[rule]\nbleed = 'off'":                `:1: there is no key "rule"; did you mean "rules"?`,
 	"[validate]\nfailon = 'note'":          `:2: there is no key "validate.failon"; did you mean "fail-on"?`,
 	"[validate]\ndevice = 'ios'":           "device belongs above the first [table]",
-	"[rules]\ndevice = 'ios'":              "device belongs above the first [table]",
 	"fail-on = 'note'":                     "belongs under [validate]",
 	"colour = 1":                           "the keys are budget, ",
 	"[[overrides]]\npath = ['a']":          `:2: there is no key "overrides.path"; did you mean "paths"?`,
-	"variants = [{ eech = 'a' }]":          `did you mean "each"?`,
+	"variants = [{ eech = 'a' }]":          `:1: there is no key "eech"`,
 	"[rules]\nblead = 'off'":               `:2: there is no rule "blead"; did you mean "bleed"?`,
 	"[[overrides]]\nrules = {blead='off'}": `:2: there is no rule "blead"; did you mean "bleed"?`,
 	"[rules]\nbleed = 'warn'":              `:2: "warn" is not a severity`,
-	"[rules]\nbleed = false":               `:2: "false" is not a severity`,
-	"[rules]\nbleed = 1":                   `:2: "1" is not a severity`,
+	"[rules]\nbleed = false":               `"false" is not a severity`,
+	"[rules]\nbleed = 1":                   `"1" is not a severity`,
 	"device = 'iphone'":                    `:1: unknown device "iphone"; choose one of any, `,
 	"default-format = 'ETC1'":              "cannot be the engine's default format",
 	"budget = 'lots'":                      `:1: "lots" is not a size`,
@@ -149,11 +127,11 @@ var mistakes = map[string]string{
 	"ignore = ['!keep']":                   "cannot be negated",
 	"ignore = ['{a}{b}{c}{d}{e}']":         "write it as several",
 	`ignore = ["res\old"]`:                 "write paths with forward slashes",
-	"version = 2\nnovelty = 1":             ":1: is version 2, and this atlas reads version 1",
-	"[[overrides]]\nrules.bleed = 'off'":   ":1: an [[overrides]] entry has no paths",
-	"[[variants]]\neach='a'\n[[variants]]": ":3: a [[variants]] entry",
-	"variants = [\n{each='a'},\n{},\n]":    ":3: a [[variants]] entry",
-	"\ndevice = 1.5":                       `:2: unknown device "1.5"`,
+	"version = 2\nnovelty = 1":             ": is version 2, and this atlas reads version 1",
+	"[[overrides]]\nrules.bleed = 'off'":   ": [[overrides]] entry 1 has no paths",
+	"[[variants]]\neach='a'\n[[variants]]": "[[variants]] entry 2",
+	"variants = [\n{each='a'},\n{},\n]":    "[[variants]] entry 2",
+	"\ndevice = 1.5":                       `unknown device "1.5"`,
 	"[[variants]]\none-of = ['a']":         "two patterns or more",
 	"[[variants]]":                         "needs either",
 	"budget = 1\nbudget = 2":               ":2: ",
@@ -204,11 +182,10 @@ func FuzzConfig(f *testing.F) {
 			return
 		}
 		const path = "res/tiles/a.plist"
-		c.Ignores(files.Found{Path: path, Root: "."})
-		for _, choice := range c.Choices() {
-			choice(path)
-		}
-		if s := c.Severity(path, rule); s > lint.Error {
+		g := &game.Game{Options: c.Game}
+		g.Matches(g.Ignore, path)
+		g.Variants([]string{path})
+		if s := c.Severity(g, path, rule); s > diag.Error {
 			t.Errorf("the severity is %d", s)
 		}
 	})

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/texture"
 )
@@ -12,40 +12,35 @@ import (
 // These values check themselves as they are decoded, so that a complaint has its
 // line. Each is a struct, since the decoder would fill a string or a number unasked.
 type (
-	device        struct{ text string }
-	defaultFormat struct{ text string }
-	size          struct{ text string }
-	threshold     struct{ text string }
-	severity      struct{ lint.Severity }
+	device        struct{ value texture.Device }
+	defaultFormat struct{ value texture.PixelFormat }
+	size          struct{ value *bytesize.Size }
+	threshold     struct{ value diag.Severity }
+	severity      struct{ diag.Severity }
 )
 
-func (d *device) UnmarshalText(text []byte) error {
-	d.text = string(text)
-	_, err := texture.ParseDevice(d.text)
+func (d *device) UnmarshalText(text []byte) (err error) {
+	d.value, err = texture.ParseDevice(string(text))
 	return err
 }
 
 func (f *defaultFormat) UnmarshalText(text []byte) error {
 	known := append(texture.UploadFormats(), texture.Auto)
-	format, _ := texture.ParsePixelFormat(string(text)) // an unknown name gives none of them
-	if !slices.Contains(known, format) {
+	f.value, _ = texture.ParsePixelFormat(string(text)) // an unknown name gives none of them
+	if !slices.Contains(known, f.value) {
 		return fmt.Errorf("%q cannot be the engine's default format; choose one of %v", text, known)
 	}
-	f.text = format.String()
 	return nil
 }
 
 func (s *size) UnmarshalText(text []byte) error {
-	s.text = string(text)
-	_, err := bytesize.Parse(s.text)
-	return err
+	s.value = new(bytesize.Size)
+	return s.value.Set(string(text))
 }
 
 func (t *threshold) UnmarshalText(text []byte) error {
-	var least lint.Severity
-	if least.UnmarshalText(text) != nil || least == lint.Off {
+	if t.value.UnmarshalText(text) != nil || t.value == diag.Off {
 		return fmt.Errorf("fail-on cannot be %q; use error, warning or note", text)
 	}
-	t.text = least.String()
 	return nil
 }

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -26,9 +25,9 @@ for path in sys.stdin.read().splitlines():
 // convertTree writes every atlas of a folder in every format that holds it,
 // in turn as XML and binary, and has Python read the results.
 func convertTree(t *testing.T, root string) {
-	found, _ := files.Expand([]string{root}, func(path string) bool { return files.HasExt(path, ".plist") })
+	found := new(game.Game).Select([]string{root}, game.IsPlist).Files
 	var (
-		loader      atlas.Loader
+		loader      game.Game
 		paths, want strings.Builder
 	)
 	out := t.TempDir()

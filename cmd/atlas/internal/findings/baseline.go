@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/internal/finding"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 )
@@ -79,7 +79,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 
 // A Run is what one run found, and where it looked.
 type Run struct {
-	Findings []finding.Finding
+	Findings []diag.Diagnostic
 	Checked  []string
 	Ran      func(path, rule string) bool
 }
@@ -95,7 +95,7 @@ func (r Run) covers() func(entry) bool {
 
 // Filter returns the findings that are not in the baseline, and counts the
 // baseline's entries that the run checked and did not find again.
-func (b *Baseline) Filter(run Run) (fresh []finding.Finding, fixed int) {
+func (b *Baseline) Filter(run Run) (fresh []diag.Diagnostic, fixed int) {
 	seen, covered := map[entry]int{}, run.covers()
 	for _, f := range run.Findings {
 		e := entryOf(f)
@@ -141,7 +141,7 @@ func (b *Baseline) Write(path string) error {
 	return files.Write(path, func(w io.Writer) error { return report.JSON(w, file) })
 }
 
-func entryOf(f finding.Finding) entry {
+func entryOf(f diag.Diagnostic) entry {
 	return entry{Path: stored(files.Abs(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
 }
 

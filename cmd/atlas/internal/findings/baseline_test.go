@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 )
 
 func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	old := finding.Finding{Rule: "platform", Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
-	run := Run{Findings: []finding.Finding{old}, Checked: []string{old.Path}, Ran: func(string, string) bool { return true }}
+	old := diag.Diagnostic{Rule: "platform", Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
+	run := Run{Findings: []diag.Diagnostic{old}, Checked: []string{old.Path}, Ran: func(string, string) bool { return true }}
 	var written Baseline
 	written.Update(run)
 	if err := written.Write("ci/baseline.json"); err != nil {
@@ -25,12 +25,12 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	moved, renamed := old, old
 	moved.Line, moved.Message, renamed.Frame = 90, "reworded", "other.png"
 	for _, test := range []struct {
-		found        []finding.Finding
+		found        []diag.Diagnostic
 		fresh, fixed int
 	}{
-		{[]finding.Finding{moved}, 0, 0},
-		{[]finding.Finding{old, moved}, 1, 0},
-		{[]finding.Finding{renamed}, 1, 1},
+		{[]diag.Diagnostic{moved}, 0, 0},
+		{[]diag.Diagnostic{old, moved}, 1, 0},
+		{[]diag.Diagnostic{renamed}, 1, 1},
 	} {
 		run.Findings = test.found
 		if fresh, fixed := b.Filter(run); len(fresh) != test.fresh || fixed != test.fixed {

@@ -4,15 +4,15 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/cmd/atlas/internal/config"
 	"github.com/atlas/atlas/cmd/atlas/internal/findings"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -22,7 +22,7 @@ type Gate struct {
 	Checker        lint.Checker
 	Config         *config.Config
 	Only, Skip     []string // rule ids
-	FailOn         lint.Severity
+	FailOn         diag.Severity
 	Baseline       string
 	UpdateBaseline bool
 	Unfolded       bool
@@ -39,7 +39,7 @@ func (g *Gate) Prepare() (err error) {
 		}
 	}
 	g.Config.TurnOn(g.Only)
-	g.Checker.Severity, g.Checker.Variants = g.severity, g.Config.Choices()
+	g.Checker.Severity = g.severity
 	if g.Baseline == "" {
 		return nil
 	}
@@ -54,16 +54,16 @@ func (g *Gate) Prepare() (err error) {
 	return nil
 }
 
-func (g *Gate) severity(path string, rule lint.Rule) lint.Severity {
+func (g *Gate) severity(path string, rule lint.Rule) diag.Severity {
 	if len(g.Only) > 0 && !slices.Contains(g.Only, rule.ID) || slices.Contains(g.Skip, rule.ID) || rule.Pixels && g.Checker.NoPixels {
-		return lint.Off
+		return diag.Off
 	}
-	return g.Config.Severity(path, rule)
+	return g.Config.Severity(g.Checker.Game, path, rule)
 }
 
 // An Outcome is a run's findings, less those of the baseline.
 type Outcome struct {
-	findings.Report
+	report.Findings
 	Tally
 	Problems []error // with inputs that could not be checked
 }
@@ -78,17 +78,17 @@ type Tally struct {
 }
 
 // Run checks the files.
-func (g *Gate) Run(found []files.Found) *Outcome {
+func (g *Gate) Run(found []game.File) *Outcome {
 	paths := make([]string, len(found))
 	for i, file := range found {
 		paths[i] = file.Path
 	}
 	result := g.Checker.Check(paths)
-	o := &Outcome{Report: findings.Report{
-		Findings: result.Findings, Command: "atlas validate", Version: g.Version, FailOn: g.FailOn, Unfolded: g.Unfolded,
+	o := &Outcome{Findings: report.Findings{
+		List: result.Findings, Command: "atlas validate", Version: g.Version, FailOn: g.FailOn, Unfolded: g.Unfolded,
 	}}
 	for _, rule := range lint.Rules() {
-		o.Rules = append(o.Rules, findings.Rule{ID: rule.ID, Severity: rule.Severity, Summary: rule.Summary, Doc: rule.Doc})
+		o.Rules = append(o.Rules, report.Rule{ID: rule.ID, Severity: rule.Severity, Summary: rule.Summary, Doc: rule.Doc})
 	}
 	o.count(found, result.Plists)
 	if g.Checker.NoPixels {
@@ -100,7 +100,7 @@ func (g *Gate) Run(found []files.Found) *Outcome {
 	return o
 }
 
-func (o *Outcome) count(found []files.Found, plists []lint.Plist) {
+func (o *Outcome) count(found []game.File, plists []lint.Plist) {
 	hasAtlas := slices.ContainsFunc(plists, func(p lint.Plist) bool { return p.Kind == plistfmt.KindAtlas })
 	for i, p := range plists {
 		switch {
@@ -125,9 +125,9 @@ func (o *Outcome) count(found []files.Found, plists []lint.Plist) {
 }
 
 func (g *Gate) applyBaseline(o *Outcome) {
-	run := findings.Run{Findings: o.Findings, Checked: o.Checked, Ran: func(path, id string) bool {
+	run := findings.Run{Findings: o.List, Checked: o.Checked, Ran: func(path, id string) bool {
 		rule, err := lint.FindRule(id)
-		return err != nil || g.severity(path, rule) != lint.Off && (!rule.MoreWithPixels || !g.Checker.NoPixels)
+		return err != nil || g.severity(path, rule) != diag.Off && (!rule.MoreWithPixels || !g.Checker.NoPixels)
 	}}
 	remark := "%s in %s"
 	if g.UpdateBaseline {
@@ -138,24 +138,21 @@ func (g *Gate) applyBaseline(o *Outcome) {
 		}
 		remark = "wrote %s to %s"
 	}
-	o.Findings, o.Fixed = g.accepted.Filter(run)
-	o.Accepted = len(run.Findings) - len(o.Findings)
+	o.List, o.Fixed = g.accepted.Filter(run)
+	o.Accepted = len(run.Findings) - len(o.List)
 	o.Remarks = append(o.Remarks, fmt.Sprintf(remark, plain.Count(o.Accepted, "accepted finding"), g.Baseline))
 	if o.Fixed > 0 {
 		o.Remarks = append(o.Remarks, plain.Number(o.Fixed)+" fixed, which --update-baseline drops")
 	}
 }
 
-// Write prints the outcome in one of the command's formats.
-func (o *Outcome) Write(w io.Writer, format string) error {
-	if format != "json" {
-		return o.Report.Write(w, format)
-	}
-	return report.JSON(w, struct {
-		Version  int            `json:"version"`
-		Findings []lint.Finding `json:"findings"`
-		Failed   bool           `json:"failed"`
-		findings.Counts
+// Report is the outcome in each of the command's formats.
+func (o *Outcome) Report() report.Report {
+	return report.Report{Page: o.Page, Findings: &o.Findings, Failed: o.Failed(), JSON: struct {
+		Version  int               `json:"version"`
+		Findings []diag.Diagnostic `json:"findings"`
+		Failed   bool              `json:"failed"`
+		report.Counts
 		Tally
-	}{report.Version, report.List(o.Findings), o.Failed(), o.Counts(), o.Tally})
+	}{report.Version, report.WithFlags(o.List), o.Failed(), o.Counts(), o.Tally}}
 }

@@ -4,6 +4,7 @@ package inventory
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 
 	"github.com/atlas/atlas/atlas"
@@ -121,7 +122,7 @@ func (c *counts) count(frame *plistfmt.Frame) {
 }
 
 func textureNote(err error) string {
-	if _, missing := errors.AsType[*atlas.MissingTextureError](err); missing {
+	if errors.Is(err, fs.ErrNotExist) {
 		return "missing"
 	}
 	if errors.Is(err, texture.ErrMissingKey) || errors.Is(err, texture.ErrWrongKey) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
@@ -36,7 +37,7 @@ func PageOf(a *atlas.Atlas) *Page {
 
 // Gather joins the pages of atlases with lone textures, whose headers it reads.
 // Each file counts once, and an alpha twin as a part of its texture.
-func Gather(atlases []*Page, lone []string, key texture.Key, progress *report.Progress) (pages []*Page, problems []error) {
+func Gather(atlases []*Page, lone []string, key texture.Key, progress game.Progress) (pages []*Page, problems []error) {
 	byID := map[string]*Page{}
 	for _, page := range atlases {
 		if first, shared := byID[page.id]; shared {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
@@ -48,7 +49,7 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 	}
 	switch {
 	case len(misses) > 0 && len(chosen) == 0:
-		return nil, fmt.Errorf("%w; %s", misses[0], atlasHint(o.Path, steps[0].Frame))
+		return nil, fmt.Errorf("%w; %s", misses[0], atlasHint(o.Game, o.Path, steps[0].Frame))
 	case len(misses) > 0:
 		o.Warn("%v; like the engine, the preview skips %s, unless --atlas adds their atlas", misses[0], plain.Count(len(misses), "step"))
 	}
@@ -56,8 +57,8 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 }
 
 // atlasHint looks for a frame near a list of animations, which need not name its atlases.
-func atlasHint(listPath, frame string) string {
-	near, _ := files.Expand([]string{filepath.Dir(listPath)}, func(path string) bool { return files.HasExt(path, ".plist") })
+func atlasHint(g *game.Game, listPath, frame string) string {
+	near := g.Select([]string{filepath.Dir(listPath)}, game.IsPlist).Files
 	for _, file := range near {
 		if slices.Contains(Names(file.Path), frame) {
 			return "add its atlas, such as --atlas " + file.Path

@@ -46,7 +46,7 @@ func newPage(lib *library, chosen []choice, o Options) (*page, error) {
 	a := lib.atlases[0]
 	p := &page{
 		library: lib, atlas: a, bounds: image.Rect(0, 0, a.Texture.Width, a.Texture.Height),
-		frames: chosen, zoom: 1, marks: !o.Raw, caption: lib.caption(len(chosen), o.Uploads),
+		frames: chosen, zoom: 1, marks: !o.Raw, caption: lib.caption(len(chosen), o.Game.Engine),
 	}
 	if p.marks {
 		p.zoom = cmp.Or(float64(o.Scale), p.legibleZoom())

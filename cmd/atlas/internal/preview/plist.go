@@ -65,7 +65,7 @@ func isAnimations(err error) bool {
 
 func (l *library) load(o Options, paths ...string) error {
 	for _, path := range paths {
-		opened, err := o.Loader.Open(path)
+		opened, err := o.Game.Open(path)
 		if err == nil {
 			err = opened.TextureErr
 		}

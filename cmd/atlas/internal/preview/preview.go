@@ -8,11 +8,10 @@ import (
 	"image/color"
 	"time"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/window"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/texture"
 )
 
 // Input is a kind of file that can be previewed.
@@ -61,9 +60,8 @@ type Options struct {
 	Overdraw bool
 	Raw      bool
 
-	Loader  *atlas.Loader
-	Uploads texture.Engine
-	Warn    func(format string, args ...any)
+	Game *game.Game
+	Warn func(format string, args ...any)
 }
 
 // subject is something to draw.
@@ -104,9 +102,9 @@ type Preview struct {
 
 // Open reads an input, which it will draw with painter.
 func Open(options Options, painter *Painter) (p *Preview, err error) {
-	// A loader remembers folders, and a window must see them afresh.
-	options.Loader = &atlas.Loader{SearchPaths: options.Loader.SearchPaths, Key: options.Loader.Key}
-	p = &Preview{options: options, tape: newTape(painter), assets: &runtime.Assets{Loader: options.Loader, Uploads: options.Uploads}}
+	// A game remembers folders, and a window must see them afresh.
+	options.Game = &game.Game{Options: options.Game.Options}
+	p = &Preview{options: options, tape: newTape(painter), assets: &runtime.Assets{Game: options.Game}}
 	config := runtime.Config{Assets: p.assets, Backend: p.tape, Hooks: runtime.Hooks{
 		Batch: func(batch runtime.BatchReport) { p.batches = append(p.batches, batch) },
 		Sprite: func(sprite runtime.SpriteReport) {

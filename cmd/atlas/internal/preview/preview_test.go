@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/sharedtest"
@@ -26,7 +26,7 @@ import (
 func demo(t testing.TB, name string) string { return sharedtest.Root(t, "testdata", "demo", name) }
 
 func open(o Options) *Preview {
-	o.Input, o.Loader, o.Warn = sharedtest.Value(InputOf(o.Path)), &atlas.Loader{}, func(string, ...any) {}
+	o.Input, o.Game, o.Warn = sharedtest.Value(InputOf(o.Path)), &game.Game{}, func(string, ...any) {}
 	return sharedtest.Value(Open(o, &Painter{Kind: canvas.Software}))
 }
 

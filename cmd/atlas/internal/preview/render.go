@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
@@ -20,7 +21,7 @@ type Job struct {
 	Output       string // empty for none
 	Expect       Expectation
 	MaxDrawCalls *int
-	Progress     func(label string, total int) *report.Progress
+	Progress     func(label string, total int) game.Progress
 }
 
 // Render draws the picture or the animation, checks it and writes it.

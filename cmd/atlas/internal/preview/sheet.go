@@ -35,7 +35,7 @@ func newSheet(lib *library, chosen []choice, o Options) (*sheet, error) {
 	if len(o.Names) == 0 {
 		sortByHeight(chosen)
 	}
-	return &sheet{library: lib, frames: chosen, scale: o.Scale, labels: o.Labels, caption: lib.caption(len(chosen), o.Uploads)}, nil
+	return &sheet{library: lib, frames: chosen, scale: o.Scale, labels: o.Labels, caption: lib.caption(len(chosen), o.Game.Engine)}, nil
 }
 
 // family is what the frames of one animation have in common.

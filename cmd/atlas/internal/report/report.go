@@ -42,9 +42,12 @@ const (
 	Remark  Style = "36"
 )
 
+// ciCommands escapes what GitHub Actions and Azure Pipelines obey anywhere in a line of a log.
+var ciCommands = strings.NewReplacer("##[", `#\x23[`, "##vso[", `#\x23vso[`)
+
 // Paint makes text safe to show, and gives it a style if w is an Output with colour.
 func Paint(w io.Writer, style Style, text string) string {
-	text = plain.Text(text)
+	text = ciCommands.Replace(plain.Text(text))
 	if out, ok := w.(*Output); !ok || !out.Color || style == Plain || text == "" {
 		return text
 	}
@@ -53,7 +56,7 @@ func Paint(w io.Writer, style Style, text string) string {
 
 // Line prints one line, made safe to show.
 func Line(w io.Writer, style Style, format string, args ...any) {
-	fmt.Fprintln(w, Paint(w, style, fmt.Sprintf(format, args...)))
+	writeLine(w, Paint(w, style, fmt.Sprintf(format, args...)))
 }
 
 // JSON prints a command's one object.
@@ -81,7 +84,7 @@ func Dimensions(width, height int) string { return fmt.Sprintf("%dx%d", width, h
 // Markdown makes text stand for itself in a Markdown paragraph or table cell.
 func Markdown(text string) string {
 	var out strings.Builder
-	for _, r := range plain.Text(text) {
+	for _, r := range ciCommands.Replace(plain.Text(text)) {
 		switch {
 		case strings.ContainsRune("\\`*_[]<>|~&$#!", r):
 			out.WriteByte('\\')

@@ -82,7 +82,7 @@ func (t *Table) Text(w io.Writer) {
 				cells = append(cells, r.cells[i]+gap)
 			}
 		}
-		fmt.Fprintln(w, Paint(w, r.style, strings.TrimRight(strings.Join(cells, "  "), " ")))
+		writeLine(w, Paint(w, r.style, strings.TrimRight(strings.Join(cells, "  "), " ")))
 	}
 }
 

@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"io"
@@ -6,8 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 )
 
 // The types are the parts of SARIF 2.1.0 that we fill, under its names.
@@ -34,18 +33,18 @@ type (
 		Full     sarifText `json:"fullDescription,omitzero"`
 		Help     sarifText `json:"help,omitzero"`
 		Defaults struct {
-			Level finding.Severity `json:"level"`
+			Level diag.Severity `json:"level"`
 		} `json:"defaultConfiguration"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID    string           `json:"ruleId"`
-		RuleIndex int              `json:"ruleIndex"`
-		Level     finding.Severity `json:"level"`
-		Message   sarifText        `json:"message"`
-		Locations []sarifLocation  `json:"locations"`
+		RuleID    string          `json:"ruleId"`
+		RuleIndex int             `json:"ruleIndex"`
+		Level     diag.Severity   `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -64,7 +63,7 @@ type (
 )
 
 // sarif writes every finding as a SARIF 2.1.0 log, which code-scanning services read.
-func (r *Report) sarif(w io.Writer) error {
+func (r *Findings) sarif(w io.Writer) error {
 	run := sarifRun{Results: []sarifResult{}}
 	driver := sarifDriver{Name: r.Command, Version: r.Version, Rules: []sarifRule{}}
 	index := map[string]int{}
@@ -77,11 +76,11 @@ func (r *Report) sarif(w io.Writer) error {
 	for _, rule := range r.Rules {
 		describe(rule)
 	}
-	for _, f := range r.Findings {
+	for _, f := range r.List {
 		if _, known := index[f.Rule]; !known {
 			describe(Rule{ID: f.Rule, Severity: f.Severity})
 		}
-		lines := append([]string{f.Message}, fold{Finding: f}.details()...)
+		lines := append([]string{f.Message}, fold{Diagnostic: withFlag(f)}.details()...)
 		run.Results = append(run.Results, sarifResult{
 			RuleID:    f.Rule,
 			RuleIndex: index[f.Rule],
@@ -91,7 +90,7 @@ func (r *Report) sarif(w io.Writer) error {
 		})
 	}
 	run.Tool.Driver = driver
-	return report.JSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+	return JSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
 // In a message, brackets would start a link (section 3.11.6) and braces a placeholder (3.11.5).
@@ -99,7 +98,7 @@ var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}
 
 func literal(text string) sarifText { return sarifText{sarifEscapes.Replace(text)} }
 
-func locate(f finding.Finding) sarifLocation {
+func locate(f diag.Diagnostic) sarifLocation {
 	uri := url.URL{Path: filepath.ToSlash(f.Path)}
 	if filepath.IsAbs(f.Path) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")

@@ -1,4 +1,4 @@
-package lint
+package game
 
 import (
 	"path"
@@ -9,12 +9,12 @@ import (
 	"github.com/atlas/atlas/internal/files"
 )
 
-// A variant says which side of each choice an atlas is on: one label for the
+// A Variant says which side of each choice an atlas is on: one label for the
 // resolution, one for the platform, and so on. An empty label means every side.
-type variant []string
+type Variant []string
 
-// meets reports whether a game can have both atlases loaded at once.
-func (v variant) meets(other variant) bool {
+// Meets reports whether a game can have both atlases loaded at once.
+func (v Variant) Meets(other Variant) bool {
 	for i, label := range v {
 		if label != "" && other[i] != "" && label != other[i] {
 			return false
@@ -49,10 +49,26 @@ var sizeFolder = regexp.MustCompile(`^((res|resources)[-_])?(x?small|medium|x?la
 // languageFolder finds the folders that name a language by where they are, or by Apple's extension.
 var languageFolder = regexp.MustCompile(`(?:^|/)(?:(?:langs?|languages?|locales?|locali[sz]ations?|i18n|l10n)/([a-z]{2,3}(?:[-_]\w+)?)|([^/]+)\.lproj)/`)
 
-// variantsOf labels each path. Every scope function is one more choice.
-func variantsOf(paths []string, scopes []func(path string) string) []variant {
+// A Choice is a further way in which a game loads some of its plists and not others.
+type Choice struct {
+	OneOf []Pattern `toml:"one-of"` // each pattern is a side
+	Each  Pattern   `toml:"each"`   // each file or folder that the pattern matches is a side
+}
+
+// side names the side that a file is on, or is empty for every side.
+func (c Choice) side(file string) string {
+	for _, side := range c.OneOf {
+		if side.match(file) != "" {
+			return side.glob
+		}
+	}
+	return c.Each.match(file)
+}
+
+// Variants labels each path.
+func (g *Game) Variants(paths []string) []Variant {
 	root := commonFolder(paths)
-	variants := make([]variant, len(paths))
+	variants := make([]Variant, len(paths))
 	stems := make([]string, len(paths))
 	type choiceOfStem struct {
 		stem   string
@@ -72,21 +88,21 @@ func variantsOf(paths []string, scopes []func(path string) string) []variant {
 		}
 	}
 	for i, v := range variants {
-		// ui.plist beside ui-hd.plist is a variant too; with no such twin, every variant loads it.
+		// ui.plist beside ui-hd.plist is a variant too; with no such namesake, every variant loads it.
 		for choice := range v {
 			if v[choice] == "" && marked[choiceOfStem{stems[i], choice}] {
 				v[choice] = "unmarked"
 			}
 		}
-		for _, scope := range scopes {
-			variants[i] = append(variants[i], scope(paths[i]))
+		for _, choice := range g.Choices {
+			variants[i] = append(variants[i], choice.side(g.fromDir(paths[i])))
 		}
 	}
 	return variants
 }
 
 // labels returns the words of a path that belong to each choice, and its file's name without them.
-func labels(p string) (v variant, stem string) {
+func labels(p string) (v Variant, stem string) {
 	var marks [len(choices)][]string
 	// mark files the words of a name under their choices, and returns the others.
 	mark := func(name string) (rest string) {

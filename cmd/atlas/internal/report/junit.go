@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"encoding/xml"
@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 )
 
 type junitSuites struct {
@@ -45,12 +45,12 @@ type junitFailure struct {
 
 // junit writes a test report with a case for each rule that found something in
 // a file, and one for each clean file. A case fails only if it fails the run.
-func (r *Report) junit(w io.Writer) error {
+func (r *Findings) junit(w io.Writer) error {
 	type kind struct{ path, rule string }
 	var kinds []kind
-	alike := map[kind][]finding.Finding{}
+	alike := map[kind][]diag.Diagnostic{}
 	flawed := map[string]bool{}
-	for _, f := range r.Findings {
+	for _, f := range r.List {
 		k := kind{f.Path, f.Rule}
 		if alike[k] == nil {
 			kinds = append(kinds, k)
@@ -80,13 +80,13 @@ func (r *Report) junit(w io.Writer) error {
 	return err
 }
 
-func (r *Report) junitCase(path, rule string, found []finding.Finding) junitCase {
+func (r *Findings) junitCase(path, rule string, found []diag.Diagnostic) junitCase {
 	c := junitCase{Name: rule, Class: path, File: path}
 	var text strings.Builder
 	for _, f := range found {
-		fold{Finding: f}.text(&text)
+		fold{Diagnostic: withFlag(f)}.write(&Page{out: &text})
 	}
-	if i := slices.IndexFunc(found, func(f finding.Finding) bool { return r.fails(f.Severity) }); i >= 0 {
+	if i := slices.IndexFunc(found, func(f diag.Diagnostic) bool { return r.fails(f.Severity) }); i >= 0 {
 		c.Failure = &junitFailure{Type: found[i].Severity.String(), Message: found[i].Message, Text: text.String()}
 	} else {
 		c.Output = text.String()

@@ -1,12 +1,12 @@
-package findings
+package report
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
-	"github.com/atlas/atlas/internal/finding"
 )
 
 // mostUnfolded is how many findings of one rule in one file are printed singly.
@@ -14,30 +14,30 @@ const mostUnfolded = 3
 
 // A fold is a finding that stands for others of its rule in its file.
 type fold struct {
-	finding.Finding
-	others []finding.Finding
+	diag.Diagnostic
+	others []diag.Diagnostic
 }
 
 // folds returns the findings in order, each long run of one kind reduced to its first.
-func (r *Report) folds() []fold {
+func (r *Findings) folds() []fold {
 	type kind struct {
 		path, rule string
-		severity   finding.Severity
+		severity   diag.Severity
 	}
-	alike := map[kind][]finding.Finding{}
-	for _, f := range r.Findings {
+	alike := map[kind][]diag.Diagnostic{}
+	for _, f := range r.List {
 		k := kind{f.Path, f.Rule, f.Severity}
 		alike[k] = append(alike[k], f)
 	}
 	var folds []fold
-	for _, f := range r.Findings {
+	for _, f := range r.List {
 		k := kind{f.Path, f.Rule, f.Severity}
 		switch group, pending := alike[k]; {
 		case !pending:
 		case r.Unfolded || len(group) <= mostUnfolded:
-			folds = append(folds, fold{Finding: f})
+			folds = append(folds, fold{Diagnostic: withFlag(f)})
 		default:
-			folds = append(folds, fold{f, group[1:]})
+			folds = append(folds, fold{withFlag(f), group[1:]})
 			delete(alike, k)
 		}
 	}

@@ -1,10 +1,8 @@
-package atlas
+package game
 
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,6 +14,7 @@ func TestFindingTheTexture(t *testing.T) {
 	for name, c := range map[string]struct {
 		asked         string
 		files, search []string
+		order, sizes  []string
 		want          string
 		misspelt      bool
 		complaint     string
@@ -30,18 +29,20 @@ func TestFindingTheTexture(t *testing.T) {
 		"below a search path":       {asked: "page.png", files: []string{"ios/page.png", "ios/ui/page.png"}, search: []string{"ios"}, want: "ios/ui/page.png"},
 		"beside before search path": {asked: "page.png", files: []string{"ios/page.png", "res/ui/page.png"}, search: []string{"ios"}, want: "res/ui/page.png"},
 		"exact before misspelt":     {asked: "page.png", files: []string{"ios/page.png", "res/ui/PAGE.png"}, search: []string{"ios"}, want: "ios/page.png"},
-		"no other extension":        {asked: "page.png", files: []string{"res/ui/page.pvr.ccz"}, want: "res/ui/page.png", complaint: `if "page.pvr.ccz" is meant`},
-		"missing":                   {asked: "page.png", want: "res/ui/page.png", complaint: "--search-path"},
+		"a hot update":              {asked: "page.png", files: []string{"new/ui/page.png", "res/ui/page.png"}, order: []string{"new", "res"}, want: "new/ui/page.png"},
+		"an update without it":      {asked: "page.png", files: []string{"new/page.png", "res/ui/page.png"}, order: []string{"new", "res"}, want: "res/ui/page.png"},
+		"a resolution folder":       {asked: "page.png", files: []string{"res/ui/hd/page.png", "res/ui/page.png"}, sizes: []string{"xhd", "hd"}, want: "res/ui/hd/page.png"},
+		"order before resolution": {
+			asked: "page.png", files: []string{"new/ui/page.png", "res/ui/hd/page.png"}, order: []string{"new", "res"}, sizes: []string{"hd"}, want: "new/ui/page.png",
+		},
+		"no other extension": {asked: "page.png", files: []string{"res/ui/page.pvr.ccz"}, want: "res/ui/page.png", complaint: `if "page.pvr.ccz" is meant`},
+		"missing":            {asked: "page.png", want: "res/ui/page.png", complaint: "search paths"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			for _, file := range c.files {
-				if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, nil, 0o666)); err != nil {
-					t.Fatal(err)
-				}
-			}
-			loader := Loader{SearchPaths: c.search}
-			got, misspelt, err := loader.find("res/ui/a.b.plist", &plistfmt.Sheet{Metadata: plistfmt.Metadata{TextureFileName: c.asked}})
+			enter(t, c.files...)
+			g := Game{Options: Options{SearchPaths: c.search, SearchOrder: c.order, Resolutions: c.sizes}}
+			opened := g.Attach("res/ui/a.b.plist", &plistfmt.Sheet{Metadata: plistfmt.Metadata{TextureFileName: c.asked}})
+			got, misspelt, err := opened.TexturePath, opened.Misspelt, opened.TextureErr
 			if got != c.want || misspelt != c.misspelt {
 				t.Errorf("found %s, misspelt %v", got, misspelt)
 			}
@@ -62,12 +63,12 @@ func TestTexturesAreThoseThatTheEngineLoads(t *testing.T) {
 		}
 	}
 	t.Chdir(sharedtest.Path(t))
-	var loader Loader
+	var g Game
 	for _, want := range sharedtest.Lines[recording](t, "engine/frames.jsonl") {
 		if !want.Loaded {
 			continue
 		}
-		got, err := loader.Open(want.Plist)
+		got, err := g.Open(want.Plist)
 		if err != nil {
 			t.Fatal(err)
 		}

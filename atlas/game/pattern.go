@@ -1,6 +1,7 @@
-package config
+package game
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -11,10 +12,11 @@ import (
 	"github.com/atlas/atlas/internal/files"
 )
 
-// A pattern matches files and folders much as a line of .gitignore does, but in any case.
-type pattern struct{ glob string }
+// A Pattern matches files and folders much as a line of .gitignore does, but in any case.
+type Pattern struct{ glob string }
 
-func (p *pattern) UnmarshalText(text []byte) error {
+// UnmarshalText reads a pattern as atlas.toml spells it.
+func (p *Pattern) UnmarshalText(text []byte) error {
 	glob := strings.ToLower(strings.TrimRight(files.FromWindows(string(text)), "/"))
 	switch {
 	case strings.HasPrefix(glob, "!"):
@@ -34,7 +36,7 @@ func (p *pattern) UnmarshalText(text []byte) error {
 const mostAlternations = 4
 
 // match returns the outermost of a file's folders that the pattern matches, or the file itself, or "".
-func (p pattern) match(file string) string {
+func (p Pattern) match(file string) string {
 	file = strings.ToLower(file)
 	for end := 1; end <= len(file) && p.glob != ""; end++ {
 		if (end == len(file) || file[end] == '/') && doublestar.MatchUnvalidated(p.glob, file[:end]) {
@@ -44,6 +46,17 @@ func (p pattern) match(file string) string {
 	return ""
 }
 
-func matchesAny(patterns []pattern, file string) bool {
-	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.match(file) != "" })
+// Matches reports whether any of the patterns matches a file, or a folder that holds it.
+func (g *Game) Matches(patterns []Pattern, file string) bool {
+	if len(patterns) == 0 {
+		return false
+	}
+	file = g.fromDir(file)
+	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.match(file) != "" })
+}
+
+// fromDir spells a path from the folder that patterns start at.
+func (g *Game) fromDir(file string) string {
+	rel, _ := files.Below(g.Dir, file)    // a pattern may start with ../
+	return cmp.Or(rel, files.Slash(file)) // there is no such path across Windows drives
 }

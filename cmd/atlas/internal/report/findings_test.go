@@ -1,4 +1,4 @@
-package findings
+package report
 
 import (
 	"bytes"
@@ -6,25 +6,25 @@ import (
 	"encoding/xml"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 )
 
 // awkward has a meaning in each of the formats.
-var awkward = finding.Finding{
-	Rule: "bleed", Severity: finding.Error, Path: "res/a,b: 100% #1 兔.plist", Line: 7, Frame: "x",
+var awkward = diag.Diagnostic{
+	Rule: "bleed", Severity: diag.Error, Path: "res/a,b: 100% #1 兔.plist", Line: 7, Frame: "x",
 	Message: "<b>&\x1b[2J\n::error::[x](y) {0} @2x", Fix: "mend it",
 }
 
-func printed(t *testing.T, r Report, format string) string {
+func printed(t *testing.T, r Findings, format string) string {
 	t.Helper()
 	var out strings.Builder
-	if err := r.Write(&out, format); err != nil {
+	if err := (Report{Page: r.Page, Findings: &r}).Write(&out, format); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -37,7 +37,7 @@ func TestUsersTextStaysText(t *testing.T) {
 			`res/a,b: 100%25 #1 兔.plist:7: <b>&\x1b[2J\n::error::[x](y) {0} @2x%0Afix: mend it` + "\n1 error.\n",
 		"markdown": "**1 error.**\n\n" + `- **error** res/a,b: 100% \#1 兔.plist:7: \<b\>\&\\x1b\[2J\\n::error::\[x\](y) {0} @&#8203;2x` + " (`bleed`)\n  - fix: mend it\n",
 	} {
-		if diff := cmp.Diff(want, printed(t, Report{Findings: []finding.Finding{awkward}}, format)); diff != "" {
+		if diff := cmp.Diff(want, printed(t, Findings{List: []diag.Diagnostic{awkward}}, format)); diff != "" {
 			t.Errorf("%s: %s", format, diff)
 		}
 	}
@@ -47,7 +47,7 @@ func TestAPathCannotDriveTheTerminal(t *testing.T) {
 	f := awkward
 	f.Path = "a\x1b[2J.plist"
 	for _, format := range []string{"text", "github", "markdown", "junit", "sarif"} {
-		if out := printed(t, Report{Findings: []finding.Finding{f}}, format); strings.Contains(out, "\x1b") {
+		if out := printed(t, Findings{List: []diag.Diagnostic{f}}, format); strings.Contains(out, "\x1b") {
 			t.Errorf("%s: %q", format, out)
 		}
 	}
@@ -55,18 +55,18 @@ func TestAPathCannotDriveTheTerminal(t *testing.T) {
 
 func TestTextIsColouredOnATerminal(t *testing.T) {
 	var text bytes.Buffer
-	out := report.NewOutput(&text)
+	out := NewOutput(&text)
 	out.Color = true
-	(&Report{Findings: []finding.Finding{awkward}}).Text(out)
+	(&Findings{List: []diag.Diagnostic{awkward}}).Page(&Page{out: out})
 	if err := out.Flush(); err != nil || !strings.Contains(text.String(), "\x1b[1;31merror:\x1b[0m") || strings.Contains(text.String(), "\x1b[2J") {
 		t.Errorf("%v %q", err, text.String())
 	}
 }
 
 func TestManyFindingsFold(t *testing.T) {
-	var r Report
+	var r Findings
 	for i := range 6 {
-		r.Findings = append(r.Findings, finding.Finding{Rule: "r", Severity: finding.Note, Path: "a", Frame: fmt.Sprint(i), Message: "m", Bytes: 512})
+		r.List = append(r.List, diag.Diagnostic{Rule: "r", Severity: diag.Note, Path: "a", Frame: fmt.Sprint(i), Message: "m", Bytes: 512})
 	}
 	if got, want := printed(t, r, "text"), "a: note: m [r]\n  and 5 more in this file, 3.0 KiB in all: \"1\", \"2\", \"3\", ...\n\n6 notes.\n"; got != want {
 		t.Errorf("got %q", got)
@@ -97,7 +97,7 @@ func TestSARIF(t *testing.T) {
 			}
 		}
 	}
-	r := Report{Findings: []finding.Finding{awkward}, Rules: []Rule{{ID: "other", Severity: finding.Note}}}
+	r := Findings{List: []diag.Diagnostic{awkward}, Rules: []Rule{{ID: "other", Severity: diag.Note}}}
 	if err := json.Unmarshal([]byte(printed(t, r, "sarif")), &log); err != nil {
 		t.Fatal(err)
 	}
@@ -111,16 +111,45 @@ func TestSARIF(t *testing.T) {
 }
 
 func TestJUnitFailsOnlyWhatFailsTheRun(t *testing.T) {
-	warning := finding.Finding{Rule: "platform", Severity: finding.Warning, Path: "b"}
-	for failOn, want := range map[finding.Severity]int{finding.Error: 1, finding.Warning: 2} {
+	warning := diag.Diagnostic{Rule: "platform", Severity: diag.Warning, Path: "b"}
+	for failOn, want := range map[diag.Severity]int{diag.Error: 1, diag.Warning: 2} {
 		var suites struct {
 			Tests    int        `xml:"tests,attr"`
 			Count    int        `xml:"failures,attr"`
 			Failures []struct{} `xml:"testsuite>testcase>failure"`
 		}
-		r := Report{Findings: []finding.Finding{warning, awkward}, Checked: []string{"b", "clean"}, FailOn: failOn}
+		r := Findings{List: []diag.Diagnostic{warning, awkward}, Checked: []string{"b", "clean"}, FailOn: failOn}
 		if err := xml.Unmarshal([]byte(printed(t, r, "junit")), &suites); err != nil || suites.Tests != 3 || suites.Count != want || len(suites.Failures) != want {
 			t.Errorf("failing on %v: %v %+v", failOn, err, suites)
 		}
+	}
+}
+
+// The runner trims a line before it looks for "::", and finds "##[" anywhere (actions/runner, ActionCommand.cs).
+func TestNoNameBecomesACommandOfACIService(t *testing.T) {
+	for _, name := range []string{"::error::a", "  ::stop-commands::a", "\u3000::error::a", "a ##[error]b", "##vso[task.complete]"} {
+		f, table := awkward, NewTable(Left("name"))
+		f.Path, f.Message = name, name
+		table.Row(name)
+		r := Report{Page: func(p *Page) {
+			p.Line(Plain, "%s", name)
+			p.Item(1, Plain, "%s", name)
+			p.Table(table)
+			(&Findings{List: []diag.Diagnostic{f}}).Page(p)
+		}}
+		for _, format := range []string{"text", "markdown"} {
+			var out strings.Builder
+			if err := r.Write(&out, format); err != nil || regexp.MustCompile(`(?m)^[\s\pZ]*::|##(vso)?\[`).MatchString(out.String()) {
+				t.Errorf("%v:\n%s", err, &out)
+			}
+		}
+	}
+}
+
+func TestAFixNamesItsFlag(t *testing.T) {
+	var out strings.Builder
+	Tell(&out, diag.Errorf("a.plist", 3, "it is odd").WithFix("choose a format").WithOption("texture-format png"))
+	if want := "atlas: error: a.plist:3: it is odd; choose a format (--texture-format png)\n"; out.String() != want {
+		t.Errorf("got %q", &out)
 	}
 }

@@ -1,48 +1,62 @@
-// Package findings prints findings, for people and for CI services.
-package findings
+package report
 
 import (
-	"io"
+	"fmt"
 	"strings"
 
-	"github.com/atlas/atlas/internal/finding"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 )
 
-// A Report is the outcome of one run of checks.
-type Report struct {
-	Findings []finding.Finding // in the order to print them
+// Findings is the outcome of one run of checks.
+type Findings struct {
+	List     []diag.Diagnostic // in the order to print them
 	Command  string            // such as "atlas validate"
 	Version  string            // of the program, for SARIF
 	Rules    []Rule            // describes the rules, for SARIF; may be empty
 	Checked  []string          // the files that were checked, so that JUnit can list the clean ones
 	Scope    string            // what was checked, for the summary: "12 atlases"
 	Remarks  []string          // closing remarks, such as what was left out
-	FailOn   finding.Severity  // the least severity that fails the run; zero means Error
+	FailOn   diag.Severity     // the least severity that fails the run; zero means Error
 	Unfolded bool              // print every finding, however many are alike
 }
 
-// Write prints the report as github, sarif, junit or markdown, and as text for any other format.
-func (r *Report) Write(w io.Writer, format string) error {
-	switch format {
-	case "sarif":
-		return r.sarif(w)
-	case "junit":
-		return r.junit(w)
-	case "github":
-		r.github(w)
-	case "markdown":
-		r.Markdown(w)
-	default:
-		r.Text(w)
+// Page writes each finding as "path:line: severity: message [rule]", then the summary.
+func (r *Findings) Page(p *Page) {
+	style := Good
+	if r.Failed() {
+		style = Bad
 	}
-	return nil
+	if p.Markdown { // a comment leads with its verdict
+		p.Line(Strong, "%s", r.summary())
+	}
+	for _, f := range r.folds() {
+		f.write(p)
+	}
+	if p.Gap(); !p.Markdown {
+		p.Line(style, "%s", r.summary())
+	}
+}
+
+func (f fold) write(p *Page) {
+	place := plain.Place(f.Path, f.Line)
+	if p.Markdown {
+		p.item(0, fmt.Sprintf("**%s** %s: %s (`%s`)", f.Severity, Markdown(place), Markdown(f.Message), f.Rule))
+	} else {
+		p.item(0, strings.Join([]string{
+			p.styled(Strong, place+":"), p.styled(severityStyles[f.Severity], f.Severity.String()+":"),
+			p.styled(Plain, f.Message), p.styled(Faint, "["+f.Rule+"]"),
+		}, " "))
+	}
+	for _, line := range f.details() {
+		p.Item(1, Faint, "%s", line)
+	}
 }
 
 // A Rule describes one kind of finding.
 type Rule struct {
 	ID       string
-	Severity finding.Severity
+	Severity diag.Severity
 	Summary  string // one line
 	Doc      string // paragraphs
 }
@@ -55,17 +69,17 @@ type Counts struct {
 }
 
 // Counts counts the findings.
-func (r *Report) Counts() Counts {
-	var n [finding.Error + 1]int
-	for _, f := range r.Findings {
+func (r *Findings) Counts() Counts {
+	var n [diag.Error + 1]int
+	for _, f := range r.List {
 		n[f.Severity]++
 	}
-	return Counts{Errors: n[finding.Error], Warnings: n[finding.Warning], Notes: n[finding.Note]}
+	return Counts{Errors: n[diag.Error], Warnings: n[diag.Warning], Notes: n[diag.Note]}
 }
 
 // Failed reports whether any finding is severe enough to fail the run.
-func (r *Report) Failed() bool {
-	for _, f := range r.Findings {
+func (r *Findings) Failed() bool {
+	for _, f := range r.List {
 		if r.fails(f.Severity) {
 			return true
 		}
@@ -73,12 +87,12 @@ func (r *Report) Failed() bool {
 	return false
 }
 
-func (r *Report) fails(s finding.Severity) bool {
-	return s == finding.Error || r.FailOn != finding.Off && s >= r.FailOn
+func (r *Findings) fails(s diag.Severity) bool {
+	return s == diag.Error || r.FailOn != diag.Off && s >= r.FailOn
 }
 
 // summary is the closing line: "2 errors, 1 note in 12 atlases".
-func (r *Report) summary() string {
+func (r *Findings) summary() string {
 	c := r.Counts()
 	var parts []string
 	for _, kind := range []struct {

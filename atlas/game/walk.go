@@ -1,0 +1,131 @@
+package game
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/atlas/atlas/internal/files"
+)
+
+// walk turns files, folders and globs into a list of files, sorted by path.
+// Links are followed, a folder is entered once however many lead to it, and
+// hidden entries are passed over. A bad argument does not stop the others.
+func walk(args []string, keep func(path string) bool) (found []File, problems []error) {
+	w := walker{keep: keep, entered: map[string]bool{}, index: map[string]int{}}
+	for _, arg := range slices.Sorted(slices.Values(args)) {
+		w.argument(arg)
+	}
+	// Linked folders come last, so that a file is listed under its real path if it can be.
+	for len(w.links) > 0 {
+		link := w.links[0]
+		w.links = w.links[1:]
+		w.root = link.Root
+		w.folder(link.Path)
+	}
+	slices.SortFunc(w.found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return w.found, w.problems
+}
+
+type walker struct {
+	keep     func(path string) bool
+	entered  map[string]bool // folders, by real path
+	index    map[string]int  // into found, by real folder and name
+	root     string          // of the argument being searched
+	links    []File          // linked folders still to enter
+	found    []File
+	problems []error
+}
+
+func (w *walker) argument(arg string) {
+	info, err := os.Stat(arg)
+	if err != nil && strings.Contains(arg, `\`) { // a script written on Windows
+		arg = files.FromWindows(arg)
+		info, err = os.Stat(arg)
+	}
+	switch {
+	case err != nil && strings.ContainsAny(arg, "*?[{"):
+		w.glob(arg)
+	case err != nil:
+		w.problems = append(w.problems, files.Failure(arg, err))
+	case info.IsDir():
+		w.root = files.Slash(arg)
+		w.folder(arg)
+	default:
+		w.root = ""
+		w.add(arg, files.Real(filepath.Dir(arg)), true)
+	}
+}
+
+func (w *walker) glob(pattern string) {
+	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow(), doublestar.WithCaseInsensitive())
+	if err == nil && len(matches) == 0 {
+		err = errors.New("the pattern matches nothing")
+	}
+	if err != nil {
+		w.problems = append(w.problems, files.Failure(pattern, err))
+	}
+	base, _ := doublestar.SplitPattern(filepath.ToSlash(pattern))
+	w.root = files.Slash(base)
+	slices.Sort(matches)
+	for _, match := range matches {
+		if info, err := os.Lstat(match); err == nil {
+			w.entry(match, files.Real(filepath.Dir(match)), info.Mode().Type())
+		}
+	}
+}
+
+func (w *walker) folder(dir string) {
+	realDir := files.Real(dir)
+	if w.entered[realDir] {
+		return
+	}
+	w.entered[realDir] = true
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.problems = append(w.problems, files.Failure(files.Slash(dir), err))
+	}
+	for _, entry := range entries {
+		w.entry(filepath.Join(dir, entry.Name()), realDir, entry.Type())
+	}
+}
+
+func (w *walker) entry(path, realDir string, kind fs.FileMode) {
+	// Besides .git and its like, this covers the ._name files that macOS leaves in archives.
+	if strings.HasPrefix(filepath.Base(path), ".") {
+		return
+	}
+	if kind&(fs.ModeSymlink|fs.ModeIrregular) != 0 { // a Windows junction is irregular
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			kind = 0 // a broken link is listed, and reading it says what is wrong
+		case info.IsDir():
+			w.links = append(w.links, File{Path: path, Root: w.root})
+			return
+		default:
+			kind = info.Mode().Type()
+		}
+	}
+	switch {
+	case kind.IsDir():
+		w.folder(path)
+	case kind.IsRegular() && w.keep(files.Slash(path)):
+		w.add(path, realDir, false)
+	}
+}
+
+func (w *walker) add(path, realDir string, named bool) {
+	key := filepath.Join(realDir, filepath.Base(path))
+	if i, ok := w.index[key]; ok {
+		w.found[i].Named = w.found[i].Named || named
+		return
+	}
+	w.index[key] = len(w.found)
+	w.found = append(w.found, File{Path: files.Slash(path), Root: w.root, Named: named})
+}

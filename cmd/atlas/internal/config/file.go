@@ -1,0 +1,91 @@
+package config
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/texture"
+)
+
+// file has a field for each key of atlas.toml.
+type file struct {
+	Version       int            `toml:"version"`
+	Device        device         `toml:"device"`
+	DefaultFormat defaultFormat  `toml:"default-format"`
+	Budget        size           `toml:"budget"`
+	SearchOrder   []string       `toml:"search-order"`
+	Resolutions   []string       `toml:"resolutions"`
+	SearchPaths   []string       `toml:"search-paths"`
+	Ignore        []game.Pattern `toml:"ignore"`
+	Variants      []game.Choice  `toml:"variants"`
+	Rules         severities     `toml:"rules"`
+	Overrides     []override     `toml:"overrides"`
+	Validate      struct {
+		FailOn   threshold `toml:"fail-on"`
+		Baseline string    `toml:"baseline"`
+	} `toml:"validate"`
+}
+
+type severities map[string]severity // by rule id
+
+type override struct {
+	Paths []game.Pattern `toml:"paths"`
+	Rules severities     `toml:"rules"`
+}
+
+// check finds what the decoder cannot know to be wrong.
+func (f *file) check(text []byte) error {
+	ids := slices.Collect(maps.Keys(f.Rules))
+	for _, o := range f.Overrides {
+		ids = slices.AppendSeq(ids, maps.Keys(o.Rules))
+	}
+	for _, id := range slices.Sorted(slices.Values(ids)) {
+		if _, err := lint.FindRule(id); err != nil {
+			return diag.At("", plain.LineAt(text, bytes.Index(text, []byte(id))), err)
+		}
+	}
+	if i := slices.IndexFunc(f.Overrides, func(o override) bool { return len(o.Paths) == 0 }); i >= 0 {
+		return diag.Errorf("", 0, "[[overrides]] entry %d has no paths", i+1).WithFix("add some, or move its rules to [rules]")
+	}
+	for i, choice := range f.Variants {
+		if hasEach := choice.Each != (game.Pattern{}); hasEach && len(choice.OneOf) > 0 || !hasEach && len(choice.OneOf) < 2 {
+			return diag.Errorf("", 0, "[[variants]] entry %d needs either one-of, with two patterns or more, or each", i+1)
+		}
+	}
+	return nil
+}
+
+// config turns the keys into options. Their paths start at dir.
+func (f *file) config(dir string) *Config {
+	return &Config{
+		Game: game.Options{
+			Dir: dir, Ignore: f.Ignore, Choices: f.Variants,
+			SearchOrder: resolveAll(dir, f.SearchOrder), Resolutions: f.Resolutions, SearchPaths: resolveAll(dir, f.SearchPaths),
+			Engine: texture.Engine{Device: f.Device.value, DefaultFormat: f.DefaultFormat.value},
+		},
+		Budget:   f.Budget.value,
+		Validate: Validate{FailOn: f.Validate.FailOn.value, Baseline: resolve(dir, f.Validate.Baseline)},
+		rules:    f.Rules, overrides: f.Overrides,
+	}
+}
+
+func resolve(dir, path string) string {
+	if path = files.FromWindows(path); path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return files.Slash(filepath.Join(dir, path))
+}
+
+func resolveAll(dir string, paths []string) (resolved []string) {
+	for _, path := range paths {
+		resolved = append(resolved, resolve(dir, path))
+	}
+	return resolved
+}

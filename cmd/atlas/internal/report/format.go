@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/atlas/atlas/diag"
+)
+
+// A Report is one command's result, in each form that the command offers.
+type Report struct {
+	JSON     any
+	Page     func(*Page) // for text and Markdown
+	Findings *Findings   // for the formats of CI services
+	HTML     func(io.Writer) error
+
+	Failed bool // the exit code is 1
+}
+
+// formats has a writer for each value of --format.
+var formats = map[string]func(Report, io.Writer) error{
+	"text":     func(r Report, w io.Writer) error { r.Page(&Page{out: w}); return nil },
+	"markdown": func(r Report, w io.Writer) error { r.Page(&Page{out: w, Markdown: true}); return nil },
+	"json":     func(r Report, w io.Writer) error { return JSON(w, r.JSON) },
+	"github":   func(r Report, w io.Writer) error { r.Findings.github(w); return nil },
+	"sarif":    func(r Report, w io.Writer) error { return r.Findings.sarif(w) },
+	"junit":    func(r Report, w io.Writer) error { return r.Findings.junit(w) },
+	"html":     func(r Report, w io.Writer) error { return r.HTML(w) },
+}
+
+// Write prints the report in a format.
+func (r Report) Write(w io.Writer, format string) error { return formats[format](r, w) }
+
+var severityStyles = [...]Style{diag.Note: Remark, diag.Warning: Caution, diag.Error: Bad}
+
+// Tell prints a diagnostic as a line of its own, for standard error.
+func Tell(w io.Writer, d diag.Diagnostic) {
+	fmt.Fprintf(w, "atlas: %s: %s\n", Paint(w, severityStyles[d.Severity], d.Severity.String()), Paint(w, Plain, withFlag(d).Error()))
+}
+
+// withFlag has a diagnostic name the flag that carries out its fix.
+func withFlag(d diag.Diagnostic) diag.Diagnostic {
+	switch {
+	case d.Option == "":
+	case d.Fix == "":
+		d.Message += " (--" + d.Option + ")"
+	default:
+		d.Fix += " (--" + d.Option + ")"
+	}
+	d.Option = ""
+	return d
+}
+
+// WithFlags readies diagnostics for JSON: each names its flag, and the list is never null.
+func WithFlags(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	list := make([]diag.Diagnostic, len(diagnostics))
+	for i, d := range diagnostics {
+		list[i] = withFlag(d)
+	}
+	return list
+}
+
+// Sentences is WithFlags for a JSON key that holds a line of text for each.
+func Sentences(diagnostics []diag.Diagnostic) []string {
+	lines := make([]string, len(diagnostics))
+	for i, d := range diagnostics {
+		lines[i] = withFlag(d).Error()
+	}
+	return lines
+}
