@@ -66,7 +66,7 @@ func play(t *testing.T, path string, config runtime.Config) *trace.Player {
 	return player
 }
 
-func finishFrame(t *testing.T, player *trace.Player, frame int64) *runtime.Engine {
+func finishFrame(t *testing.T, player *trace.Player, frame int64) *runtime.Director {
 	t.Helper()
 	if err := player.PlayTo(frame); err != nil {
 		t.Fatal(err)

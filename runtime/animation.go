@@ -43,15 +43,15 @@ func (n *Node) Animate(names []string, delay float64, loops int) error {
 	case loops < 0:
 		return fmt.Errorf("the animation has %d loops; leave them out to loop for ever", loops)
 	}
-	e := n.engine
-	frames, err := e.lookUpAll(names)
+	d := n.director
+	frames, err := d.lookUpAll(names)
 	if err != nil {
 		return err
 	}
 	a := &animation{
-		node: n, line: e.line, frames: frames, alike: countAlike(frames),
-		period: min(max(delay*e.config.FPS, 1e-3), limit.FrameNumber), steps: math.Inf(1),
-		step: -1, start: e.frame, pausedAt: e.frame,
+		node: n, line: d.line, frames: frames, alike: countAlike(frames),
+		period: min(max(delay*d.config.FPS, 1e-3), limit.FrameNumber), steps: math.Inf(1),
+		step: -1, start: d.frame, pausedAt: d.frame,
 	}
 	if loops > 0 {
 		a.steps = float64(loops) * float64(len(frames))
@@ -97,15 +97,15 @@ func (n *Node) Stop() {
 }
 
 func (a *animation) setPaused(paused bool) {
-	e := a.node.engine
+	d := a.node.director
 	switch {
 	case paused && a.booked:
-		e.animations.remove(a)
-		a.pausedAt = e.frame
-		a.showAt(e.frame - 1)
+		d.animations.remove(a)
+		a.pausedAt = d.frame
+		a.showAt(d.frame - 1)
 	case !paused && !a.booked:
-		a.start += e.frame - a.pausedAt
-		e.animations.add(a, e.frame)
+		a.start += d.frame - a.pausedAt
+		d.animations.add(a, d.frame)
 	}
 }
 
@@ -166,15 +166,15 @@ func (a *animation) nextDue(horizon int64) int64 {
 }
 
 // animate advances the animations that are due.
-func (e *Engine) animate(horizon int64) {
-	for e.animations.nextDue() <= e.frame {
-		a := e.animations.soonest()
-		a.showAt(e.frame)
-		if a.frameOf(a.steps) <= e.frame {
+func (d *Director) animate(horizon int64) {
+	for d.animations.nextDue() <= d.frame {
+		a := d.animations.soonest()
+		a.showAt(d.frame)
+		if a.frameOf(a.steps) <= d.frame {
 			a.node.Stop()
 			continue
 		}
-		e.animations.remove(a)
-		e.animations.add(a, max(e.frame+1, a.nextDue(horizon)))
+		d.animations.remove(a)
+		d.animations.add(a, max(d.frame+1, a.nextDue(horizon)))
 	}
 }

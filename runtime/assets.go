@@ -15,7 +15,7 @@ import (
 )
 
 // Assets reads a game's files, each once. The zero value reads from the working
-// folder. Many engines may share one, even concurrently.
+// folder. Many directors may share one, even concurrently.
 type Assets struct {
 	// Game finds the files, and says what a texture costs. It may be nil.
 	Game *game.Game
@@ -54,7 +54,7 @@ func readOnce[T any](cache *sync.Map, location string, read func() (T, error)) (
 	return once.(func() (T, error))()
 }
 
-// sheet is a plist's contents. Engines share it, so it never changes.
+// sheet is a plist's contents. Directors share it, so it never changes.
 type sheet struct {
 	*plistfmt.Sheet
 	textureLocation string

@@ -53,7 +53,7 @@ type batcher struct {
 	usedVertices, usedIndices int
 }
 
-func (b *batcher) draw(e *Engine, stats *Stats, groups ...[]*Node) error {
+func (b *batcher) draw(d *Director, stats *Stats, groups ...[]*Node) error {
 	b.reset()
 	for _, group := range groups {
 		b.usedVertices, b.usedIndices = 0, 0
@@ -61,13 +61,13 @@ func (b *batcher) draw(e *Engine, stats *Stats, groups ...[]*Node) error {
 		for _, n := range group {
 			if end |= b.reserve(n); b.last != nil {
 				if end |= differences(b.last, n); end != 0 {
-					if err := b.flush(e, stats, end, n); err != nil {
+					if err := b.flush(d, stats, end, n); err != nil {
 						return err
 					}
 				}
 			}
 			b.add(n)
-			if hook := e.config.Hooks.Sprite; hook != nil {
+			if hook := d.config.Hooks.Sprite; hook != nil {
 				hook(n.report())
 			}
 			end = 0
@@ -76,7 +76,7 @@ func (b *batcher) draw(e *Engine, stats *Stats, groups ...[]*Node) error {
 	if b.last == nil {
 		return nil
 	}
-	return b.flush(e, stats, 0, nil)
+	return b.flush(d, stats, 0, nil)
 }
 
 // differences compares what the engine hashes into a material id.
@@ -113,22 +113,22 @@ func (b *batcher) add(n *Node) {
 	b.vertices, b.indices = n.appendTriangles(b.vertices, b.indices)
 }
 
-func (b *batcher) flush(e *Engine, stats *Stats, end Break, next *Node) error {
+func (b *batcher) flush(d *Director, stats *Stats, end Break, next *Node) error {
 	defer b.reset()
 	n := b.first
 	stats.DrawCalls++
 	stats.Vertices += len(b.indices)
-	if hook := e.config.Hooks.Batch; hook != nil {
+	if hook := d.config.Hooks.Batch; hook != nil {
 		hook(BatchReport{
 			Texture: n.texture.Path(), Blend: n.blend, Blur: n.blur, Sprites: b.sprites, Vertices: len(b.indices),
 			First: b.first, Last: b.last, Next: next, End: end,
 		})
 	}
-	id, err := e.bind(n.texture)
-	if err != nil || e.config.Backend == nil {
+	id, err := d.bind(n.texture)
+	if err != nil || d.config.Backend == nil {
 		return err
 	}
-	return e.config.Backend.Draw(Batch{Texture: id, Blend: n.blend, Blur: n.blur, Vertices: b.vertices, Indices: b.indices})
+	return d.config.Backend.Draw(Batch{Texture: id, Blend: n.blend, Blur: n.blur, Vertices: b.vertices, Indices: b.indices})
 }
 
 func (b *batcher) reset() {
@@ -137,17 +137,17 @@ func (b *batcher) reset() {
 
 // bind stamps a texture as used, and uploads it the first time, so that a
 // texture that is never drawn is never decoded.
-func (e *Engine) bind(t *Texture) (id TextureID, err error) {
-	t.lastUsed = e.frame
-	if t.id == 0 && e.config.Backend != nil {
-		t.id, err = e.config.Backend.Upload(t.source)
+func (d *Director) bind(t *Texture) (id TextureID, err error) {
+	t.lastUsed = d.frame
+	if t.id == 0 && d.config.Backend != nil {
+		t.id, err = d.config.Backend.Upload(t.source)
 	}
 	return t.id, err
 }
 
-func (e *Engine) unbind(t *Texture) {
+func (d *Director) unbind(t *Texture) {
 	if t.id != 0 {
-		e.config.Backend.Free(t.id)
+		d.config.Backend.Free(t.id)
 		t.id = 0
 	}
 }

@@ -43,102 +43,102 @@ func (t *Texture) pinned() bool {
 }
 
 // repin returns an asset's pins, for the caller to change.
-func (e *Engine) repin(asset Asset) *pins {
-	for _, t := range e.textures.live {
+func (d *Director) repin(asset Asset) *pins {
+	for _, t := range d.textures.live {
 		t.touch()
 	}
 	if asset.Plist != "" {
-		return &e.plist(asset.Plist).pins
+		return &d.plist(asset.Plist).pins
 	}
-	return &e.textureFile(asset.Texture).pins
+	return &d.textureFile(asset.Texture).pins
 }
 
 // EverLoaded reports whether an asset has been loaded, under any spelling of its path.
-func (e *Engine) EverLoaded(asset Asset) bool {
+func (d *Director) EverLoaded(asset Asset) bool {
 	if asset.Plist != "" {
-		return e.plist(asset.Plist).texture != nil
+		return d.plist(asset.Plist).texture != nil
 	}
-	return e.textureFile(asset.Texture).everLoaded
+	return d.textureFile(asset.Texture).everLoaded
 }
 
 // Preload loads an asset and holds it until Unload. Preloads are not counted.
-func (e *Engine) Preload(asset Asset) error {
-	before := len(e.textures.live)
-	if err := e.Load(asset); err != nil {
+func (d *Director) Preload(asset Asset) error {
+	before := len(d.textures.live)
+	if err := d.Load(asset); err != nil {
 		return err
 	}
-	p := e.repin(asset)
+	p := d.repin(asset)
 	if !p.preloaded {
-		p.preloaded, p.preloadLine = true, e.line
+		p.preloaded, p.preloadLine = true, d.line
 	}
-	if len(e.textures.live) > before {
-		p.brought = e.textures.live[before]
+	if len(d.textures.live) > before {
+		p.brought = d.textures.live[before]
 	}
 	return nil
 }
 
 // Unload lets go of a preloaded asset.
-func (e *Engine) Unload(asset Asset) {
-	p := e.repin(asset)
+func (d *Director) Unload(asset Asset) {
+	p := d.repin(asset)
 	if p.brought != nil {
-		p.brought.unloadedAt, e.lastUnload = e.frame, e.frame
+		p.brought.unloadedAt, d.lastUnload = d.frame, d.frame
 	}
 	p.preloaded, p.brought = false, nil
 }
 
 // Protect keeps the collector from an asset, loaded yet or not, until Unprotect.
-func (e *Engine) Protect(asset Asset) {
-	if p := e.repin(asset); !p.protected {
-		p.protected, p.protectLine = true, e.line
+func (d *Director) Protect(asset Asset) {
+	if p := d.repin(asset); !p.protected {
+		p.protected, p.protectLine = true, d.line
 	}
 }
 
 // Unprotect undoes Protect.
-func (e *Engine) Unprotect(asset Asset) { e.repin(asset).protected = false }
+func (d *Director) Unprotect(asset Asset) { d.repin(asset).protected = false }
 
 // SetBudget sets the collector's memory ceiling; 0 is none.
-func (e *Engine) SetBudget(bytes int64) { e.budget = bytes }
+func (d *Director) SetBudget(bytes int64) { d.budget = bytes }
 
 // Budget returns the collector's memory ceiling.
-func (e *Engine) Budget() int64 { return e.budget }
+func (d *Director) Budget() int64 { return d.budget }
 
-func (e *Engine) overBudget() bool { return e.budget > 0 && e.textures.bytes > e.budget }
+func (d *Director) overBudget() bool { return d.budget > 0 && d.textures.bytes > d.budget }
 
 // Expiry returns the frame in which the collector evicts the texture if it is
 // idle from now on. There is none without a collector, or if that spares it.
 func (t *Texture) Expiry() (frame int64, ok bool) {
-	c := t.engine.config.Collector
+	c := t.director.config.Collector
 	if c == nil || c.KeepUndrawn && !t.everDrawn {
 		return never, false
 	}
 	interval := min(max(1, c.Interval), 2*limit.FrameNumber)
-	frame = max(t.LastUsed()+min(c.Idle, 2*limit.FrameNumber), t.engine.frame)
+	frame = max(t.LastUsed()+min(c.Idle, 2*limit.FrameNumber), t.director.frame)
 	return frame + (interval-frame%interval)%interval, true
 }
 
-func (e *Engine) collect() {
-	c := e.config.Collector
+func (d *Director) collect() {
+	c := d.config.Collector
 	if c == nil {
 		return
 	}
-	if e.lastUnload == e.frame {
-		e.evictWhere(ReasonUnload, func(t *Texture) bool { return t.unloadedAt == e.frame })
+	if d.lastUnload == d.frame {
+		d.evictWhere(ReasonUnload, func(t *Texture) bool { return t.unloadedAt == d.frame })
 	}
-	if e.frame%max(1, c.Interval) == 0 {
-		e.evictWhere(ReasonIdle, func(t *Texture) bool { frame, _ := t.Expiry(); return frame == e.frame })
+	if d.frame%max(1, c.Interval) == 0 {
+		d.evictWhere(ReasonIdle, func(t *Texture) bool { frame, _ := t.Expiry(); return frame == d.frame })
 	}
-	if e.overBudget() {
-		e.evictWhere(ReasonBudget, func(t *Texture) bool { return e.overBudget() && t.lastUsed < e.frame })
+	if d.overBudget() {
+		d.evictWhere(ReasonBudget, func(t *Texture) bool { return d.overBudget() && t.lastUsed < d.frame })
 	}
-	if e.overBudget() && e.config.Hooks.OverBudget != nil {
-		e.config.Hooks.OverBudget()
+	if d.overBudget() && d.config.Hooks.OverBudget != nil {
+		d.config.Hooks.OverBudget()
 	}
 }
 
 // evictWhere evicts idle textures, least recently used first, while they are due.
-func (e *Engine) evictWhere(reason Reason, due func(*Texture) bool) {
+func (d *Director) evictWhere(reason Reason, due func(*Texture) bool) {
 	var candidates []*Texture
-	for _, t := range e.textures.idle {
+	for _, t := range d.textures.idle {
 		if due(t) {
 			candidates = append(candidates, t)
 		}
@@ -151,54 +151,54 @@ func (e *Engine) evictWhere(reason Reason, due func(*Texture) bool) {
 	})
 	for _, t := range candidates {
 		if due(t) {
-			e.evict(t, reason)
+			d.evict(t, reason)
 		}
 	}
 }
 
 // nextCollection returns the first frame from now on in which the collector
 // evicts something, if nothing else happens.
-func (e *Engine) nextCollection() int64 {
-	if e.config.Collector == nil || len(e.textures.idle) == 0 {
+func (d *Director) nextCollection() int64 {
+	if d.config.Collector == nil || len(d.textures.idle) == 0 {
 		return never
 	}
-	if e.overBudget() {
-		return e.frame
+	if d.overBudget() {
+		return d.frame
 	}
 	first := int64(never)
-	for _, t := range e.textures.idle {
+	for _, t := range d.textures.idle {
 		frame, _ := t.Expiry()
 		first = min(first, frame)
 	}
 	return first
 }
 
-func (e *Engine) evict(t *Texture, reason Reason) {
-	if hook := e.config.Hooks.Evict; hook != nil {
+func (d *Director) evict(t *Texture, reason Reason) {
+	if hook := d.config.Hooks.Evict; hook != nil {
 		hook(t, reason)
 	}
 	t.file.evicted = t.cached || t.file.cached == nil // unless another copy takes its place
 	for _, p := range t.plists {
 		p.complete = p.complete && p.texture != t
 	}
-	removal := &Removal{Call: ByCollector, Frame: e.frame}
+	removal := &Removal{Call: ByCollector, Frame: d.frame}
 	for _, f := range t.frames {
 		if f.cached {
-			e.uncacheFrame(f.entry, removal)
+			d.uncacheFrame(f.entry, removal)
 			f.entry.evictedFrom, f.plist.remembered = f.plist, true
 		}
 	}
-	e.uncacheTexture(t, *removal)
+	d.uncacheTexture(t, *removal)
 }
 
 // purge is Director::purgeCachedData. What it frees counts as evicted, so that
 // its reloads can be compared with the collector's.
-func (e *Engine) purge() {
-	e.RemoveUnusedFrames()
-	for _, t := range e.textures.live {
+func (d *Director) purge() {
+	d.RemoveUnusedFrames()
+	for _, t := range d.textures.live {
 		if t.cached && t.refCount() == 1 {
 			t.file.evicted = true
 		}
 	}
-	e.RemoveUnusedTextures()
+	d.RemoveUnusedTextures()
 }

@@ -34,15 +34,15 @@ type TextureCensus struct {
 }
 
 // TakeCensus leaves out destroyed nodes. copies numbers the textures of each file.
-func (e *Engine) TakeCensus(copies map[*Texture]int) Census {
-	c := Census{Nodes: map[string]int{}, UnusedFrames: map[string]int{}, CachedFrames: e.frames.cached, LiveBytes: e.Bytes()}
+func (d *Director) TakeCensus(copies map[*Texture]int) Census {
+	c := Census{Nodes: map[string]int{}, UnusedFrames: map[string]int{}, CachedFrames: d.frames.cached, LiveBytes: d.Bytes()}
 	shown := map[*spriteFrame]bool{}
-	for _, n := range e.nodes {
+	for _, n := range d.nodes {
 		if !n.isScene && n.refs > 0 {
 			c.Nodes[n.name], shown[n.frame] = n.RefCount(), true
 		}
 	}
-	for _, t := range e.textures.live {
+	for _, t := range d.textures.live {
 		c.Textures = append(c.Textures, TextureCensus{t.Path(), copies[t], t.refCount(), t.cached, t.Bytes()})
 		if t.cached {
 			c.CachedBytes += t.Bytes()
@@ -59,7 +59,7 @@ func (e *Engine) TakeCensus(copies map[*Texture]int) Census {
 			}
 		}
 	}
-	for _, p := range e.frames.byLocation {
+	for _, p := range d.frames.byLocation {
 		if p.complete && p.indexed { // as isSpriteFramesWithFileLoaded answers
 			c.PlistsLoaded = append(c.PlistsLoaded, p.path)
 		}

@@ -24,7 +24,7 @@ type entry struct {
 	lastFile    *textureFile // of the last frame that was cached
 }
 
-// plist is what the engine knows of one plist, loaded or not.
+// plist is what the director knows of one plist, loaded or not.
 type plist struct {
 	path     string // as the game first spelled it
 	location string
@@ -40,15 +40,15 @@ type plist struct {
 	pins
 }
 
-func (e *Engine) plist(path string) *plist {
-	p := e.frames.byPath[path]
+func (d *Director) plist(path string) *plist {
+	p := d.frames.byPath[path]
 	if p == nil {
-		location := e.config.Assets.locate(path)
-		if p = e.frames.byLocation[location]; p == nil {
+		location := d.config.Assets.locate(path)
+		if p = d.frames.byLocation[location]; p == nil {
 			p = &plist{path: path, location: location}
-			e.frames.byLocation[location] = p
+			d.frames.byLocation[location] = p
 		}
-		e.frames.byPath[path] = p
+		d.frames.byPath[path] = p
 	}
 	return p
 }
@@ -62,37 +62,37 @@ func (c *frameCache) entry(name string) *entry {
 	return found
 }
 
-func (e *Engine) read(p *plist) (err error) {
+func (d *Director) read(p *plist) (err error) {
 	if p.sheet != nil {
 		return nil
 	}
-	if p.sheet, err = e.config.Assets.sheet(p.location); err != nil {
+	if p.sheet, err = d.config.Assets.sheet(p.location); err != nil {
 		return &LoadError{p.path, err}
 	}
 	p.entries = make([]*entry, len(p.sheet.Frames))
 	for i := range p.sheet.Frames {
-		p.entries[i] = e.frames.entry(p.sheet.Frames[i].Name)
+		p.entries[i] = d.frames.entry(p.sheet.Frames[i].Name)
 	}
-	p.file = e.textureFileAt(p.sheet.texturePath(p.path), p.sheet.textureLocation)
+	p.file = d.textureFileAt(p.sheet.texturePath(p.path), p.sheet.textureLocation)
 	return nil
 }
 
 // LoadPlist adds a plist's frames to the cache, but for names that it has already.
-func (e *Engine) LoadPlist(path string) error { return e.Load(Asset{Plist: path}) }
+func (d *Director) LoadPlist(path string) error { return d.Load(Asset{Plist: path}) }
 
-func (e *Engine) loadPlist(p *plist, asset Asset) error {
+func (d *Director) loadPlist(p *plist, asset Asset) error {
 	if p.complete && asset.Texture == "" {
-		p.texture.lastUsed = e.frame
+		p.texture.lastUsed = d.frame
 		return nil
 	}
-	if err := e.read(p); err != nil {
+	if err := d.read(p); err != nil {
 		return err
 	}
 	if asset.Texture != "" {
-		p.file = e.textureFile(asset.Texture)
+		p.file = d.textureFile(asset.Texture)
 	}
 	p.file.observe(asset)
-	t, err := e.addImage(p.file, p.sheet.Metadata.PixelFormat)
+	t, err := d.addImage(p.file, p.sheet.Metadata.PixelFormat)
 	if err != nil {
 		return err
 	}
@@ -100,12 +100,12 @@ func (e *Engine) loadPlist(p *plist, asset Asset) error {
 		t.plists = append(t.plists, p)
 		t.touch()
 	}
-	p.texture, p.line, p.complete = t, e.line, true
-	e.addFrames(p, t)
+	p.texture, p.line, p.complete = t, d.line, true
+	d.addFrames(p, t)
 	return nil
 }
 
-func (e *Engine) addFrames(p *plist, t *Texture) {
+func (d *Director) addFrames(p *plist, t *Texture) {
 	missing := 0
 	for _, name := range p.entries {
 		if name.frame == nil {
@@ -121,21 +121,21 @@ func (e *Engine) addFrames(p *plist, t *Texture) {
 		added = append(added, spriteFrame{def: &p.sheet.Frames[i], texture: t, plist: p, entry: name, cached: true})
 		f := &added[len(added)-1]
 		for _, alias := range f.def.Aliases {
-			e.frames.entry(alias).aliasOf = name
+			d.frames.entry(alias).aliasOf = name
 		}
 		*name = entry{frame: f, aliasOf: name.aliasOf, lastFile: t.file}
 		t.frames = append(t.frames, f)
 		t.liveFrames++
-		e.frames.cached++
+		d.frames.cached++
 		p.indexed = true
 		f.retain()
-		e.autorelease(f)
+		d.autorelease(f)
 	}
 }
 
 // uncacheFrame is PlistFramesCache::eraseFrame. It also makes the collector
 // forget the name, so that what the game removed stays removed.
-func (e *Engine) uncacheFrame(name *entry, removal *Removal) {
+func (d *Director) uncacheFrame(name *entry, removal *Removal) {
 	f := name.frame
 	if f == nil && name.evictedFrom == nil {
 		return
@@ -145,7 +145,7 @@ func (e *Engine) uncacheFrame(name *entry, removal *Removal) {
 		return
 	}
 	f.cached, f.plist.complete = false, false
-	if e.frames.cached--; e.frames.cached == 0 {
+	if d.frames.cached--; d.frames.cached == 0 {
 		f.plist.indexed = false
 	}
 	f.destroyIfDead()
@@ -153,26 +153,26 @@ func (e *Engine) uncacheFrame(name *entry, removal *Removal) {
 
 // uncacheWhere removes the cached frames that match, and the evicted names of
 // the plists that do.
-func (e *Engine) uncacheWhere(call string, cached func(*spriteFrame) bool, evicted func(*plist) bool) {
-	removal := e.removalBy(call)
-	for _, t := range e.textures.loaded() {
+func (d *Director) uncacheWhere(call string, cached func(*spriteFrame) bool, evicted func(*plist) bool) {
+	removal := d.removalBy(call)
+	for _, t := range d.textures.loaded() {
 		for _, f := range t.frames {
 			if f.cached && cached(f) {
-				e.uncacheFrame(f.entry, removal)
+				d.uncacheFrame(f.entry, removal)
 			}
 		}
 	}
 	if evicted == nil {
 		return
 	}
-	for _, p := range e.frames.byLocation {
+	for _, p := range d.frames.byLocation {
 		if !p.remembered || !evicted(p) {
 			continue
 		}
 		p.remembered = false
 		for _, name := range p.entries {
 			if name.evictedFrom == p {
-				e.uncacheFrame(name, removal)
+				d.uncacheFrame(name, removal)
 			}
 		}
 	}
@@ -181,20 +181,20 @@ func (e *Engine) uncacheWhere(call string, cached func(*spriteFrame) bool, evict
 func every[T any](T) bool { return true }
 
 // RemovePlist drops every name that a plist lists, even one that another added.
-func (e *Engine) RemovePlist(path string) error {
-	p := e.plist(path)
-	if err := e.read(p); err != nil {
+func (d *Director) RemovePlist(path string) error {
+	p := d.plist(path)
+	if err := d.read(p); err != nil {
 		return err
 	}
-	removal := e.removalBy("removeSpriteFramesFromFile")
+	removal := d.removalBy("removeSpriteFramesFromFile")
 	for _, name := range p.entries {
-		e.uncacheFrame(name, removal)
+		d.uncacheFrame(name, removal)
 	}
 	// A plist that never added a frame has no index to erase, and so stays complete.
 	if p.indexed {
 		p.indexed, p.complete = false, false
 	}
-	for _, t := range e.textures.live {
+	for _, t := range d.textures.live {
 		if slices.Contains(t.plists, p) {
 			t.plists = without(t.plists, p)
 			t.touch()
@@ -204,37 +204,37 @@ func (e *Engine) RemovePlist(path string) error {
 }
 
 // RemoveFrame drops one frame. Given an alias, it drops nothing.
-func (e *Engine) RemoveFrame(name string) {
-	if found := e.frames.entries[name]; found != nil {
-		e.uncacheFrame(found, e.removalBy("removeSpriteFrameByName"))
+func (d *Director) RemoveFrame(name string) {
+	if found := d.frames.entries[name]; found != nil {
+		d.uncacheFrame(found, d.removalBy("removeSpriteFrameByName"))
 	}
 }
 
 // RemoveUnusedFrames drops each frame that only the cache holds. Those loaded
 // since the last drain are spared, because their pool holds them too. The
 // call names no frame, so the collector still remembers those that it evicted.
-func (e *Engine) RemoveUnusedFrames() {
-	e.uncacheWhere("removeUnusedSpriteFrames", func(f *spriteFrame) bool { return !f.busy() }, nil)
+func (d *Director) RemoveUnusedFrames() {
+	d.uncacheWhere("removeUnusedSpriteFrames", func(f *spriteFrame) bool { return !f.busy() }, nil)
 }
 
 // RemoveTextureFrames drops the frames on a cached texture.
-func (e *Engine) RemoveTextureFrames(path string) {
-	file := e.textureFile(path)
-	e.uncacheWhere("removeSpriteFramesFromTexture",
+func (d *Director) RemoveTextureFrames(path string) {
+	file := d.textureFile(path)
+	d.uncacheWhere("removeSpriteFramesFromTexture",
 		func(f *spriteFrame) bool { return f.texture == file.cached },
 		func(p *plist) bool { return p.file == file })
 }
 
 // RemoveAllFrames drops every frame and alias.
-func (e *Engine) RemoveAllFrames() {
-	e.uncacheWhere("removeSpriteFrames", every, every)
-	for _, name := range e.frames.entries {
+func (d *Director) RemoveAllFrames() {
+	d.uncacheWhere("removeSpriteFrames", every, every)
+	for _, name := range d.frames.entries {
 		if name.frame == nil && name.aliasOf != nil {
 			name.removal = name.aliasOf.removal
 		}
 		name.aliasOf = nil
 	}
-	for _, p := range e.frames.byLocation {
+	for _, p := range d.frames.byLocation {
 		p.complete, p.indexed = false, false
 	}
 }

@@ -37,7 +37,7 @@ type Holder struct {
 // nodes that are in no scene, the likely leaks, come first.
 func (t *Texture) Chains() [][]Holder {
 	var stray, staged [][]Holder
-	for _, n := range t.engine.nodes {
+	for _, n := range t.director.nodes {
 		if chains := n.chains(t); chains != nil && n.isStray() {
 			stray = append(stray, chains...)
 		} else {
@@ -66,7 +66,7 @@ func (t *Texture) directChains() (chains [][]Holder) {
 	if t.file != nil {
 		addPins(t.file.path, t.file.pins)
 	}
-	for _, pool := range t.engine.pools {
+	for _, pool := range t.director.pools {
 		for _, object := range pool {
 			if f, ok := object.(*spriteFrame); ok && f.texture == t {
 				add(HolderPool, f.plist.path, f.plist.line)
@@ -79,7 +79,7 @@ func (t *Texture) directChains() (chains [][]Holder) {
 
 // Strays returns the undrawn textures that only nodes outside all scenes hold,
 // each with the first chain through the oldest of those nodes.
-func (e *Engine) Strays() map[*Texture][]Holder {
+func (d *Director) Strays() map[*Texture][]Holder {
 	strays, staged := map[*Texture][]Holder{}, map[*Texture]bool{}
 	note := func(t *Texture, n *Node) {
 		switch {
@@ -90,7 +90,7 @@ func (e *Engine) Strays() map[*Texture][]Holder {
 			strays[t] = n.chains(t)[0]
 		}
 	}
-	for _, n := range e.nodes {
+	for _, n := range d.nodes {
 		if note(n.texture, n); n.whole && n.frame != nil {
 			note(n.frame.texture, n)
 		}
@@ -154,7 +154,7 @@ func (n *Node) appendChains(chains [][]Holder, links ...Holder) [][]Holder {
 				end(Holder{Kind: HolderPool, Line: n.line, Note: "it has not drained yet"})
 			}
 			return chains
-		case n.parent == n.engine.Scene():
+		case n.parent == n.director.Scene():
 			end(Holder{Kind: HolderScene, Line: n.addedLine, Note: "running"})
 			return chains
 		case n.parent.isScene:
@@ -194,19 +194,19 @@ func (a *animation) asHolder() Holder {
 
 // TexturePaths yields every plist path, texture path, frame name and alias that
 // has been loaded, each with the Path of the texture that it led to last.
-func (e *Engine) TexturePaths() iter.Seq2[string, string] {
+func (d *Director) TexturePaths() iter.Seq2[string, string] {
 	return func(yield func(name, texture string) bool) {
-		for path, p := range e.frames.byPath {
+		for path, p := range d.frames.byPath {
 			if p.texture != nil && !yield(path, p.texture.Path()) {
 				return
 			}
 		}
-		for _, file := range e.textures.byLocation {
+		for _, file := range d.textures.byLocation {
 			if file.everLoaded && !yield(file.path, file.path) {
 				return
 			}
 		}
-		for name, found := range e.frames.entries {
+		for name, found := range d.frames.entries {
 			if file := found.resolve().lastFile; file != nil && !yield(name, file.path) {
 				return
 			}

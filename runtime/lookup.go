@@ -16,7 +16,7 @@ type MissError struct {
 	known   iter.Seq[string]
 }
 
-// Error may ask the engine for names that are alike.
+// Error may ask the director for names that are alike.
 func (m *MissError) Error() string {
 	switch r := m.Removal; {
 	case r.Call == "":
@@ -29,9 +29,9 @@ func (m *MissError) Error() string {
 }
 
 // FrameNames returns the names and aliases that the cache answers to, in no order.
-func (e *Engine) FrameNames() iter.Seq[string] {
+func (d *Director) FrameNames() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for name, found := range e.frames.entries {
+		for name, found := range d.frames.entries {
 			if found.resolve().frame != nil && !yield(name) {
 				return
 			}
@@ -48,12 +48,12 @@ func (n *entry) resolve() *entry {
 }
 
 // lookUp is getSpriteFrameByName, with the collector's reload.
-func (e *Engine) lookUp(name string) (*spriteFrame, error) {
+func (d *Director) lookUp(name string) (*spriteFrame, error) {
 	var removal *Removal
-	if found := e.frames.entries[name]; found != nil {
+	if found := d.frames.entries[name]; found != nil {
 		found = found.resolve()
-		if p := found.evictedFrom; p != nil && !e.config.Collector.NoReload {
-			if err := e.loadPlist(p, Asset{}); err != nil {
+		if p := found.evictedFrom; p != nil && !d.config.Collector.NoReload {
+			if err := d.loadPlist(p, Asset{}); err != nil {
 				return nil, err
 			}
 		}
@@ -62,20 +62,20 @@ func (e *Engine) lookUp(name string) (*spriteFrame, error) {
 		}
 		removal = found.removal
 	}
-	miss := &MissError{Name: name, known: e.FrameNames()}
+	miss := &MissError{Name: name, known: d.FrameNames()}
 	assign(&miss.Removal, removal)
-	if hook := e.config.Hooks.Miss; hook != nil {
+	if hook := d.config.Hooks.Miss; hook != nil {
 		hook(miss)
 	}
 	return nil, miss
 }
 
 // lookUpAll goes on after a miss, so that each is told, and returns the first.
-func (e *Engine) lookUpAll(names []string) (frames []*spriteFrame, firstMiss error) {
+func (d *Director) lookUpAll(names []string) (frames []*spriteFrame, firstMiss error) {
 	frames = make([]*spriteFrame, len(names))
 	for i, name := range names {
 		var err error
-		if frames[i], err = e.lookUp(name); err == nil {
+		if frames[i], err = d.lookUp(name); err == nil {
 			continue
 		}
 		if _, missed := errors.AsType[*MissError](err); !missed {

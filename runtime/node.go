@@ -10,9 +10,9 @@ import (
 // Node is a node of the scene graph, and a sprite once it has a picture.
 // When its RefCount is zero it is destroyed, and only Name and RefCount may be called.
 type Node struct {
-	engine *Engine
-	name   string
-	line   int // that created it
+	director *Director
+	name     string
+	line     int // that created it
 
 	refs    int
 	retains []int // the lines of the game's unmatched retains
@@ -35,21 +35,21 @@ type Node struct {
 }
 
 // NewNode returns an empty, autoreleased node. The name is only a label.
-func (e *Engine) NewNode(name string) *Node {
-	if e.deadNodes > len(e.nodes)/2 {
-		e.nodes = slices.DeleteFunc(e.nodes, func(n *Node) bool { return n.refs == 0 })
-		e.deadNodes = 0
+func (d *Director) NewNode(name string) *Node {
+	if d.deadNodes > len(d.nodes)/2 {
+		d.nodes = slices.DeleteFunc(d.nodes, func(n *Node) bool { return n.refs == 0 })
+		d.deadNodes = 0
 	}
-	n := &Node{engine: e, name: name, line: e.line, refs: 1, style: defaultStyle()}
-	e.nodes = append(e.nodes, n)
-	e.autorelease(n)
+	n := &Node{director: d, name: name, line: d.line, refs: 1, style: defaultStyle()}
+	d.nodes = append(d.nodes, n)
+	d.autorelease(n)
 	return n
 }
 
 // Name returns the node's label.
 func (n *Node) Name() string { return n.name }
 
-// Line returns the line that created the node; see [Engine.SetLine].
+// Line returns the line that created the node; see [Director.SetLine].
 func (n *Node) Line() int { return n.line }
 
 // Children returns the node's children.
@@ -69,7 +69,7 @@ func (n *Node) Retain() {
 		n.overdrawn = n.overdrawn[:owed-1]
 		return
 	}
-	n.retains = append(n.retains, n.engine.line)
+	n.retains = append(n.retains, n.director.line)
 	n.retain()
 }
 
@@ -82,7 +82,7 @@ func (n *Node) Release() {
 		n.release()
 		return
 	}
-	n.overdrawn = append(n.overdrawn, n.engine.line)
+	n.overdrawn = append(n.overdrawn, n.director.line)
 	n.checkOverRelease()
 }
 
@@ -112,7 +112,7 @@ func (n *Node) checkOverRelease() {
 	if len(n.overdrawn) < max(1, n.refs) {
 		return
 	}
-	if hook := n.engine.config.Hooks.OverRelease; hook != nil {
+	if hook := n.director.config.Hooks.OverRelease; hook != nil {
 		for _, line := range n.overdrawn {
 			hook(n, line)
 		}
@@ -125,7 +125,7 @@ func (n *Node) destroy() {
 		n.first.Detach()
 	}
 	n.setPicture(nil, nil, false)
-	n.engine.deadNodes++
+	n.director.deadNodes++
 }
 
 // AddChild makes child the newest of the node's children.
@@ -147,7 +147,7 @@ func (n *Node) AddChild(child *Node) error {
 		above.height = h
 	}
 	child.retain()
-	child.addedLine = n.engine.line
+	child.addedLine = n.director.line
 	n.link(child)
 	child.refresh()
 	return nil

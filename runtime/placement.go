@@ -12,7 +12,7 @@ import (
 type placement struct {
 	inScene bool     // below the newest scene
 	visited bool     // in the scene, and visible like all its ancestors
-	world   affine   // valid while visited, if the engine has a view
+	world   affine   // valid while visited, if the director has a view
 	showing *Texture // what it draws; nil if it is empty, hidden or culled
 }
 
@@ -21,7 +21,7 @@ func (n *Node) refresh() {
 	above := placement{world: affine{a: 1, d: 1}}
 	if n.parent != nil {
 		above = n.parent.placement
-	} else if n.isScene && n == n.engine.Scene() {
+	} else if n.isScene && n == n.director.Scene() {
 		above.inScene, above.visited = true, true
 	}
 	visited := above.visited && n.visible
@@ -32,7 +32,7 @@ func (n *Node) refresh() {
 		n.animation.setPaused(!above.inScene)
 	}
 	// Without a view nothing is culled or drawn, so nobody needs to know where nodes are.
-	placed := n.engine.config.View.X != 0 && n.engine.config.View.Y != 0
+	placed := n.director.config.View.X != 0 && n.director.config.View.Y != 0
 	affectsChildren := placed || n.inScene != above.inScene || n.visited != visited
 	n.inScene, n.visited = above.inScene, visited
 
@@ -77,7 +77,7 @@ func (n *Node) local() affine {
 
 // inView is Renderer::checkVisibility, which tests the untrimmed box.
 func (n *Node) inView() bool {
-	view := n.engine.config.View
+	view := n.director.config.View
 	halfW, halfH := n.size[0]/2, n.size[1]/2
 	x, y := n.world.apply(halfW, halfH)
 	if n.blur.IsClean() {

@@ -22,23 +22,23 @@ type renderer struct {
 	stats                Stats
 }
 
-func (e *Engine) render(target Target) (Stats, error) {
-	for a := range e.animations.all { // steps that only a picture shows are never due
-		a.showAt(e.frame)
+func (d *Director) render(target Target) (Stats, error) {
+	for a := range d.animations.all { // steps that only a picture shows are never due
+		a.showAt(d.frame)
 	}
-	r := &e.renderer
+	r := &d.renderer
 	r.behind, r.level, r.ahead, r.stats = r.behind[:0], r.level[:0], r.ahead[:0], Stats{}
-	r.visit(e.Scene())
+	r.visit(d.Scene())
 	byGlobalZ := func(a, b *Node) int { return cmp.Compare(a.globalZ, b.globalZ) }
 	slices.SortStableFunc(r.behind, byGlobalZ)
 	slices.SortStableFunc(r.ahead, byGlobalZ)
 
-	if backend := e.config.Backend; backend != nil {
+	if backend := d.config.Backend; backend != nil {
 		if err := backend.Begin(target); err != nil {
 			return Stats{}, err
 		}
 	}
-	err := r.batcher.draw(e, &r.stats, r.behind, r.level, r.ahead)
+	err := r.batcher.draw(d, &r.stats, r.behind, r.level, r.ahead)
 	return r.stats, err
 }
 

@@ -19,12 +19,12 @@ type sprite struct {
 
 // SetFrame shows a cached frame, by name or alias. After a *MissError nothing has changed.
 func (n *Node) SetFrame(name string) error {
-	f, err := n.engine.lookUp(name)
+	f, err := n.director.lookUp(name)
 	if err != nil {
 		return err
 	}
 	n.animation.interrupt()
-	n.pictureLine = n.engine.line
+	n.pictureLine = n.director.line
 	n.showFrame(f)
 	return nil
 }
@@ -32,7 +32,7 @@ func (n *Node) SetFrame(name string) error {
 // SetImage shows a whole texture file, loading it if it is not cached. As in
 // the engine, the node goes on holding its last frame, and so that frame's atlas.
 func (n *Node) SetImage(path string) error {
-	t, err := n.engine.addImage(n.engine.textureFile(path), "")
+	t, err := n.director.addImage(n.director.textureFile(path), "")
 	if err == nil {
 		n.showTexture(t)
 	}
@@ -45,7 +45,7 @@ func (n *Node) SetBlank(width, height int, format texture.PixelFormat) error {
 	source, upload, err := blankTexture(width, height, format)
 	if err == nil {
 		source.Name = n.name
-		n.showTexture(n.engine.newTexture(nil, source, upload))
+		n.showTexture(n.director.newTexture(nil, source, upload))
 	}
 	return err
 }
@@ -67,7 +67,7 @@ func (n *Node) showFrame(f *spriteFrame) {
 
 func (n *Node) showTexture(t *Texture) {
 	n.animation.interrupt()
-	n.pictureLine = n.engine.line
+	n.pictureLine = n.director.line
 	n.size = Vec{float32(t.source.Width), float32(t.source.Height)}
 	n.setPicture(t, n.frame, true)
 }

@@ -42,5 +42,5 @@ func (f *spriteFrame) coversLike(other *spriteFrame) bool {
 	}
 	a, b := f.def, other.def
 	sameAnchor := a.Anchor == b.Anchor || a.Anchor != nil && b.Anchor != nil && *a.Anchor == *b.Anchor
-	return sameAnchor && a.SourceSize == b.SourceSize || f.texture.engine.config.View.X == 0
+	return sameAnchor && a.SourceSize == b.SourceSize || f.texture.director.config.View.X == 0
 }

@@ -22,11 +22,11 @@ func (s State) String() string { return stateNames[s] }
 
 // Texture is one texture object in GPU memory. Two may come from one file.
 type Texture struct {
-	engine *Engine
-	file   *textureFile // nil if a node made it for itself
-	source TextureSource
-	upload texture.Upload
-	id     TextureID // zero until a batch binds it
+	director *Director
+	file     *textureFile // nil if a node made it for itself
+	source   TextureSource
+	upload   texture.Upload
+	id       TextureID // zero until a batch binds it
 
 	// Its reference count is one for the cache, plus liveFrames, plus sprites.
 	cached     bool
@@ -76,7 +76,7 @@ func (t *Texture) EverDrawn() bool { return t.everDrawn }
 // LastUsed returns the last frame that loaded or drew the texture.
 func (t *Texture) LastUsed() int64 {
 	if t.state == StateDrawn {
-		return max(t.lastUsed, t.engine.frame-1)
+		return max(t.lastUsed, t.director.frame-1)
 	}
 	return t.lastUsed
 }
@@ -117,7 +117,7 @@ func (t *Texture) count(counter *int, delta int) {
 	*counter += delta
 	t.touch()
 	if t.refCount() == 0 {
-		t.engine.free(t)
+		t.director.free(t)
 	}
 }
 
@@ -125,23 +125,23 @@ func (t *Texture) count(counter *int, delta int) {
 func (t *Texture) touch() {
 	if !t.touched {
 		t.touched = true
-		t.engine.textures.touched = append(t.engine.textures.touched, t)
+		t.director.textures.touched = append(t.director.textures.touched, t)
 	}
 }
 
-func (e *Engine) settleTextures() {
-	for _, t := range e.textures.touched {
+func (d *Director) settleTextures() {
+	for _, t := range d.textures.touched {
 		t.touched = false
 		if t.refCount() > 0 {
 			t.settle()
 		}
 	}
-	clear(e.textures.touched)
-	e.textures.touched = e.textures.touched[:0]
+	clear(d.textures.touched)
+	d.textures.touched = d.textures.touched[:0]
 }
 
 func (t *Texture) settle() {
-	e, before, soleBefore := t.engine, t.state, t.soleFrame
+	d, before, soleBefore := t.director, t.state, t.soleFrame
 	t.lastUsed = t.LastUsed() // frames that were skipped would have bound it too
 	switch {
 	case t.shownBy > 0:
@@ -152,9 +152,9 @@ func (t *Texture) settle() {
 		t.state = StateIdle
 	}
 	if t.state == StateIdle && before != StateIdle {
-		e.textures.idle = append(e.textures.idle, t)
+		d.textures.idle = append(d.textures.idle, t)
 	} else if t.state != StateIdle && before == StateIdle {
-		e.textures.idle = without(e.textures.idle, t)
+		d.textures.idle = without(d.textures.idle, t)
 	}
 
 	if t.busyFrames != 1 || t.wholeSprites > 0 {
@@ -162,7 +162,7 @@ func (t *Texture) settle() {
 	} else if t.soleFrame == nil || !t.soleFrame.busy() {
 		t.soleFrame = t.frames[slices.IndexFunc(t.frames, (*spriteFrame).busy)]
 	}
-	if hook := e.config.Hooks.Change; hook != nil && (t.state != before || t.soleFrame != soleBefore) {
+	if hook := d.config.Hooks.Change; hook != nil && (t.state != before || t.soleFrame != soleBefore) {
 		hook(t)
 	}
 }

@@ -42,11 +42,11 @@ type Removal struct {
 // ByCollector is the Call of a Removal by the collector.
 const ByCollector = "the collector"
 
-func (e *Engine) removalBy(call string) *Removal {
-	return &Removal{Call: call, Frame: e.frame, Line: e.line}
+func (d *Director) removalBy(call string) *Removal {
+	return &Removal{Call: call, Frame: d.frame, Line: d.line}
 }
 
-// textureFile is what the engine knows of one file, loaded or not.
+// textureFile is what the director knows of one file, loaded or not.
 type textureFile struct {
 	path       string // as the game first spelled it
 	location   string // on this machine
@@ -71,22 +71,22 @@ func newTextureCache() textureCache {
 	return textureCache{byPath: map[string]*textureFile{}, byLocation: map[string]*textureFile{}}
 }
 
-func (e *Engine) textureFile(path string) *textureFile {
-	file := e.textures.byPath[path]
+func (d *Director) textureFile(path string) *textureFile {
+	file := d.textures.byPath[path]
 	if file == nil {
-		file = e.textureFileAt(path, e.config.Assets.locate(path))
-		e.textures.byPath[path] = file
+		file = d.textureFileAt(path, d.config.Assets.locate(path))
+		d.textures.byPath[path] = file
 	}
 	return file
 }
 
 // textureFileAt makes all spellings of a path one file, as the engine does by
 // keying its cache with the resolved path.
-func (e *Engine) textureFileAt(path, location string) *textureFile {
-	file := e.textures.byLocation[location]
+func (d *Director) textureFileAt(path, location string) *textureFile {
+	file := d.textures.byLocation[location]
 	if file == nil {
 		file = &textureFile{path: path, location: location}
-		e.textures.byLocation[location] = file
+		d.textures.byLocation[location] = file
 	}
 	return file
 }
@@ -99,12 +99,12 @@ func (f *textureFile) observe(asset Asset) {
 }
 
 // Bytes returns the memory of all live textures, cached or not.
-func (e *Engine) Bytes() int64 { return e.textures.bytes }
+func (d *Director) Bytes() int64 { return d.textures.bytes }
 
 // Textures returns the live textures: those from files, oldest first, and then the nodes' own.
-func (e *Engine) Textures() []*Texture {
-	textures := e.textures.loaded()
-	for _, n := range e.nodes {
+func (d *Director) Textures() []*Texture {
+	textures := d.textures.loaded()
+	for _, n := range d.nodes {
 		if n.texture != nil && n.texture.file == nil {
 			textures = append(textures, n.texture)
 		}
@@ -116,24 +116,24 @@ func (e *Engine) Textures() []*Texture {
 func (c *textureCache) loaded() []*Texture { return slices.Clone(c.live) }
 
 // Load is addSpriteFramesWithFile for a plist, and addImage for a texture.
-func (e *Engine) Load(asset Asset) error {
+func (d *Director) Load(asset Asset) error {
 	if asset.Plist != "" {
-		return e.loadPlist(e.plist(asset.Plist), asset)
+		return d.loadPlist(d.plist(asset.Plist), asset)
 	}
-	file := e.textureFile(asset.Texture)
+	file := d.textureFile(asset.Texture)
 	file.observe(asset)
-	_, err := e.addImage(file, "")
+	_, err := d.addImage(file, "")
 	return err
 }
 
 // addImage returns a file's cached texture, loading it if there is none.
 // requested is the metadata.pixelFormat of the plist that asks.
-func (e *Engine) addImage(file *textureFile, requested string) (*Texture, error) {
+func (d *Director) addImage(file *textureFile, requested string) (*Texture, error) {
 	if t := file.cached; t != nil {
-		t.lastUsed = e.frame
+		t.lastUsed = d.frame
 		return t, nil
 	}
-	source, upload, err := e.config.Assets.texture(file.location, file.observed.PixelFormat, requested)
+	source, upload, err := d.config.Assets.texture(file.location, file.observed.PixelFormat, requested)
 	if seen := file.observed; errors.Is(err, fs.ErrNotExist) && seen.Width != 0 {
 		source, upload, err = blankTexture(seen.Width, seen.Height, seen.PixelFormat)
 		file.absent = true
@@ -142,68 +142,68 @@ func (e *Engine) addImage(file *textureFile, requested string) (*Texture, error)
 		return nil, &LoadError{file.path, err}
 	}
 	source.Name = file.path
-	return e.newTexture(file, source, upload), nil
+	return d.newTexture(file, source, upload), nil
 }
 
 // newTexture makes a texture, which the cache holds if it has a file.
-func (e *Engine) newTexture(file *textureFile, source TextureSource, upload texture.Upload) *Texture {
-	t := &Texture{engine: e, file: file, source: source, upload: upload, lastUsed: e.frame, unloadedAt: -1}
-	e.textures.bytes += upload.Bytes
+func (d *Director) newTexture(file *textureFile, source TextureSource, upload texture.Upload) *Texture {
+	t := &Texture{director: d, file: file, source: source, upload: upload, lastUsed: d.frame, unloadedAt: -1}
+	d.textures.bytes += upload.Bytes
 	t.touch()
 	reload := false
 	if file != nil {
-		reload, e.textures.live = file.evicted, append(e.textures.live, t)
+		reload, d.textures.live = file.evicted, append(d.textures.live, t)
 		t.cached, file.cached, file.evicted, file.everLoaded = true, t, false, true
 	}
-	if hook := e.config.Hooks.Load; hook != nil {
+	if hook := d.config.Hooks.Load; hook != nil {
 		hook(t, reload)
 	}
 	return t
 }
 
-func (e *Engine) free(t *Texture) {
+func (d *Director) free(t *Texture) {
 	if t.file != nil {
-		e.textures.live = without(e.textures.live, t)
+		d.textures.live = without(d.textures.live, t)
 	}
 	if t.state == StateIdle {
-		e.textures.idle = without(e.textures.idle, t)
+		d.textures.idle = without(d.textures.idle, t)
 	}
-	e.textures.bytes -= t.Bytes()
-	e.unbind(t)
-	if hook := e.config.Hooks.Free; hook != nil {
+	d.textures.bytes -= t.Bytes()
+	d.unbind(t)
+	if hook := d.config.Hooks.Free; hook != nil {
 		hook(t)
 	}
 	t.frames = nil
 }
 
-func (e *Engine) uncacheTexture(t *Texture, removal Removal) {
+func (d *Director) uncacheTexture(t *Texture, removal Removal) {
 	if t == nil || !t.cached {
 		return
 	}
 	t.cached, t.file.cached, t.removal = false, nil, removal
 	if t.refCount() == 0 {
-		e.free(t)
+		d.free(t)
 	}
 }
 
 // RemoveTexture gives up the cache's reference to a texture. If something else
 // holds it, it stays in memory, and loading its file makes a second copy.
-func (e *Engine) RemoveTexture(path string) {
-	e.uncacheTexture(e.textureFile(path).cached, *e.removalBy("removeTextureForKey"))
+func (d *Director) RemoveTexture(path string) {
+	d.uncacheTexture(d.textureFile(path).cached, *d.removalBy("removeTextureForKey"))
 }
 
 // RemoveUnusedTextures frees the textures that only the cache holds.
-func (e *Engine) RemoveUnusedTextures() {
-	for _, t := range e.textures.loaded() {
+func (d *Director) RemoveUnusedTextures() {
+	for _, t := range d.textures.loaded() {
 		if t.refCount() == 1 {
-			e.uncacheTexture(t, *e.removalBy("removeUnusedTextures"))
+			d.uncacheTexture(t, *d.removalBy("removeUnusedTextures"))
 		}
 	}
 }
 
 // RemoveAllTextures is RemoveTexture for every cached texture.
-func (e *Engine) RemoveAllTextures() {
-	for _, t := range e.textures.loaded() {
-		e.uncacheTexture(t, *e.removalBy("removeAllTextures"))
+func (d *Director) RemoveAllTextures() {
+	for _, t := range d.textures.loaded() {
+		d.uncacheTexture(t, *d.removalBy("removeAllTextures"))
 	}
 }

@@ -79,7 +79,7 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 
 func (f *previewFlags) replay(a *app) preview.Replay {
 	warn := warnOnce(a)
-	return func(config runtime.Config) (*runtime.Engine, image.Point, error) {
+	return func(config runtime.Config) (*runtime.Director, image.Point, error) {
 		t, err := f.trace.open(a, f.options.Path)
 		if err != nil {
 			return nil, image.Point{}, err

@@ -12,7 +12,7 @@ import (
 // run is one engine playing the trace, and the memory that it takes.
 type run struct {
 	player *trace.Player
-	engine *runtime.Engine
+	engine *runtime.Director
 	memory Memory
 	// The event that is playing, or was last.
 	line int

@@ -78,7 +78,7 @@ func TestCanvasesDoNotShareState(t *testing.T) {
 
 // fullBuffer returns an engine whose 16,384 sprites, each side pixels wide, just
 // fill the vertex buffer, and the target that shows them all.
-func fullBuffer(t testing.TB, c *canvas, side float32) (*runtime.Engine, runtime.Target) {
+func fullBuffer(t testing.TB, c *canvas, side float32) (*runtime.Director, runtime.Target) {
 	const columns, texels, spacing = 128, 32, 4
 	var file bytes.Buffer
 	path := filepath.Join(t.TempDir(), "sprite.png")

@@ -11,28 +11,28 @@ import (
 )
 
 // Build loads the scene's plists and adds its nodes to the engine's newest
-// scene, ready for e.Step(s.Target()). Each node is named by its label, or else
+// scene, ready for d.Step(s.Target()). Each node is named by its label, or else
 // by its picture, and knows its line.
 //
 // It returns the animations that it started, with names in place of globs and
 // once for all of a node's repeats. An error is an [*Error].
-func (s *Scene) Build(e *runtime.Engine) ([]Animation, error) {
-	b := builder{path: s.Path, engine: e, frames: map[*Animation][]string{}}
+func (s *Scene) Build(d *runtime.Director) ([]Animation, error) {
+	b := builder{path: s.Path, director: d, frames: map[*Animation][]string{}}
 	for _, plist := range s.Plists {
-		e.SetLine(plist.Line)
-		if err := e.LoadPlist(plist.Path); err != nil {
+		d.SetLine(plist.Line)
+		if err := d.LoadPlist(plist.Path); err != nil {
 			return nil, &Error{Path: s.Path, Line: plist.Line, Err: err}
 		}
 	}
-	if err := b.addAll(e.Scene(), s.Nodes); err != nil {
+	if err := b.addAll(d.Scene(), s.Nodes); err != nil {
 		return nil, err
 	}
 	return b.started, nil
 }
 
 type builder struct {
-	path   string
-	engine *runtime.Engine
+	path     string
+	director *runtime.Director
 
 	names      pick.Names // nil until an animation needs them
 	frames     map[*Animation][]string
@@ -70,8 +70,8 @@ func (b *builder) add(parent *runtime.Node, n *Node, offset runtime.Vec) (*runti
 	if frame == "" && len(frames) > 0 {
 		frame = frames[0]
 	}
-	b.engine.SetLine(n.Line)
-	node := b.engine.NewNode(cmp.Or(n.Name, frame, n.Image))
+	b.director.SetLine(n.Line)
+	node := b.director.NewNode(cmp.Or(n.Name, frame, n.Image))
 	if n.Image != "" {
 		err = node.SetImage(n.Image)
 	} else if frame != "" {
@@ -99,7 +99,7 @@ func (b *builder) framesOf(a *Animation) (frames []string, err error) {
 	}
 	if frames = b.frames[a]; frames == nil {
 		if b.names == nil {
-			b.names = pick.From(b.engine.FrameNames())
+			b.names = pick.From(b.director.FrameNames())
 		}
 		if frames, err = b.names.MatchAll(a.Frames); err != nil {
 			return nil, err

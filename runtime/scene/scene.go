@@ -1,5 +1,5 @@
 // Package scene reads scene files, which describe a tree of sprites in JSON,
-// and builds them in a [runtime.Engine].
+// and builds them in a [runtime.Director].
 package scene
 
 import (

@@ -1,5 +1,5 @@
 // Package trace reads the record of a play-through and plays it on a
-// [runtime.Engine]. A trace is JSON Lines, one event a line; docs/trace.md
+// [runtime.Director]. A trace is JSON Lines, one event a line; docs/trace.md
 // describes it.
 package trace
 

@@ -14,23 +14,23 @@ type op struct {
 	needs []need // other keys are ignored
 	// One of these is set: the op is a call on the engine, on a node that it
 	// creates, or on a node that exists.
-	onEngine func(*runtime.Engine, *args) error
+	onEngine func(*runtime.Director, *args) error
 	onNew    func(*runtime.Node, *args) error
 	onNode   func(*Player, *runtime.Node, *args) error
 }
 
 var ops = map[string]*op{
-	"load_plist":   engineOp(func(e *runtime.Engine, a *args) error { return e.Load(a.Asset) }, plist, loadOptions),
+	"load_plist":   engineOp(func(e *runtime.Director, a *args) error { return e.Load(a.Asset) }, plist, loadOptions),
 	"load_texture": engineOp(loadTexture, texture, loadOptions),
 
-	"remove_plist":           engineOp(func(e *runtime.Engine, a *args) error { return e.RemovePlist(a.Plist) }, plist),
-	"remove_sprite_frame":    callOp(func(e *runtime.Engine, a *args) { e.RemoveFrame(a.Sprite) }, sprite),
-	"remove_texture":         callOp(func(e *runtime.Engine, a *args) { e.RemoveTexture(a.Texture) }, texture),
-	"remove_texture_frames":  callOp(func(e *runtime.Engine, a *args) { e.RemoveTextureFrames(a.Texture) }, texture),
-	"remove_unused_frames":   callOp(func(e *runtime.Engine, _ *args) { e.RemoveUnusedFrames() }),
-	"remove_unused_textures": callOp(func(e *runtime.Engine, _ *args) { e.RemoveUnusedTextures() }),
-	"remove_all_frames":      callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllFrames() }),
-	"remove_all_textures":    callOp(func(e *runtime.Engine, _ *args) { e.RemoveAllTextures() }),
+	"remove_plist":           engineOp(func(e *runtime.Director, a *args) error { return e.RemovePlist(a.Plist) }, plist),
+	"remove_sprite_frame":    callOp(func(e *runtime.Director, a *args) { e.RemoveFrame(a.Sprite) }, sprite),
+	"remove_texture":         callOp(func(e *runtime.Director, a *args) { e.RemoveTexture(a.Texture) }, texture),
+	"remove_texture_frames":  callOp(func(e *runtime.Director, a *args) { e.RemoveTextureFrames(a.Texture) }, texture),
+	"remove_unused_frames":   callOp(func(e *runtime.Director, _ *args) { e.RemoveUnusedFrames() }),
+	"remove_unused_textures": callOp(func(e *runtime.Director, _ *args) { e.RemoveUnusedTextures() }),
+	"remove_all_frames":      callOp(func(e *runtime.Director, _ *args) { e.RemoveAllFrames() }),
+	"remove_all_textures":    callOp(func(e *runtime.Director, _ *args) { e.RemoveAllTextures() }),
 
 	"create":         {needs: []need{node, optional("sprite texture"), properties}, onNew: create},
 	"create_texture": {needs: []need{node, size, optional("pixelFormat"), properties}, onNew: createTexture},
@@ -46,29 +46,29 @@ var ops = map[string]*op{
 	"animate":        nodeOp(animate, sprites, delay, optional("loops")),
 	"stop":           nodeOp(func(n *runtime.Node, _ *args) error { n.Stop(); return nil }),
 
-	"replace_scene": callOp(func(e *runtime.Engine, _ *args) { e.ReplaceScene() }),
-	"push_scene":    engineOp(func(e *runtime.Engine, _ *args) error { return e.PushScene() }),
-	"pop_scene":     engineOp(func(e *runtime.Engine, _ *args) error { return e.PopScene() }),
-	"pool_push":     engineOp(func(e *runtime.Engine, _ *args) error { return e.PushPool() }),
-	"pool_pop":      engineOp(func(e *runtime.Engine, _ *args) error { return e.PopPool() }),
+	"replace_scene": callOp(func(e *runtime.Director, _ *args) { e.ReplaceScene() }),
+	"push_scene":    engineOp(func(e *runtime.Director, _ *args) error { return e.PushScene() }),
+	"pop_scene":     engineOp(func(e *runtime.Director, _ *args) error { return e.PopScene() }),
+	"pool_push":     engineOp(func(e *runtime.Director, _ *args) error { return e.PushPool() }),
+	"pool_pop":      engineOp(func(e *runtime.Director, _ *args) error { return e.PopPool() }),
 
-	"preload":    engineOp(func(e *runtime.Engine, a *args) error { return e.Preload(a.Asset) }, asset, loadOptions),
-	"unload":     callOp(func(e *runtime.Engine, a *args) { e.Unload(a.Asset) }, asset),
-	"protect":    callOp(func(e *runtime.Engine, a *args) { e.Protect(a.Asset) }, asset),
-	"unprotect":  callOp(func(e *runtime.Engine, a *args) { e.Unprotect(a.Asset) }, asset),
-	"set_budget": callOp(func(e *runtime.Engine, a *args) { e.SetBudget(int64(*a.Bytes)) }, budget),
+	"preload":    engineOp(func(e *runtime.Director, a *args) error { return e.Preload(a.Asset) }, asset, loadOptions),
+	"unload":     callOp(func(e *runtime.Director, a *args) { e.Unload(a.Asset) }, asset),
+	"protect":    callOp(func(e *runtime.Director, a *args) { e.Protect(a.Asset) }, asset),
+	"unprotect":  callOp(func(e *runtime.Director, a *args) { e.Unprotect(a.Asset) }, asset),
+	"set_budget": callOp(func(e *runtime.Director, a *args) { e.SetBudget(int64(*a.Bytes)) }, budget),
 
-	"mark": callOp(func(*runtime.Engine, *args) {}, markLabel),
-	"end":  callOp(func(*runtime.Engine, *args) {}),
+	"mark": callOp(func(*runtime.Director, *args) {}, markLabel),
+	"end":  callOp(func(*runtime.Director, *args) {}),
 }
 
-func engineOp(call func(*runtime.Engine, *args) error, needs ...need) *op {
+func engineOp(call func(*runtime.Director, *args) error, needs ...need) *op {
 	return &op{needs: needs, onEngine: call}
 }
 
 // callOp is engineOp for a call that cannot fail.
-func callOp(call func(*runtime.Engine, *args), needs ...need) *op {
-	return engineOp(func(e *runtime.Engine, a *args) error { call(e, a); return nil }, needs...)
+func callOp(call func(*runtime.Director, *args), needs ...need) *op {
+	return engineOp(func(e *runtime.Director, a *args) error { call(e, a); return nil }, needs...)
 }
 
 func nodeOp(call func(*runtime.Node, *args) error, needs ...need) *op {
@@ -89,7 +89,7 @@ func findOp(name string) (*op, error) {
 	return nil, fmt.Errorf("there is no op %.40q%s", name, hint)
 }
 
-func loadTexture(e *runtime.Engine, a *args) error {
+func loadTexture(e *runtime.Director, a *args) error {
 	image := a.Asset
 	image.Plist = "" // not a key of this op
 	return e.Load(image)

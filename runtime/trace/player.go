@@ -18,7 +18,7 @@ type Player struct {
 	Dangling func(node string)
 
 	reader   *Reader
-	engine   *runtime.Engine
+	engine   *runtime.Director
 	nodes    map[nodeKey]*runtime.Node // the dead among them, until there are forgetAt
 	forgetAt int
 	ahead    *Event // PlayTo has read it, and it is not yet due
@@ -32,7 +32,7 @@ func NewPlayer(r *Reader, config runtime.Config) *Player {
 }
 
 // Engine returns the engine that the player drives.
-func (p *Player) Engine() *runtime.Engine { return p.engine }
+func (p *Player) Engine() *runtime.Director { return p.engine }
 
 // PlayTo reads and plays the events up to those of the given frame, which is
 // then the next to run: draw it with the engine's Step. It may be called again

@@ -23,7 +23,7 @@ import (
 
 // library is the atlases that a preview of a plist draws from, loaded in an engine.
 type library struct {
-	engine  *runtime.Engine
+	engine  *runtime.Director
 	atlases []*atlas.Atlas
 	frames  map[string]*plistfmt.Frame // by name and by alias
 }

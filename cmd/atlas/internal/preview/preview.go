@@ -79,7 +79,7 @@ type still struct{}
 func (still) delays() []time.Duration { return nil }
 
 type pose struct {
-	engine *runtime.Engine
+	engine *runtime.Director
 	target runtime.Target
 	// annotate, if there is one, puts the sprites on a backdrop and adds labels.
 	annotate func(sprites *image.NRGBA, backdrop backdrop) *image.NRGBA

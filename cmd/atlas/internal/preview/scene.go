@@ -24,7 +24,7 @@ const (
 // sceneFile shows a scene at some moments.
 type sceneFile struct {
 	scene   *scene.Scene
-	engine  *runtime.Engine
+	engine  *runtime.Director
 	moments []int64 // a tick for each step
 	lengths []time.Duration
 

@@ -10,14 +10,14 @@ import (
 
 // Replay plays a trace on a new engine, until the chosen frame is the next to
 // run. The screen is zero unless the trace gives one.
-type Replay func(runtime.Config) (engine *runtime.Engine, screen image.Point, err error)
+type Replay func(runtime.Config) (engine *runtime.Director, screen image.Point, err error)
 
 // moment shows one frame of a trace.
 type moment struct {
 	still
 	options Options
 	config  runtime.Config
-	engine  *runtime.Engine
+	engine  *runtime.Director
 }
 
 // pose replays from the start each time, since drawing a frame moves the engine past it.

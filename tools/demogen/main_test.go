@@ -25,7 +25,7 @@ func TestTheDemoHoldsTheArt(t *testing.T) {
 			t.Fatal(err)
 		}
 		if opened.Sheet.Format != s.format || len(opened.Sheet.Frames) != len(s.sprites) {
-			t.Fatalf("%s is stale; run go generate ./internal/demogen", s.plist)
+			t.Fatalf("%s is stale; run go generate ./tools/demogen", s.plist)
 		}
 		for i, want := range s.sprites {
 			got, err := atlas.Sprite(page.Straight(), opened.Sheet.Frames[i])

@@ -2,9 +2,9 @@
 // and autorelease pools, its texture and sprite frame caches, its scene graph
 // and its renderer, with a texture collector on top.
 //
-// An [Engine] is driven as a game drives the real one. Calls change the caches
-// and the nodes, and then a frame runs: [Engine.Step] draws it through a
-// [Backend], and [Engine.SkipTo] runs frames that nobody looks at.
+// A [Director] is driven as a game drives the real one. Calls change the caches
+// and the nodes, and then a frame runs: [Director.Step] draws it through a
+// [Backend], and [Director.SkipTo] runs frames that nobody looks at.
 package runtime
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/atlas/atlas/internal/limit"
 )
 
-// Config sets up an Engine. The zero value is the plain engine at 60 frames a
+// Config sets up a Director. The zero value is the plain engine at 60 frames a
 // second, reading files from the working folder and counting what it draws.
 type Config struct {
 	Assets  *Assets
@@ -33,7 +33,7 @@ type Config struct {
 	Hooks              Hooks
 }
 
-// Hooks are told what an Engine does. Any may be nil. They may ask the engine
+// Hooks are told what a Director does. Any may be nil. They may ask it
 // questions, but must not change it.
 type Hooks struct {
 	Batch  func(BatchReport)  // Step made a draw call
@@ -57,8 +57,9 @@ type Hooks struct {
 	SceneChange func()
 }
 
-// Engine is one running game. It is used by one goroutine at a time.
-type Engine struct {
+// Director is one running game: its scenes, its caches and its frame loop.
+// It is used by one goroutine at a time.
+type Director struct {
 	config Config
 	frame  int64
 	line   int
@@ -76,139 +77,139 @@ type Engine struct {
 	lastUnload int64 // the last frame with an Unload that may evict
 }
 
-// New returns an engine at frame 0, with empty caches and an empty scene.
-func New(config Config) *Engine {
+// New returns a director at frame 0, with empty caches and an empty scene.
+func New(config Config) *Director {
 	config.Assets = cmp.Or(config.Assets, &Assets{})
 	config.FPS = cmp.Or(config.FPS, 60)
-	e := &Engine{config: config, textures: newTextureCache(), frames: newFrameCache(), pools: make([][]autoreleased, 1)}
+	d := &Director{config: config, textures: newTextureCache(), frames: newFrameCache(), pools: make([][]autoreleased, 1)}
 	if config.Collector != nil {
-		e.budget = config.Collector.Budget
+		d.budget = config.Collector.Budget
 	}
-	e.pushScene()
-	e.running = e.Scene()
-	e.running.retain()
-	e.drain()
-	return e
+	d.pushScene()
+	d.running = d.Scene()
+	d.running.retain()
+	d.drain()
+	return d
 }
 
 // Close gives the backend's textures back. The backend itself stays open.
-func (e *Engine) Close() {
-	for _, t := range e.Textures() {
-		e.unbind(t)
+func (d *Director) Close() {
+	for _, t := range d.Textures() {
+		d.unbind(t)
 	}
 }
 
 // Frame returns the number of the frame that runs next, or is running.
-func (e *Engine) Frame() int64 { return e.frame }
+func (d *Director) Frame() int64 { return d.frame }
 
 // NodeCount counts the live nodes, scenes included.
-func (e *Engine) NodeCount() int { return len(e.nodes) - e.deadNodes }
+func (d *Director) NodeCount() int { return len(d.nodes) - d.deadNodes }
 
-// SetLine says which line of a trace the following calls come from. The engine
+// SetLine says which line of a trace the following calls come from. The director
 // keeps it with what they load, hold and remove.
-func (e *Engine) SetLine(line int) { e.line = line }
+func (d *Director) SetLine(line int) { d.line = line }
 
 // Step runs one frame and draws it into target.
-func (e *Engine) Step(target Target) (Stats, error) {
-	if view := image.Pt(target.Width, target.Height); view != e.config.View {
-		e.config.View = view
-		e.Scene().refresh()
+func (d *Director) Step(target Target) (Stats, error) {
+	if view := image.Pt(target.Width, target.Height); view != d.config.View {
+		d.config.View = view
+		d.Scene().refresh()
 	}
-	return e.runFrame(&target, e.frame+1)
+	return d.runFrame(&target, d.frame+1)
 }
 
 // SkipTo runs every frame before the given one, without a backend. Its cost
 // follows what happens in those frames, not how many they are.
-func (e *Engine) SkipTo(frame int64) {
-	for e.frame < frame {
-		_, _ = e.runFrame(nil, frame) // only drawing can fail
-		if e.frame < frame {
-			e.frame = min(frame, e.animations.nextDue(), e.nextCollection())
+func (d *Director) SkipTo(frame int64) {
+	for d.frame < frame {
+		_, _ = d.runFrame(nil, frame) // only drawing can fail
+		if d.frame < frame {
+			d.frame = min(frame, d.animations.nextDue(), d.nextCollection())
 		}
 	}
 }
 
 // runFrame is the frame loop, in the order of CCDirector.cpp. Nobody will call
-// the engine before frame horizon.
-func (e *Engine) runFrame(target *Target, horizon int64) (stats Stats, err error) {
-	e.animate(horizon)
-	sceneChanged := e.switchScene()
+// the director before frame horizon.
+func (d *Director) runFrame(target *Target, horizon int64) (stats Stats, err error) {
+	d.animate(horizon)
+	sceneChanged := d.switchScene()
 	if target != nil {
-		stats, err = e.render(*target)
+		stats, err = d.render(*target)
 	}
-	e.drain()
-	e.settleTextures()
-	if sceneChanged && e.config.Hooks.SceneChange != nil {
-		e.config.Hooks.SceneChange()
+	d.drain()
+	d.settleTextures()
+	if sceneChanged && d.config.Hooks.SceneChange != nil {
+		d.config.Hooks.SceneChange()
 	}
-	e.collect()
-	e.frame++
+	d.collect()
+	d.frame++
 	return stats, err
 }
 
 // Scene returns the newest scene, which the next frame draws.
-func (e *Engine) Scene() *Node { return e.scenes[len(e.scenes)-1] }
+func (d *Director) Scene() *Node { return d.scenes[len(d.scenes)-1] }
 
 // PushScene puts an empty scene over the newest, which waits undrawn for PopScene.
-func (e *Engine) PushScene() error {
-	if len(e.scenes) > limit.SceneDepth {
+func (d *Director) PushScene() error {
+	if len(d.scenes) > limit.SceneDepth {
 		return fmt.Errorf("more scenes are pushed than the limit of %d; pop or replace them", limit.SceneDepth)
 	}
-	e.pushScene()
+	d.pushScene()
 	return nil
 }
 
-func (e *Engine) pushScene() {
-	scene := e.NewNode("scene")
+func (d *Director) pushScene() {
+	scene := d.NewNode("scene")
 	scene.isScene = true
 	scene.retain()
-	e.scenes = append(e.scenes, scene)
-	if len(e.scenes) > 1 {
-		e.scenes[len(e.scenes)-2].refresh()
+	d.scenes = append(d.scenes, scene)
+	if len(d.scenes) > 1 {
+		d.scenes[len(d.scenes)-2].refresh()
 	}
 	scene.refresh()
 }
 
 // ReplaceScene puts an empty scene in the place of the newest. The old one
 // lives on until the frame is drawn, so the textures of both coexist.
-func (e *Engine) ReplaceScene() {
-	e.pushScene()
-	e.dropScene(len(e.scenes) - 2)
+func (d *Director) ReplaceScene() {
+	d.pushScene()
+	d.dropScene(len(d.scenes) - 2)
 }
 
 // PopScene goes back to the scene that PushScene covered.
-func (e *Engine) PopScene() error {
-	if len(e.scenes) == 1 {
+func (d *Director) PopScene() error {
+	if len(d.scenes) == 1 {
 		return errors.New("no scene was pushed, so none can be popped")
 	}
-	e.dropScene(len(e.scenes) - 1)
-	e.Scene().refresh()
+	d.dropScene(len(d.scenes) - 1)
+	d.Scene().refresh()
 	return nil
 }
 
-func (e *Engine) dropScene(index int) {
-	scene := e.scenes[index]
-	e.scenes = slices.Delete(e.scenes, index, index+1)
+func (d *Director) dropScene(index int) {
+	scene := d.scenes[index]
+	d.scenes = slices.Delete(d.scenes, index, index+1)
 	scene.refresh()
-	if scene != e.running {
+	if scene != d.running {
 		scene.cleanUp()
 	}
 	scene.release()
 }
 
-func (e *Engine) switchScene() bool {
-	old := e.running
-	if old == e.Scene() {
+func (d *Director) switchScene() bool {
+	old := d.running
+	if old == d.Scene() {
 		return false
 	}
-	if !slices.Contains(e.scenes, old) {
+	if !slices.Contains(d.scenes, old) {
 		old.cleanUp()
 	}
-	e.running = e.Scene()
-	e.running.retain()
+	d.running = d.Scene()
+	d.running.retain()
 	old.release()
-	if e.config.PurgeOnSceneChange {
-		e.purge()
+	if d.config.PurgeOnSceneChange {
+		d.purge()
 	}
 	return true
 }

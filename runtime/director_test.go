@@ -20,45 +20,45 @@ import (
 
 var screen = runtime.Target{Width: 640, Height: 480}
 
-// demoEngine has the demo's hero and level atlases loaded.
-func demoEngine(t testing.TB, config runtime.Config) *runtime.Engine {
+// demoDirector has the demo's hero and level atlases loaded.
+func demoDirector(t testing.TB, config runtime.Config) *runtime.Director {
 	config.Assets = &runtime.Assets{Locate: trace.Paths{Root: sharedtest.Root(t, "testdata", "demo", "res")}.Locate}
-	e := runtime.New(config)
-	sharedtest.Must(t, errors.Join(e.LoadPlist("hero.plist"), e.LoadPlist("level.plist")))
-	return e
+	d := runtime.New(config)
+	sharedtest.Must(t, errors.Join(d.LoadPlist("hero.plist"), d.LoadPlist("level.plist")))
+	return d
 }
 
-func addSprite(t testing.TB, e *runtime.Engine, parent *runtime.Node, name, frame string, props runtime.Props) *runtime.Node {
+func addSprite(t testing.TB, d *runtime.Director, parent *runtime.Node, name, frame string, props runtime.Props) *runtime.Node {
 	t.Helper()
-	n := e.NewNode(name)
+	n := d.NewNode(name)
 	sharedtest.Must(t, errors.Join(n.SetFrame(frame), n.Set(props), parent.AddChild(n)))
 	return n
 }
 
-func step(t testing.TB, e *runtime.Engine) runtime.Stats {
+func step(t testing.TB, d *runtime.Director) runtime.Stats {
 	t.Helper()
-	stats, err := e.Step(screen)
+	stats, err := d.Step(screen)
 	sharedtest.Must(t, err)
 	return stats
 }
 
 func TestDrawOrder(t *testing.T) {
 	var order []string
-	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { order = append(order, s.Node.Name()) }}})
+	d := demoDirector(t, runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { order = append(order, s.Node.Name()) }}})
 	add := func(parent *runtime.Node, name string, props runtime.Props) *runtime.Node {
-		return addSprite(t, e, parent, name, "idle.png", props)
+		return addSprite(t, d, parent, name, "idle.png", props)
 	}
-	front := add(e.Scene(), "front", runtime.Props{GlobalZ: new(float32(1))})
+	front := add(d.Scene(), "front", runtime.Props{GlobalZ: new(float32(1))})
 	add(front, "child of front", runtime.Props{})
-	parent := add(e.Scene(), "parent", runtime.Props{})
+	parent := add(d.Scene(), "parent", runtime.Props{})
 	moved := add(parent, "moved", runtime.Props{Z: new(5)})
 	stays := add(parent, "stays", runtime.Props{})
 	add(parent, "later", runtime.Props{})
 	add(parent, "behind", runtime.Props{Z: new(-1)})
-	add(add(e.Scene(), "hidden", runtime.Props{Visible: new(false)}), "child of hidden", runtime.Props{})
-	add(e.Scene(), "back", runtime.Props{GlobalZ: new(float32(-1))})
+	add(add(d.Scene(), "hidden", runtime.Props{Visible: new(false)}), "child of hidden", runtime.Props{})
+	add(d.Scene(), "back", runtime.Props{GlobalZ: new(float32(-1))})
 	sharedtest.Must(t, errors.Join(moved.Set(runtime.Props{Z: new(0)}), stays.Set(runtime.Props{Z: new(0)})))
-	step(t, e)
+	step(t, d)
 	want := []string{"back", "child of front", "behind", "parent", "stays", "later", "moved", "front"}
 	if diff := cmp.Diff(want, order); diff != "" {
 		t.Error(diff)
@@ -67,8 +67,8 @@ func TestDrawOrder(t *testing.T) {
 
 func TestBatchesEndForEachCause(t *testing.T) {
 	var ends []runtime.Break
-	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{Batch: func(b runtime.BatchReport) { ends = append(ends, b.End) }}})
-	add := func(frame string, props runtime.Props) { addSprite(t, e, e.Scene(), "", frame, props) }
+	d := demoDirector(t, runtime.Config{Hooks: runtime.Hooks{Batch: func(b runtime.BatchReport) { ends = append(ends, b.End) }}})
+	add := func(frame string, props runtime.Props) { addSprite(t, d, d.Scene(), "", frame, props) }
 	add("idle.png", runtime.Props{})
 	add("coin_1.png", runtime.Props{Position: &runtime.Vec{-5000, 0}}) // culled, so it splits nothing
 	add("run_1.png", runtime.Props{Opacity: new(uint8(9))})
@@ -78,7 +78,7 @@ func TestBatchesEndForEachCause(t *testing.T) {
 	for range 16385 {
 		add("coin_1.png", runtime.Props{GlobalZ: new(float32(1))})
 	}
-	stats := step(t, e)
+	stats := step(t, d)
 	want := []runtime.Break{
 		runtime.BreakTexture, runtime.BreakBlend, runtime.BreakShader,
 		runtime.BreakBlend | runtime.BreakShader | runtime.BreakGlobalZ, runtime.BreakBufferFull, 0,
@@ -97,10 +97,10 @@ func TestCullingAtTheEdge(t *testing.T) {
 		width, culled int
 		x             float32
 	}{{480, 1, -16}, {480, 1, 496}, {480, 0, -15.5}, {640, 0, -16}, {640, 0, 656}, {640, 1, 656.5}} {
-		e := runtime.New(runtime.Config{})
-		tile := e.NewNode("tile")
-		sharedtest.Must(t, errors.Join(tile.SetBlank(32, 32, 0), tile.Set(runtime.Props{Position: &runtime.Vec{c.x, 100}}), e.Scene().AddChild(tile)))
-		if stats, err := e.Step(runtime.Target{Width: c.width, Height: 320}); err != nil || stats.Culled != c.culled {
+		d := runtime.New(runtime.Config{})
+		tile := d.NewNode("tile")
+		sharedtest.Must(t, errors.Join(tile.SetBlank(32, 32, 0), tile.Set(runtime.Props{Position: &runtime.Vec{c.x, 100}}), d.Scene().AddChild(tile)))
+		if stats, err := d.Step(runtime.Target{Width: c.width, Height: 320}); err != nil || stats.Culled != c.culled {
 			t.Errorf("at x = %v on a screen %d wide: %d culled, error %v", c.x, c.width, stats.Culled, err)
 		}
 	}
@@ -111,28 +111,28 @@ func TestFrameWithoutASourceSizeCoversNothing(t *testing.T) {
 	sharedtest.Must(t, os.WriteFile(path, []byte(`<plist><dict><key>frames</key><dict><key>a</key><dict>
 		<key>width</key><integer>8</integer><key>height</key><integer>8</integer></dict></dict></dict></plist>`), 0o600))
 	var corners [4]runtime.Vec
-	e := runtime.New(runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { corners = s.Corners }}})
-	sharedtest.Must(t, e.Load(runtime.Asset{Plist: path, Width: 8, Height: 8}))
+	d := runtime.New(runtime.Config{Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { corners = s.Corners }}})
+	sharedtest.Must(t, d.Load(runtime.Asset{Plist: path, Width: 8, Height: 8}))
 	at := runtime.Vec{50, 60}
-	addSprite(t, e, e.Scene(), "", "a", runtime.Props{Position: &at})
-	if stats := step(t, e); stats.Vertices != 6 || corners != [4]runtime.Vec{at, at, at, at} {
+	addSprite(t, d, d.Scene(), "", "a", runtime.Props{Position: &at})
+	if stats := step(t, d); stats.Vertices != 6 || corners != [4]runtime.Vec{at, at, at, at} {
 		t.Errorf("%d vertices, with the corners %v", stats.Vertices, corners)
 	}
 }
 
 func TestAnimationSteps(t *testing.T) {
 	var shown []string
-	e := demoEngine(t, runtime.Config{FPS: 10, Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { shown = append(shown, s.Frame[4:5]) }}})
-	n := addSprite(t, e, e.Scene(), "hero", "idle.png", runtime.Props{})
+	d := demoDirector(t, runtime.Config{FPS: 10, Hooks: runtime.Hooks{Sprite: func(s runtime.SpriteReport) { shown = append(shown, s.Frame[4:5]) }}})
+	n := addSprite(t, d, d.Scene(), "hero", "idle.png", runtime.Props{})
 	sharedtest.Must(t, n.Animate([]string{"run_1.png", "run_2.png", "run_3.png"}, 0.2, 2))
 	for frame := range 18 {
 		switch frame {
 		case 3:
 			n.Detach() // the animation pauses, and keeps its node alive
 		case 6:
-			sharedtest.Must(t, e.Scene().AddChild(n))
+			sharedtest.Must(t, d.Scene().AddChild(n))
 		}
-		step(t, e)
+		step(t, d)
 	}
 	if got, want := strings.Join(shown, ""), "112"+"233112233"+"333"; got != want {
 		t.Errorf("shown %s, want %s", got, want)
@@ -144,32 +144,32 @@ func TestAnimationSteps(t *testing.T) {
 
 func TestOverReleaseIsBlamedOnItsLine(t *testing.T) {
 	var blamed []int
-	e := demoEngine(t, runtime.Config{Hooks: runtime.Hooks{OverRelease: func(_ *runtime.Node, line int) { blamed = append(blamed, line) }}})
-	faulty := addSprite(t, e, e.Scene(), "faulty", "idle.png", runtime.Props{})
-	repaid := addSprite(t, e, e.Scene(), "repaid", "idle.png", runtime.Props{})
-	e.SetLine(7)
+	d := demoDirector(t, runtime.Config{Hooks: runtime.Hooks{OverRelease: func(_ *runtime.Node, line int) { blamed = append(blamed, line) }}})
+	faulty := addSprite(t, d, d.Scene(), "faulty", "idle.png", runtime.Props{})
+	repaid := addSprite(t, d, d.Scene(), "repaid", "idle.png", runtime.Props{})
+	d.SetLine(7)
 	faulty.Release() // harmless until the pool drains
-	e.SetLine(8)
+	d.SetLine(8)
 	repaid.Release()
 	repaid.Retain()
 	if len(blamed) > 0 {
 		t.Errorf("blamed %v before the drain", blamed)
 	}
-	e.SkipTo(1)
+	d.SkipTo(1)
 	if !slices.Equal(blamed, []int{7}) || faulty.RefCount() != 1 {
 		t.Errorf("blamed lines %v and left a count of %d, want line 7 and 1", blamed, faulty.RefCount())
 	}
 }
 
 func TestNestingLimits(t *testing.T) {
-	e := runtime.New(runtime.Config{})
-	deepest := e.Scene()
+	d := runtime.New(runtime.Config{})
+	deepest := d.Scene()
 	for what, nest := range map[string]func() error{
-		"pools":  e.PushPool,
+		"pools":  d.PushPool,
 		"scenes": runtime.New(runtime.Config{}).PushScene,
 		"nodes": func() error {
 			parent := deepest
-			deepest = e.NewNode("")
+			deepest = d.NewNode("")
 			return parent.AddChild(deepest)
 		},
 	} {
@@ -204,50 +204,50 @@ func (u *uploads) Draw(b runtime.Batch) error {
 
 func TestBackendHoldsOnlyWhatIsDrawnAndAlive(t *testing.T) {
 	backend := &uploads{live: map[runtime.TextureID]string{}}
-	e := demoEngine(t, runtime.Config{Backend: backend, Collector: &runtime.Collector{Idle: 1}})
+	d := demoDirector(t, runtime.Config{Backend: backend, Collector: &runtime.Collector{Idle: 1}})
 	expect := func(want map[runtime.TextureID]string) {
 		t.Helper()
 		if diff := cmp.Diff(want, backend.live); diff != "" {
 			t.Error(diff)
 		}
 	}
-	n := addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{})
-	step(t, e)
+	n := addSprite(t, d, d.Scene(), "", "idle.png", runtime.Props{})
+	step(t, d)
 	expect(map[runtime.TextureID]string{1: "hero.png"})
 	n.Remove()
-	step(t, e)
+	step(t, d)
 	expect(map[runtime.TextureID]string{})
-	addSprite(t, e, e.Scene(), "", "stand.png", runtime.Props{})
-	step(t, e)
+	addSprite(t, d, d.Scene(), "", "stand.png", runtime.Props{})
+	step(t, d)
 	expect(map[runtime.TextureID]string{2: "hero.png"})
-	e.Close()
+	d.Close()
 	expect(map[runtime.TextureID]string{})
 }
 
-func crowd(t testing.TB) *runtime.Engine {
-	e := demoEngine(t, runtime.Config{Backend: &uploads{live: map[runtime.TextureID]string{}}, View: image.Pt(screen.Width, screen.Height)})
+func crowd(t testing.TB) *runtime.Director {
+	d := demoDirector(t, runtime.Config{Backend: &uploads{live: map[runtime.TextureID]string{}}, View: image.Pt(screen.Width, screen.Height)})
 	for i := range 16384 {
-		addSprite(t, e, e.Scene(), "", "coin_1.png", runtime.Props{
+		addSprite(t, d, d.Scene(), "", "coin_1.png", runtime.Props{
 			Position: &runtime.Vec{float32(i % 128 * 5), float32(i / 128 * 3)}, Z: new(i % 7), GlobalZ: new(float32(i%3 - 1)),
 		})
 	}
-	step(t, e)
-	return e
+	step(t, d)
+	return d
 }
 
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
-	e := crowd(t)
-	sharedtest.Must(t, addSprite(t, e, e.Scene(), "", "idle.png", runtime.Props{}).Animate([]string{"run_1.png", "coin_1.png"}, 0.01, 0))
-	if allocations := testing.AllocsPerRun(5, func() { step(t, e) }); allocations != 0 {
+	d := crowd(t)
+	sharedtest.Must(t, addSprite(t, d, d.Scene(), "", "idle.png", runtime.Props{}).Animate([]string{"run_1.png", "coin_1.png"}, 0.01, 0))
+	if allocations := testing.AllocsPerRun(5, func() { step(t, d) }); allocations != 0 {
 		t.Errorf("%v allocations in a frame", allocations)
 	}
 }
 
 // BenchmarkSteadyFrame visits and batches 16,384 sprites.
 func BenchmarkSteadyFrame(b *testing.B) {
-	e := crowd(b)
+	d := crowd(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		step(b, e)
+		step(b, d)
 	}
 }
