@@ -33,6 +33,8 @@ type Options struct {
 	// Engine decides which textures load, and what they cost.
 	Engine texture.Engine
 
+	// Warn, if set, is told of files that were put back after an interrupted write.
+	Warn func(diag.Diagnostic)
 	// Progress, if set, is called as each long step starts. The total is -1 if it is unknown.
 	Progress func(step string, total int) Progress
 }

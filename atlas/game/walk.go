@@ -10,14 +10,16 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/plain"
 )
 
 // walk turns files, folders and globs into a list of files, sorted by path.
 // Links are followed, a folder is entered once however many lead to it, and
 // hidden entries are passed over. A bad argument does not stop the others.
-func walk(args []string, keep func(path string) bool) (found []File, problems []error) {
-	w := walker{keep: keep, entered: map[string]bool{}, index: map[string]int{}}
+func (g *Game) walk(args []string, keep func(path string) bool) (found []File, problems []error) {
+	w := walker{game: g, keep: keep, entered: map[string]bool{}, mended: map[string]bool{}, index: map[string]int{}}
 	for _, arg := range slices.Sorted(slices.Values(args)) {
 		w.argument(arg)
 	}
@@ -33,16 +35,21 @@ func walk(args []string, keep func(path string) bool) (found []File, problems []
 }
 
 type walker struct {
+	game     *Game
 	keep     func(path string) bool
 	entered  map[string]bool // folders, by real path
-	index    map[string]int  // into found, by real folder and name
-	root     string          // of the argument being searched
-	links    []File          // linked folders still to enter
+	mended   map[string]bool
+	index    map[string]int // into found, by real folder and name
+	root     string         // of the argument being searched
+	links    []File         // linked folders still to enter
 	found    []File
 	problems []error
 }
 
 func (w *walker) argument(arg string) {
+	if dir := filepath.Dir(files.FromWindows(arg)); !files.IsFolder(arg) {
+		w.mend(dir)
+	}
 	info, err := os.Stat(arg)
 	if err != nil && strings.Contains(arg, `\`) { // a script written on Windows
 		arg = files.FromWindows(arg)
@@ -74,6 +81,7 @@ func (w *walker) glob(pattern string) {
 	w.root = files.Slash(base)
 	slices.Sort(matches)
 	for _, match := range matches {
+		w.mend(filepath.Dir(match))
 		if info, err := os.Lstat(match); err == nil {
 			w.entry(match, files.Real(filepath.Dir(match)), info.Mode().Type())
 		}
@@ -87,11 +95,31 @@ func (w *walker) folder(dir string) {
 	}
 	w.entered[realDir] = true
 	entries, err := os.ReadDir(dir)
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return files.NeedsMending(e.Name()) }) {
+		w.mend(dir)
+		entries, err = os.ReadDir(dir)
+	}
 	if err != nil {
 		w.problems = append(w.problems, files.Failure(files.Slash(dir), err))
 	}
 	for _, entry := range entries {
 		w.entry(filepath.Join(dir, entry.Name()), realDir, entry.Type())
+	}
+}
+
+// mend comes before any reading, since a killed run can leave a plist beside another layout's texture.
+func (w *walker) mend(dir string) {
+	if w.mended[dir] {
+		return
+	}
+	w.mended[dir] = true
+	restored, err := files.Mend(dir)
+	if err != nil {
+		w.problems = append(w.problems, diag.Errorf(files.Slash(dir), 0, "an interrupted write could not be undone: %w", err))
+	}
+	if len(restored) > 0 && w.game.Warn != nil {
+		w.game.Warn(diag.Warningf(files.Slash(dir), 0, "an earlier run was killed as it wrote, so %s%s had to be put back as before",
+			filepath.Base(restored[0]), plain.AndMore(len(restored)-1)).WithFix("run that command again"))
 	}
 }
 

@@ -39,6 +39,7 @@ type app struct {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: report.NewOutput(stdout), stderr: stderr, game: &game.Game{}, config: &config.Config{}}
 	a.game.Progress = func(step string, total int) game.Progress { return report.NewProgress(stderr, step, int64(total)) }
+	a.game.Warn = func(d diag.Diagnostic) { a.tell(d) }
 	root := newRootCommand(a)
 	root.SetArgs(args)
 	err := root.Execute()

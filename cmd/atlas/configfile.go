@@ -42,7 +42,8 @@ func (c *configFlags) apply(a *app, cmd *cobra.Command) (err error) {
 	typed := a.game.Options
 	a.game.Options = a.config.Game
 	o := &a.game.Options
-	o.Key, o.Engine, o.Progress, o.SearchPaths = typed.Key, typed.Engine, typed.Progress, append(typed.SearchPaths, o.SearchPaths...)
+	o.Key, o.Engine, o.Warn, o.Progress = typed.Key, typed.Engine, typed.Warn, typed.Progress
+	o.SearchPaths = append(typed.SearchPaths, o.SearchPaths...)
 	fromConfig(cmd, "device", &o.Engine.Device, a.config.Game.Engine.Device)
 	fromConfig(cmd, "default-format", &o.Engine.DefaultFormat, a.config.Game.Engine.DefaultFormat)
 	if typed.SearchOrder != nil {

@@ -18,7 +18,11 @@ func main() {
 // exitOnSignal leaves no half-written file behind, and exits with the shell's code for the signal.
 func exitOnSignal() {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
 	received := <-signals
 	files.Abandon()
 	os.Exit(128 + int(received.(syscall.Signal)))

@@ -2,13 +2,17 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Write makes path, and its folder, with what write produces. The file appears
@@ -33,12 +37,20 @@ func Bytes(data []byte) func(io.Writer) error {
 // Batch is outputs that belong together: none is put in place until all are
 // written. The zero value is ready, and Add may be called concurrently.
 type Batch struct {
-	mu     sync.Mutex
-	drafts []draft
-	stale  []string
+	mu       sync.Mutex
+	drafts   []draft
+	stale    []string
+	required []Version
 }
 
-type draft struct{ name, temp, target string }
+// A draft is a file's new contents under a hidden name. Without temp, it stands for the file's removal.
+type draft struct {
+	name, temp, target string
+	sum                uint64
+}
+
+// moves is the file that is gone once the draft has been applied.
+func (d draft) moves() string { return cmp.Or(d.temp, d.target) }
 
 // unfinished holds the drafts and scratch folders of the whole process, because a signal ends all of them.
 var unfinished struct {
@@ -60,12 +72,18 @@ func (b *Batch) Add(path string, write func(io.Writer) error) (temp string, err 
 			return "", err
 		}
 	}
-	file, err := b.create(path, target)
+	file, err := create(target)
 	if err != nil {
 		return "", cannotWrite(path, err)
 	}
 	defer file.Close()
-	if err := fill(path, file, write); err != nil {
+	sum := xxhash.New()
+	defer func() { // also after a failure, for Discard to find
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.drafts = append(b.drafts, draft{path, file.Name(), target, sum.Sum64()})
+	}()
+	if err := fill(path, io.MultiWriter(file, sum), write); err != nil {
 		return "", err
 	}
 	if replaces {
@@ -81,7 +99,7 @@ func (b *Batch) Add(path string, write func(io.Writer) error) (temp string, err 
 	return file.Name(), nil
 }
 
-func (b *Batch) create(name, target string) (*os.File, error) {
+func create(target string) (*os.File, error) {
 	unfinished.RLock()
 	defer unfinished.RUnlock()
 	dir := filepath.Dir(target)
@@ -89,15 +107,12 @@ func (b *Batch) create(name, target string) (*os.File, error) {
 		return nil, err
 	}
 	// os.CreateTemp would ignore the umask and leave the output private.
-	temp := filepath.Join(dir, ".atlas-"+rand.Text()[:12]+".tmp")
+	temp := filepath.Join(dir, fmt.Sprintf("%s%d-%s.tmp", hiddenPrefix, os.Getpid(), rand.Text()[:12]))
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
 	unfinished.temps.Store(temp, nil)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.drafts = append(b.drafts, draft{name, temp, target})
 	return file, nil
 }
 
@@ -111,7 +126,7 @@ func writeDevice(path string, write func(io.Writer) error) error {
 	return fill(path, file, write)
 }
 
-func fill(path string, file *os.File, write func(io.Writer) error) error {
+func fill(path string, file io.Writer, write func(io.Writer) error) error {
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	err := write(buffered)
 	// The buffer keeps its first error, so this tells a full disk from a fault of write's own.
@@ -126,40 +141,19 @@ func cannotWrite(path string, err error) error {
 	return &Error{Path: path, Err: cause, Fix: "check the folder's permissions and free space"}
 }
 
-// Remove has Commit delete an earlier output, once the new ones are in place.
+// Remove has Commit delete an earlier output.
 func (b *Batch) Remove(path string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.stale = append(b.stale, path)
 }
 
-// Commit puts the drafts in place, in the order in which they were added.
-func (b *Batch) Commit() error {
-	unfinished.RLock()
-	defer unfinished.RUnlock()
-	for len(b.drafts) > 0 {
-		d := b.drafts[0]
-		if err := os.Rename(d.temp, d.target); err != nil {
-			return cannotWrite(d.name, err)
-		}
-		unfinished.temps.Delete(d.temp)
-		b.drafts = b.drafts[1:]
-	}
-	for _, path := range b.stale {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return Failure(path, err)
-		}
-	}
-	return nil
-}
-
 // Discard removes the drafts that were not committed.
 func (b *Batch) Discard() {
 	for _, d := range b.drafts {
 		os.Remove(d.temp)
-		unfinished.temps.Delete(d.temp)
 	}
-	b.drafts = nil
+	b.forget()
 }
 
 // Scratch makes a temporary folder, which remove or a signal deletes.
