@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/gcreport"
@@ -17,7 +15,7 @@ import (
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 var formatsByExtension = map[string]string{".json": "json", ".md": "markdown", ".xml": "junit", ".html": "html", ".htm": "html"}
@@ -75,36 +73,17 @@ destroyed node or a failed gate exits 1.`,
 }
 
 func (f *gcReportFlags) replay(a *app, path string, options replay.Options, grid replay.Grid) (result *replay.Result, err error) {
-	// A sweep reads the trace twice, so it keeps standard input, compressed.
-	var kept bytes.Buffer
-	keeper, stdin := s2.NewWriter(&kept, s2.WriterConcurrency(1)), a.stdin
+	source, err := f.trace.source(a, path)
+	if err != nil {
+		return nil, err
+	}
 	if f.sweep {
-		stdin = io.TeeReader(stdin, keeper)
+		options.Sweep = &grid
 	}
-	pass := func(label string, stdin io.Reader, run func(*traceFile) error) error {
-		t, err := f.trace.openFor(label, a, path, stdin)
-		if err != nil {
-			return err
-		}
-		defer t.Close()
-		options.Assets = cmp.Or(options.Assets, t.assets)
-		if err := run(t); err != nil {
-			return t.explain(err)
-		}
-		return files.CheckOutput(f.output, options.Assets.Files()...)
+	if result, err = replay.Run(source, options); err != nil {
+		return nil, err
 	}
-	err = pass("replaying", stdin, func(t *traceFile) (err error) {
-		result, err = replay.Run(t.Reader, options)
-		return err
-	})
-	if err != nil || !f.sweep {
-		return result, err
-	}
-	_ = keeper.Close() // a bytes.Buffer cannot fail
-	return result, pass("sweeping", s2.NewReader(&kept), func(t *traceFile) (err error) {
-		result.Sweep, err = replay.RunSweep(t.Reader, options, grid, result)
-		return err
-	})
+	return result, files.CheckOutput(f.output, result.Files...)
 }
 
 // fewFindings fit a screen, and are not folded: each is about another texture, with a fix of its own.

@@ -10,8 +10,8 @@ import (
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
-	"github.com/atlas/atlas/internal/replay"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 type gcReportFlags struct {

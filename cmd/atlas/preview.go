@@ -80,14 +80,18 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 func (f *previewFlags) replay(a *app) preview.Replay {
 	warn := warnOnce(a)
 	return func(config runtime.Config) (*runtime.Director, image.Point, error) {
-		t, err := f.trace.open(a, f.options.Path)
+		source, err := f.trace.source(a, f.options.Path)
+		if err != nil {
+			return nil, image.Point{}, err
+		}
+		t, err := source.Open("replaying")
 		if err != nil {
 			return nil, image.Point{}, err
 		}
 		defer t.Close()
-		config.Assets.Locate = t.paths.Locate
-		player := trace.NewPlayer(t.Reader, config)
-		err = t.explain(player.PlayTo(f.options.AtFrame))
+		config.Assets.Locate = t.Paths.Locate
+		player := trace.NewPlayer(t, config)
+		err = player.PlayTo(f.options.AtFrame)
 		for _, warning := range t.Warnings() {
 			warn("%v", warning)
 		}

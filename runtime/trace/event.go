@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -65,14 +64,3 @@ func (l *label) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
-
-// Error is a fault at a line of a trace.
-type Error struct {
-	Path string
-	Line int // 0 if it is about the whole file
-	Err  error
-}
-
-func (e *Error) Error() string { return plain.Place(e.Path, e.Line) + ": " + e.Err.Error() }
-
-func (e *Error) Unwrap() error { return e.Err }

@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/atlas/atlas/internal/suggest"
@@ -80,13 +78,13 @@ func findOp(name string) (*op, error) {
 		return found, nil
 	}
 	if name == "" {
-		return nil, errors.New(`the line has no "op"; an event looks like ` + exampleLine + `, and a header belongs on the first line`)
+		return nil, badLine(`the line has no "op"`).WithFix("an event looks like %s, and a header belongs on the first line", exampleLine)
 	}
-	hint := suggest.Hint(name, maps.Keys(ops))
-	if hint == "" {
-		hint = "; docs/trace.md lists them"
+	unknown := badLine("there is no op %.40q", name)
+	if nearest, ok := suggest.Nearest(name, maps.Keys(ops)); ok {
+		return nil, unknown.WithFix("did you mean %q?", nearest)
 	}
-	return nil, fmt.Errorf("there is no op %.40q%s", name, hint)
+	return nil, unknown.WithFix("docs/trace.md lists them")
 }
 
 func loadTexture(e *runtime.Director, a *args) error {
@@ -98,7 +96,7 @@ func loadTexture(e *runtime.Director, a *args) error {
 func create(n *runtime.Node, a *args) (err error) {
 	switch {
 	case a.Sprite != "" && a.Texture != "":
-		return errors.New(`create has both "sprite" and "texture"; give one of them`)
+		return badLine(`create has both "sprite" and "texture"`).WithFix("give one of them")
 	case a.Sprite != "":
 		err = n.SetFrame(a.Sprite)
 	case a.Texture != "":

@@ -5,14 +5,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
-	"github.com/atlas/atlas/internal/plain"
 )
 
 const exampleLine = `{"frame": 0, "op": "load_plist", "plist": "hero.plist"}`
@@ -31,15 +31,15 @@ func (ev *Event) parse(line []byte) (err error) {
 	}
 	switch {
 	case math.IsNaN(a.Frame):
-		return fmt.Errorf(`%s has no "frame"; give the number of the frame in which it happens`, a.Op)
+		return badLine(`%s has no "frame"`, a.Op).WithFix("give the number of the frame in which it happens")
 	case !isWhole(a.Frame, limit.FrameNumber):
-		return fmt.Errorf("the frame is %v; it must be a whole number from 0 to the limit of %d", a.Frame, int64(limit.FrameNumber))
+		return badLine("the frame is %v", a.Frame).WithFix("it must be a whole number from 0 to the limit of %d", int64(limit.FrameNumber))
 	case !utf8.Valid(line) && a.hasBrokenName():
-		return errors.New("a name or a path is not UTF-8; save the trace as UTF-8")
+		return badLine("a name or a path is not UTF-8").WithFix("save the trace as UTF-8")
 	}
 	for _, needed := range ev.op.needs {
 		if !needed.given(a) {
-			return fmt.Errorf("%s needs %s", a.Op, needed.what)
+			return badLine("%s needs %s", a.Op, needed.what)
 		}
 	}
 	ev.Frame, ev.Op, ev.Node, ev.Label = int64(a.Frame), a.Op, string(a.Node), string(a.Label)
@@ -90,21 +90,24 @@ func (a *args) hasBrokenName() bool {
 // decode is json.Unmarshal with errors in the user's terms.
 func decode(line []byte, into any) error {
 	if line[0] != '{' {
-		return fmt.Errorf("%.40q is not an event; a trace has one JSON object a line, like %s", line, exampleLine)
+		return badLine("%.40q is not an event", line).WithFix("a trace has one JSON object a line, like %s", exampleLine)
 	}
 	err := json.Unmarshal(line, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		key := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
-		return fmt.Errorf("%q has the wrong kind of value (%.40s); it takes %s", key, mismatch.Value, plain.JSONKind(mismatch.Type))
+		mismatch.Field = strconv.Quote(mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]) // without the embedded struct's name
+		wrong := diag.FromJSON(mismatch, line, "the event")
+		wrong.Line = 0 // it counted from this line
+		return wrong
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		invalid := badLine("not valid JSON at column %d: %w", syntax.Offset, err)
 		switch {
 		case isUnfinished(line):
-			return errors.New("the JSON object does not end on this line; write each event on one line")
+			return badLine("the JSON object does not end on this line").WithFix("write each event on one line")
 		case bytes.HasSuffix(line[:max(syntax.Offset-1, 0)], []byte(`\`)):
-			return fmt.Errorf("not valid JSON at column %d: %w; write a backslash twice, or use forward slashes", syntax.Offset, err)
+			return invalid.WithFix("write a backslash twice, or use forward slashes")
 		}
-		return fmt.Errorf("not valid JSON at column %d: %w; mend the line or remove it", syntax.Offset, err)
+		return invalid.WithFix("mend the line or remove it")
 	}
 	return err
 }

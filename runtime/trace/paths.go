@@ -1,11 +1,16 @@
 package trace
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/runtime"
 )
 
 // Paths finds a game's files on this machine, from their paths on the device
@@ -39,3 +44,31 @@ func (p Paths) Locate(spelled string) string {
 }
 
 func clean(spelled string) string { return path.Clean(files.FromWindows(spelled)) }
+
+// explain adds the way out to the error of a file that was not found.
+func (p Paths) explain(err error) diag.Diagnostic {
+	failed, isLoad := errors.AsType[*runtime.LoadError](err)
+	if !isLoad {
+		return diag.From(err)
+	}
+	d := diag.From(failed.Err).Because(err)
+	if d.Fix != "" || !errors.Is(err, fs.ErrNotExist) {
+		return d
+	}
+	if prefix := p.guessPrefix(failed.Path); prefix != "" {
+		return d.WithFix("it is found without the device's prefix").WithOption(fmt.Sprintf("map-path %q", prefix))
+	}
+	return d.WithFix("give the folder of the game's files").WithOption("root")
+}
+
+// guessPrefix returns the prefix whose removal turns a path into that of a file below the root.
+func (p Paths) guessPrefix(spelled string) (prefix string) {
+	spelled = files.FromWindows(spelled)
+	for part := range strings.SplitAfterSeq(spelled, "/") {
+		if files.Exists(filepath.Join(p.Root, spelled[len(prefix):])) {
+			return prefix
+		}
+		prefix += part
+	}
+	return ""
+}

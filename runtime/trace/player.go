@@ -2,10 +2,10 @@ package trace
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
@@ -75,7 +75,7 @@ func (p *Player) Play(ev *Event) error {
 	p.engine.SkipTo(ev.Frame)
 	p.engine.SetLine(ev.Line)
 	if err := p.apply(ev); isFault(err) {
-		return &Error{Path: p.reader.path, Line: ev.Line, Err: err}
+		return diag.At(p.reader.path, ev.Line, p.reader.Paths.explain(err))
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func (p *Player) apply(ev *Event) error {
 
 func (p *Player) newNode(key nodeKey, name label) (*runtime.Node, error) {
 	if p.engine.NodeCount() >= limit.TraceNodes {
-		return nil, fmt.Errorf("more nodes are alive than the limit of %s; check that the trace removes or releases them", plain.Number(limit.TraceNodes))
+		return nil, badLine("more nodes are alive than the limit of %s", plain.Number(limit.TraceNodes)).WithFix("check that the trace removes or releases them")
 	}
 	if len(p.nodes) >= p.forgetAt {
 		maps.DeleteFunc(p.nodes, func(_ nodeKey, n *runtime.Node) bool { return n.RefCount() == 0 })

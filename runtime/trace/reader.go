@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"image"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
@@ -30,13 +30,15 @@ type Header struct {
 // Reader reads a trace an event at a time, so a trace of any length fits in memory.
 type Reader struct {
 	Header Header
+	Paths  Paths // set by [Source.Open]
 
+	input    io.Closer
 	path     string
 	text     *bufio.Reader
 	line     int
 	unread   []byte // a line that was looked at and put back
 	done     bool
-	warnings []error
+	warnings []diag.Diagnostic
 
 	events  int
 	frame   int64
@@ -53,7 +55,7 @@ func NewReader(path string, source io.Reader) (*Reader, error) {
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 		inflated, err := gzip.NewReader(raw)
 		if err != nil {
-			return nil, r.fail(fmt.Errorf("the gzip header is damaged (%w); copy the trace again", err))
+			return nil, r.fail(badLine("the gzip header is damaged (%w)", err).WithFix("copy the trace again"))
 		}
 		source = inflated
 	}
@@ -85,18 +87,18 @@ func (r *Reader) readHeader(line []byte) error {
 	}
 	switch width, height := header.Size[0], header.Size[1]; {
 	case header.Trace != version:
-		return fmt.Errorf("the trace has version %v, and this atlas reads version %d; use a newer atlas", header.Trace, version)
+		return badLine("the trace has version %v, and this atlas reads version %d", header.Trace, version).WithFix("use a newer atlas")
 	case header.FPS < 1 || header.FPS > limit.FramesPerSecond:
-		return fmt.Errorf(`"fps" is %v; it must be from 1 to %d`, header.FPS, limit.FramesPerSecond)
+		return badLine(`"fps" is %v`, header.FPS).WithFix("it must be from 1 to %d", limit.FramesPerSecond)
 	case header.Size != runtime.Vec{} && (min(width, height) < 1 || max(width, height) > limit.ImageSide):
-		return fmt.Errorf(`"size" is %vx%v; each side must be from 1 to %d`, width, height, limit.ImageSide)
+		return badLine(`"size" is %vx%v`, width, height).WithFix("each side must be from 1 to %d", limit.ImageSide)
 	}
 	r.Header = Header{FPS: header.FPS, Root: header.Root, Size: image.Pt(int(header.Size[0]), int(header.Size[1]))}
 	return nil
 }
 
 // Read fills ev with the next event. It returns io.EOF after the last, and
-// otherwise an *Error. A trace that was cut off ends at the cut, with a warning.
+// otherwise a [diag.Diagnostic]. A trace that was cut off ends at the cut, with a warning.
 func (r *Reader) Read(ev *Event) error {
 	line, err := r.nextLine()
 	if err == nil {
@@ -113,7 +115,7 @@ func (r *Reader) Read(ev *Event) error {
 	case !errors.Is(err, io.EOF):
 		return r.fail(err)
 	case r.events == 0:
-		return &Error{Path: r.path, Err: errors.New("the trace has no events; each is a line like " + exampleLine)}
+		return diag.Errorf(r.path, 0, "the trace has no events").WithFix("each is a line like %s", exampleLine)
 	}
 	return io.EOF
 }
@@ -122,10 +124,10 @@ func (r *Reader) Read(ev *Event) error {
 func (r *Reader) follow(ev *Event) (err error) {
 	switch {
 	case r.endLine > 0 && ev.Frame > r.frame:
-		r.stop(fmt.Sprintf("this line and the rest are not replayed, since line %d ends the trace", r.endLine))
+		r.stop("this line and the rest are not replayed, since line %d ends the trace", r.endLine)
 		return io.EOF
 	case ev.Frame < r.frame:
-		return fmt.Errorf("frame %d comes after frame %d; frames never fall, so sort the lines or split the trace", ev.Frame, r.frame)
+		return badLine("frame %d comes after frame %d", ev.Frame, r.frame).WithFix("frames never fall, so sort the lines or split the trace")
 	case ev.Op == "end":
 		r.endLine = r.line
 	}
@@ -147,7 +149,7 @@ func (r *Reader) key(name label) nodeKey { return nodeKey(maphash.String(r.seed,
 func (r *Reader) createdKey(name label) (nodeKey, error) {
 	key := r.key(name)
 	if _, known := r.created[key]; !known {
-		return 0, fmt.Errorf("no node %.80q was created before this line; check its name", name)
+		return 0, badLine("no node %.80q was created before this line", name).WithFix("check its name")
 	}
 	return key, nil
 }
@@ -165,14 +167,14 @@ func (r *Reader) nextLine() ([]byte, error) {
 		switch {
 		case err == nil:
 		case errors.Is(err, bufio.ErrBufferFull):
-			return nil, fmt.Errorf("the line is past the limit of %v; a trace has one event a line", bytesize.Size(limit.TraceLineBytes))
+			return nil, badLine("the line is past the limit of %v", bytesize.Size(limit.TraceLineBytes)).WithFix("a trace has one event a line")
 		case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF) && isUnfinished(line):
-			r.stop(fmt.Sprintf("the trace is cut off here, as by a crash; it is replayed up to frame %d", r.frame))
+			r.stop("the trace is cut off here, as by a crash; it is replayed up to frame %d", r.frame)
 			return nil, io.EOF
 		case errors.Is(err, io.EOF):
 			r.done = true
 		default:
-			return nil, fmt.Errorf("the trace cannot be read from here on (%w); copy it again", err)
+			return nil, badLine("the trace cannot be read from here on (%w)", err).WithFix("copy it again")
 		}
 		if len(line) > 0 {
 			return line, nil
@@ -186,24 +188,27 @@ func isUnfinished(text []byte) bool {
 	return errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
-func (r *Reader) stop(warning string) {
+func (r *Reader) stop(format string, args ...any) {
 	r.done = true
-	r.warnings = append(r.warnings, r.fail(errors.New(warning)))
+	r.warnings = append(r.warnings, diag.Warningf(r.path, r.line, format, args...))
 }
 
-func (r *Reader) fail(err error) error { return &Error{Path: r.path, Line: r.line, Err: err} }
+func (r *Reader) fail(err error) error { return diag.At(r.path, r.line, err) }
+
+// badLine makes an error to which the reader or the player adds the place.
+func badLine(format string, args ...any) diag.Diagnostic { return diag.Errorf("", 0, format, args...) }
 
 // Path returns the path that NewReader was given.
 func (r *Reader) Path() string { return r.path }
 
 // Warnings says what the events read so far leave out, such as a line that was cut off.
-func (r *Reader) Warnings() []error { return r.warnings }
+func (r *Reader) Warnings() []diag.Diagnostic { return r.warnings }
 
-// Reaches returns an *Error if the trace has been read to its end, and that
+// Reaches returns an error if the trace has been read to its end, and that
 // came before the given frame.
 func (r *Reader) Reaches(frame int64) error {
 	if !r.done || frame <= r.frame {
 		return nil
 	}
-	return &Error{Path: r.path, Err: fmt.Errorf("the trace ends at frame %d, before frame %d; choose an earlier one", r.frame, frame)}
+	return diag.Errorf(r.path, 0, "the trace ends at frame %d, before frame %d", r.frame, frame).WithFix("choose an earlier one")
 }

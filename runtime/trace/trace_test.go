@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
@@ -45,7 +46,7 @@ func play(assets *runtime.Assets, text string) (*Player, error) {
 }
 
 // summary reads a trace to its end.
-func summary(t *testing.T, data []byte) (events []string, warnings []error) {
+func summary(t *testing.T, data []byte) (events []string, warnings []diag.Diagnostic) {
 	t.Helper()
 	r, err := NewReader("t.jsonl", bytes.NewReader(data))
 	for ev := new(Event); err == nil; {
@@ -145,7 +146,7 @@ func TestBadLines(t *testing.T) {
 		`{"frame": 4, "op": "end"}`:                                         `frame 4 comes after frame 5`,
 		`{"frame": 5.5, "op": "end"}`:                                       `must be a whole number`,
 		`{"frame": 1e13, "op": "end"}`:                                      `the limit of 1000000000000`,
-		`{"frame": "5", "op": "end"}`:                                       `"frame" has the wrong kind of value (string); it takes a number`,
+		`{"frame": "5", "op": "end"}`:                                       `"frame" must be a number`,
 		`{"frame": 5, "op": "load_plsit"}`:                                  `did you mean "load_plist"`,
 		`{"frame": 5, "op": "load_plist"}`:                                  `load_plist needs "plist"`,
 		`{"frame": 5, "op": "load_plist", "plist": "no.plist"}`:             `no.plist: no such file`,
@@ -153,7 +154,7 @@ func TestBadLines(t *testing.T) {
 		`{"frame": 5, "op": "load_texture", "texture": "hero.plist"}`:       `not an image`,
 		"{\"frame\": 5, \"op\": \"load_plist\", \"plist\": \"\xcd\xc3\"}":   `not UTF-8`,
 		`{"frame": 5, "op": "remove", "node": "b"}`:                         `no node "b" was created`,
-		`{"frame": 5, "op": "remove", "node": true}`:                        `"node" has the wrong kind`,
+		`{"frame": 5, "op": "remove", "node": true}`:                        `"node" must be text`,
 		`{"frame": 5, "op": "add_child", "node": "a", "parent": "b"}`:       `no node "b" was created`,
 		`{"frame": 5, "op": "add_child", "node": "a"}`:                      `already a child`,
 		`{"frame": 5, "op": "set_visible", "node": "a"}`:                    `needs "visible"`,
@@ -161,7 +162,7 @@ func TestBadLines(t *testing.T) {
 		`{"frame": 5, "op": "set", "node": "a", "position": [1]}`:           `not a pair of numbers`,
 		`{"frame": 5, "op": "set", "node": "a", "blend": "screen"}`:         `not a blend mode`,
 		`{"frame": 5, "op": "animate", "node": "a", "sprites": ["x"]}`:      `needs "delay"`,
-		`{"frame": 5, "op": "set", "node": "a", "z": 1.50}`:                 `"z" has the wrong kind of value`,
+		`{"frame": 5, "op": "set", "node": "a", "z": 1.50}`:                 `"z" must be a whole number`,
 		`{"frame": 5, "op": "set_budget", "bytes": -1}`:                     `needs "bytes"`,
 		`{"frame": 5, "op": "pool_pop"}`:                                    `no pool was pushed`,
 		`{"frame": 5, "op": "pop_scene"}`:                                   `no scene was pushed`,
@@ -278,7 +279,7 @@ func FuzzTrace(f *testing.F) {
 	assets := demoAssets(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := play(assets, text)
-		if _, placed := errors.AsType[*Error](err); err != nil && !placed {
+		if _, placed := errors.AsType[diag.Diagnostic](err); err != nil && !placed {
 			t.Fatalf("an error without a place: %v", err)
 		} else if err != nil {
 			return

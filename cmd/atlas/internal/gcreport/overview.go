@@ -9,7 +9,7 @@ import (
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 // overview prints what was evicted, then reloads, misses, and memory beside the plain engine's.

@@ -8,7 +8,7 @@ import (
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 // Page prints a result.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 // sweep prints the settings worth choosing between, and which to choose.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/internal/replay"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 // mostChains is enough, since the suspicious chains come first.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 // data is what page.js reads. Its lists may be thinned; its totals are exact.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 var screenshots = flag.String("screenshots", "", "a `folder` for pictures of the pages under test")

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/atlas/atlas/internal/replay"
 	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 func TestThinningSpansLosesNoStateAndNoLongSpan(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/atlas/atlas/internal/replay"
+	"github.com/atlas/atlas/runtime/replay"
 )
 
 var (

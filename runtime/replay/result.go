@@ -37,6 +37,8 @@ type Result struct {
 	Timeline *Timeline `json:"-"`
 	// Collected says that there was a collector.
 	Collected bool `json:"-"`
+	// Files are the plists and textures that were read, as this machine spells them.
+	Files []string `json:"-"`
 
 	budgetLine int // of the first set_budget
 }

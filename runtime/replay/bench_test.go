@@ -90,10 +90,10 @@ func open(b *testing.B, path string) *os.File {
 	return file
 }
 
-func reader(b *testing.B, path string) *trace.Reader {
-	r, err := trace.NewReader(path, open(b, path))
+func replayFile(b *testing.B, root, path string, options Options) *Result {
+	result, err := Run(trace.Source{Path: path, Paths: trace.Paths{Root: root}}, options)
 	sharedtest.Must(b, err)
-	return r
+	return result
 }
 
 func seconds(work func()) float64 {
@@ -107,7 +107,8 @@ func seconds(work func()) float64 {
 func BenchmarkPlay(b *testing.B) {
 	for _, hours := range []int{1, 10} {
 		b.Run(fmt.Sprint(hours, "h"), func(b *testing.B) {
-			path, options := writePlay(b, hours), Options{Assets: bigGame().write(b), Collector: defaults()}
+			root := bigGame().write(b)
+			path, options := writePlay(b, hours), Options{Collector: defaults()}
 			var decoding, replaying float64
 			for b.Loop() {
 				decoding += seconds(func() {
@@ -115,10 +116,7 @@ func BenchmarkPlay(b *testing.B) {
 						sharedtest.Must(b, json.Unmarshal(lines.Bytes(), new(event)))
 					}
 				})
-				replaying += seconds(func() {
-					_, err := Run(reader(b, path), options)
-					sharedtest.Must(b, err)
-				})
+				replaying += seconds(func() { replayFile(b, root, path, options) })
 			}
 			mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}} // all that the process has ever needed at once
 			metrics.Read(mapped)
@@ -131,32 +129,28 @@ func BenchmarkPlay(b *testing.B) {
 
 // BenchmarkSweep sets all of --sweep, which begins with a replay, beside that replay.
 func BenchmarkSweep(b *testing.B) {
-	path, options := writePlay(b, 1), Options{Assets: bigGame().write(b), Collector: defaults()}
+	root := bigGame().write(b)
+	path, options := writePlay(b, 1), Options{Collector: defaults()}
 	var replaying, sweeping float64
 	for b.Loop() {
-		var first *Result
-		replaying += seconds(func() {
-			var err error
-			first, err = Run(reader(b, path), options)
-			sharedtest.Must(b, err)
-		})
+		replaying += seconds(func() { replayFile(b, root, path, options) })
 		sweeping += seconds(func() {
-			s, err := RunSweep(reader(b, path), options, Grid{}, first)
-			sharedtest.Must(b, err)
-			b.ReportMetric(float64(len(s.Settings)), "settings")
+			swept := replayFile(b, root, path, Options{Collector: defaults(), Sweep: &Grid{}})
+			b.ReportMetric(float64(len(swept.Sweep.Settings)), "settings")
 		})
 	}
-	b.ReportMetric((replaying+sweeping)/replaying, "x-replay")
+	b.ReportMetric(sweeping/replaying, "x-replay")
 }
 
 // BenchmarkQuietFrames shows that time does not depend on how long nothing happens.
 func BenchmarkQuietFrames(b *testing.B) {
-	options := Options{Assets: smallGame.write(b), Collector: defaults()}
+	root := smallGame.write(b)
+	options := Options{Collector: defaults()}
 	for _, frames := range []int64{1e3, 1e12} {
 		text := script(fmt.Sprintf(`0 load_plist plist=a.plist; 0 show x a1; 0 animate node=x sprites=["a2","a3"] delay=0.1; %d end`, frames))
 		b.Run(fmt.Sprint(frames), func(b *testing.B) {
 			for b.Loop() {
-				replay(b, text, options)
+				replay(b, root, text, options)
 			}
 		})
 	}
@@ -174,9 +168,10 @@ func BenchmarkAnimatedCrowd(b *testing.B) {
 		}
 		events = append(events, event{Frame: frame, Op: "animate", Node: node, Sprites: []string{"a1", "b1"}, Delay: framesAStep / 60.0})
 	}
-	text, options := encode(events), Options{Assets: smallGame.write(b)}
+	root := smallGame.write(b)
+	text, options := encode(events), Options{}
 	for b.Loop() {
-		replay(b, text, options)
+		replay(b, root, text, options)
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/(nodes*frames/framesAStep), "ns/step")
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/runtime/trace"
 )
 
 // Grid is the settings to try: each idle time with each budget. A list that is
@@ -60,9 +59,9 @@ type Advice struct {
 	ReloadedBytes int64  `json:"reloadedBytes"`
 }
 
-// RunSweep replays a trace with each of the grid's settings. first is the
-// result of Run on the same trace and options, which tells what budgets matter.
-func RunSweep(r *trace.Reader, options Options, grid Grid, first *Result) (*Sweep, error) {
+// sweep plays the trace with each of the grid's settings. The first result tells what budgets matter.
+func (p *playback) sweep(first *Result) (*Sweep, error) {
+	options, grid := p.options, *p.options.Sweep
 	base := *cmp.Or(options.Collector, &runtime.Collector{Interval: DefaultInterval})
 	base.NoReload = false // without reloads, a setting could save memory by crashing
 	configs := []runtime.Config{{}, {PurgeOnSceneChange: true}, {Collector: &runtime.Collector{Idle: 0, Interval: 1}}}
@@ -72,7 +71,7 @@ func RunSweep(r *trace.Reader, options Options, grid Grid, first *Result) (*Swee
 			configs = append(configs, runtime.Config{Collector: new(base)})
 		}
 	}
-	trials, err := try(r, options, configs)
+	trials, err := p.try(configs)
 	if err != nil {
 		return nil, err
 	}

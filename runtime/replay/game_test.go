@@ -12,11 +12,10 @@ import (
 	"testing"
 
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
 
-// A game is a set of made-up files.
+// gameFiles is a set of made-up files.
 type gameFiles struct {
 	sides  map[string]int // of each square texture
 	plists map[string]sheet
@@ -29,7 +28,8 @@ type sheet struct {
 
 func (g gameFiles) bytes(texture string) int64 { return int64(4 * g.sides[texture] * g.sides[texture]) }
 
-func (g gameFiles) write(t testing.TB) *runtime.Assets {
+// write returns the folder that holds them.
+func (g gameFiles) write(t testing.TB) string {
 	dir, pictures := t.TempDir(), map[int][]byte{}
 	for name, side := range g.sides {
 		if pictures[side] == nil {
@@ -50,7 +50,7 @@ func (g gameFiles) write(t testing.TB) *runtime.Assets {
 			"<key>textureFileName</key><string>%s</string></dict></dict></plist>", s.texture)
 		sharedtest.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600))
 	}
-	return &runtime.Assets{Locate: trace.Paths{Root: dir}.Locate}
+	return dir
 }
 
 // event is a line of a trace.
@@ -81,16 +81,13 @@ func encode(events []event) string {
 	return text.String()
 }
 
-func read(t sharedtest.TB, text string) *trace.Reader {
-	t.Helper()
-	r, err := trace.NewReader("t.jsonl", strings.NewReader(text))
-	sharedtest.Must(t, err)
-	return r
+func source(root, text string) trace.Source {
+	return trace.Source{Path: "t.jsonl", Input: strings.NewReader(text), Paths: trace.Paths{Root: root}}
 }
 
-func replay(t sharedtest.TB, text string, options Options) *Result {
+func replay(t sharedtest.TB, root, text string, options Options) *Result {
 	t.Helper()
-	result, err := Run(read(t, text), options)
+	result, err := Run(source(root, text), options)
 	sharedtest.Must(t, err)
 	return result
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-// slowTwin is the manual's rules, done the plain way. It counts no references
+// slowEngine is the manual's rules, done the plain way. It counts no references
 // and skips no frames: what is alive is whatever it can reach, found anew each time.
-type slowTwin struct {
+type slowEngine struct {
 	gameFiles
 	collector *runtime.Collector
 	budget    int64
@@ -31,7 +31,7 @@ type slowTwin struct {
 	outcome
 }
 
-// outcome is what the twin and the real thing must agree on.
+// outcome is what the slow engine and the real thing must agree on.
 type outcome struct {
 	Evictions   []Eviction
 	Reloads     []Reload
@@ -68,8 +68,8 @@ type slowNode struct {
 	period, steps, ticks, shown int
 }
 
-func newSlowTwin(g gameFiles, c *runtime.Collector) *slowTwin {
-	s := &slowTwin{
+func newSlowEngine(g gameFiles, c *runtime.Collector) *slowEngine {
+	s := &slowEngine{
 		gameFiles: g, collector: c, scene: &slowNode{}, pools: make([]slowPool, 1), nodes: map[string]*slowNode{},
 		frames: map[string]*slowFrame{}, cache: map[string]*slowTexture{}, complete: map[string]*slowTexture{},
 		preloads: map[string]*slowTexture{}, protects: map[string]bool{}, evictedNames: map[string]string{}, evictedFiles: map[string]bool{},
@@ -81,7 +81,7 @@ func newSlowTwin(g gameFiles, c *runtime.Collector) *slowTwin {
 }
 
 // bury forgets the nodes that nothing keeps alive.
-func (s *slowTwin) bury() {
+func (s *slowEngine) bury() {
 	var alive func(n *slowNode) bool
 	alive = func(n *slowNode) bool {
 		pooled := slices.ContainsFunc(s.pools, func(p slowPool) bool { return slices.Contains(p.nodes, n) })
@@ -96,7 +96,7 @@ func (s *slowTwin) bury() {
 }
 
 // holders returns the frames and the textures that something besides the caches holds.
-func (s *slowTwin) holders() (frames map[*slowFrame]bool, textures map[*slowTexture]bool) {
+func (s *slowEngine) holders() (frames map[*slowFrame]bool, textures map[*slowTexture]bool) {
 	frames, textures = map[*slowFrame]bool{}, map[*slowTexture]bool{}
 	var held []*slowFrame
 	for _, p := range s.pools {
@@ -117,7 +117,7 @@ func (s *slowTwin) holders() (frames map[*slowFrame]bool, textures map[*slowText
 }
 
 // referenced returns the textures that something besides the texture cache refers to.
-func (s *slowTwin) referenced() map[*slowTexture]bool {
+func (s *slowEngine) referenced() map[*slowTexture]bool {
 	_, textures := s.holders()
 	for _, f := range s.frames {
 		textures[f.texture] = true
@@ -125,7 +125,7 @@ func (s *slowTwin) referenced() map[*slowTexture]bool {
 	return textures
 }
 
-func (s *slowTwin) live() []*slowTexture {
+func (s *slowEngine) live() []*slowTexture {
 	textures := s.referenced()
 	for _, t := range s.cache {
 		textures[t] = true
@@ -133,14 +133,14 @@ func (s *slowTwin) live() []*slowTexture {
 	return slices.Collect(maps.Keys(textures))
 }
 
-func (s *slowTwin) memory() (sum int64) {
+func (s *slowEngine) memory() (sum int64) {
 	for _, t := range s.live() {
 		sum += t.bytes
 	}
 	return sum
 }
 
-func (s *slowTwin) loadTexture(path string) *slowTexture {
+func (s *slowEngine) loadTexture(path string) *slowTexture {
 	if s.cache[path] == nil {
 		s.cache[path] = &slowTexture{path: path, bytes: s.bytes(path), unloadedAt: -1, serial: s.line, plists: map[string]bool{}}
 		if s.evictedFiles[path] {
@@ -152,7 +152,7 @@ func (s *slowTwin) loadTexture(path string) *slowTexture {
 	return s.cache[path]
 }
 
-func (s *slowTwin) loadPlist(path string) {
+func (s *slowEngine) loadPlist(path string) {
 	if t := s.complete[path]; t != nil {
 		t.lastUsed = s.frame
 		return
@@ -168,7 +168,7 @@ func (s *slowTwin) loadPlist(path string) {
 	}
 }
 
-func (s *slowTwin) load(ev event) {
+func (s *slowEngine) load(ev event) {
 	if ev.Plist != "" {
 		s.loadPlist(ev.Plist)
 	} else {
@@ -176,7 +176,7 @@ func (s *slowTwin) load(ev event) {
 	}
 }
 
-func (s *slowTwin) lookUp(name string) *slowFrame {
+func (s *slowEngine) lookUp(name string) *slowFrame {
 	if plist := s.evictedNames[name]; plist != "" && !s.collector.NoReload {
 		s.loadPlist(plist)
 	}
@@ -186,7 +186,7 @@ func (s *slowTwin) lookUp(name string) *slowFrame {
 	return s.frames[name]
 }
 
-func (s *slowTwin) removeFrame(name string) {
+func (s *slowEngine) removeFrame(name string) {
 	if f := s.frames[name]; f != nil {
 		delete(s.complete, f.plist)
 	}
@@ -200,7 +200,7 @@ func (n *slowNode) isBelow(above *slowNode) bool {
 
 func (n *slowNode) visible() bool { return n == nil || !n.hidden && n.parent.visible() }
 
-func (s *slowTwin) cleanUp(above *slowNode) {
+func (s *slowEngine) cleanUp(above *slowNode) {
 	for _, n := range s.nodes {
 		if n.isBelow(above) {
 			n.animation = nil
@@ -208,7 +208,7 @@ func (s *slowTwin) cleanUp(above *slowNode) {
 	}
 }
 
-func (s *slowTwin) play(ev event) {
+func (s *slowEngine) play(ev event) {
 	s.runTo(ev.Frame)
 	s.line++
 	if ev.Node != "" {
@@ -220,7 +220,7 @@ func (s *slowTwin) play(ev event) {
 	s.Peak = max(s.Peak, s.memory())
 }
 
-func (s *slowTwin) playOnNode(ev event) {
+func (s *slowEngine) playOnNode(ev event) {
 	n := s.nodes[ev.Node]
 	if n == nil {
 		n = &slowNode{}
@@ -263,7 +263,7 @@ func (s *slowTwin) playOnNode(ev event) {
 	}
 }
 
-func (s *slowTwin) playOnEngine(ev event) {
+func (s *slowEngine) playOnEngine(ev event) {
 	switch asset := ev.Plist + ev.Texture; ev.Op {
 	case "load_plist", "load_texture":
 		s.load(ev)
@@ -296,7 +296,7 @@ func (s *slowTwin) playOnEngine(ev event) {
 	}
 }
 
-func (s *slowTwin) removeFromCaches(ev event) {
+func (s *slowEngine) removeFromCaches(ev event) {
 	switch ev.Op {
 	case "remove_plist":
 		for _, name := range s.plists[ev.Plist].frames {
@@ -322,7 +322,7 @@ func (s *slowTwin) removeFromCaches(ev event) {
 	}
 }
 
-func (s *slowTwin) runTo(frame int64) {
+func (s *slowEngine) runTo(frame int64) {
 	for ; s.frame < frame; s.frame++ {
 		for _, n := range s.nodes {
 			if n.animation != nil && n.isBelow(s.scene) {
@@ -357,7 +357,7 @@ func (n *slowNode) tick() {
 	}
 }
 
-func (s *slowTwin) collect() {
+func (s *slowEngine) collect() {
 	_, held := s.holders()
 	pinned := func(asset string) bool { _, preloaded := s.preloads[asset]; return preloaded || s.protects[asset] }
 	free := slices.DeleteFunc(s.live(), func(t *slowTexture) bool {
@@ -380,7 +380,7 @@ func (s *slowTwin) collect() {
 	}
 }
 
-func (s *slowTwin) evict(t *slowTexture, reason string) {
+func (s *slowEngine) evict(t *slowTexture, reason string) {
 	s.Evictions = append(s.Evictions, Eviction{s.frame, t.path, slices.Sorted(maps.Keys(t.plists)), t.bytes, reason, t.lastUsed})
 	for name, f := range s.frames {
 		if f.texture == t {

@@ -66,14 +66,19 @@ func (t *trialRun) onMiss(miss *runtime.MissError) {
 }
 
 // try plays the trace once for each configuration.
-func try(r *trace.Reader, options Options, configs []runtime.Config) ([]Trial, error) {
+func (p *playback) try(configs []runtime.Config) ([]Trial, error) {
+	r, err := p.open("sweeping")
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
 	trialRuns, runs := make([]*trialRun, len(configs)), make([]*run, len(configs))
 	for i, config := range configs {
-		config.Assets = options.Assets
+		config.Assets = p.assets
 		trialRuns[i] = newTrialRun(r, config)
 		runs[i] = trialRuns[i].run
 	}
-	if err := feed(r, options.Until, runs); err != nil {
+	if err := feed(r, p.options.Until, runs); err != nil {
 		return nil, err
 	}
 	trials := make([]Trial, len(configs))

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,7 +53,7 @@ func defaults() *runtime.Collector {
 func TestRules(t *testing.T) {
 	const a, b = "0 load_plist plist=a.plist; 0 show x a1;", "0 load_plist plist=b.plist; 0 show x b1;"
 	many := func(n int, ops string) string { return strings.Repeat(ops+";", n) + "9 end" }
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	for _, c := range []struct {
 		rule, bad, good string
 		line            int
@@ -93,7 +94,7 @@ func TestRules(t *testing.T) {
 	} {
 		var found []string
 		for _, text := range []string{c.bad, c.good} {
-			for _, f := range replay(t, script(text), Options{Assets: assets, Collector: defaults()}).Findings {
+			for _, f := range replay(t, root, script(text), Options{Collector: defaults()}).Findings {
 				if f.Rule != c.rule {
 					continue
 				}
@@ -112,9 +113,9 @@ func TestRules(t *testing.T) {
 // Following the fix must remove the finding, and nothing less may.
 func TestThrashNamesTheIdleTimeThatEndsIt(t *testing.T) {
 	text := script("0 load_plist plist=b.plist; 0 show x b1; 10 remove node=x; 100 show y b1; 110 remove node=y; 400 show z b1")
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	thrash := func(idle int64) (fixes []string) {
-		for _, f := range replay(t, text, Options{Assets: assets, Collector: &runtime.Collector{Idle: idle, Interval: 1}}).Findings {
+		for _, f := range replay(t, root, text, Options{Collector: &runtime.Collector{Idle: idle, Interval: 1}}).Findings {
 			if f.Rule == "thrash" {
 				fixes = append(fixes, f.Fix)
 			}
@@ -130,7 +131,8 @@ func TestThrashNamesTheIdleTimeThatEndsIt(t *testing.T) {
 func TestPeakTextures(t *testing.T) {
 	text := script(`0 load_texture texture=b.png; 1 remove_texture texture=b.png; 2 load_texture texture=sky.png;
 		2 create_texture node=label width=2 height=2; 2 load_plist plist=a.plist; 200 load_plist plist=c.plist`)
-	got := replay(t, text, Options{Assets: smallGame.write(t), Collector: defaults()}).PeakTextures
+	root := smallGame.write(t)
+	got := replay(t, root, text, Options{Collector: defaults()}).PeakTextures
 	if diff := cmp.Diff([]Share{{"a.png", 262144, 5}, {"sky.png", 16384, 3}, {"label", 16, 4}}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -144,7 +146,7 @@ func TestLargestFindingsAreListed(t *testing.T) {
 	for side := range 2500 {
 		text.WriteString(leak(side + 1))
 	}
-	r := replay(t, script(text.String()+"5 replace_scene"), Options{})
+	r := replay(t, ".", script(text.String()+"5 replace_scene"), Options{})
 	leaks := slices.DeleteFunc(r.Findings, func(f diag.Diagnostic) bool { return f.Rule != "leak" })
 	if len(leaks) != 1000 || r.Unlisted != 1500 || leaks[0].Bytes != 4*2500 || leaks[999].Bytes != 4*1501 {
 		t.Errorf("%d listed and %d not, beginning with %+v", len(leaks), r.Unlisted, leaks[0])
@@ -152,13 +154,15 @@ func TestLargestFindingsAreListed(t *testing.T) {
 }
 
 func TestRefusedTexture(t *testing.T) {
-	assets := smallGame.write(t)
-	assets.Game = &game.Game{Options: game.Options{Engine: texture.Engine{Device: texture.AndroidETC1}}}
+	root := smallGame.write(t)
+	source := source(root, script("0 load_texture texture=a.png; 0 load_texture texture=wide.png"))
+	source.Game = &game.Game{Options: game.Options{Engine: texture.Engine{Device: texture.AndroidETC1}}}
 	var wide bytes.Buffer
 	sharedtest.Must(t, png.Encode(&wide, image.NewGray(image.Rect(0, 0, texture.AndroidETC1.MaxSide()+1, 1))))
-	sharedtest.Must(t, os.WriteFile(assets.Locate("wide.png"), wide.Bytes(), 0o600))
-	got := replay(t, script("0 load_texture texture=a.png; 0 load_texture texture=wide.png"), Options{Assets: assets}).Findings[0]
-	if got.Rule != "refused-texture" || got.Line != 2 {
+	sharedtest.Must(t, os.WriteFile(filepath.Join(root, "wide.png"), wide.Bytes(), 0o600))
+	result, err := Run(source, Options{})
+	sharedtest.Must(t, err)
+	if got := result.Findings[0]; got.Rule != "refused-texture" || got.Line != 2 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -177,10 +181,11 @@ func TestWhy(t *testing.T) {
 	text := script(`0 preload plist=c.plist; 0 load_plist plist=d.plist; 0 protect texture=cd.png; 0 create node=layer; 0 retain node=layer;
 		0 create node=x sprite=c1 visible=false; 0 add_child node=x parent=layer; 0 show y d1; 0 animate node=y sprites=["c2"] delay=1;
 		0 load_plist plist=b.plist; 100 end`)
-	options := Options{Assets: smallGame.write(t), Collector: defaults()}
+	root := smallGame.write(t)
+	options := Options{Collector: defaults()}
 	ask := func(asset string, frame int64) *Why {
 		options.Why, options.Until = asset, &frame
-		return replay(t, text, options).Why
+		return replay(t, root, text, options).Why
 	}
 	for _, asset := range []string{"cd.png", "./d.plist", `game\res\d.plist`, "c2"} {
 		var got []string
@@ -211,7 +216,8 @@ func TestWhy(t *testing.T) {
 func TestTimeline(t *testing.T) {
 	text := script(`0 load_plist plist=b.plist; 10 show x b1; 20 set_visible node=x visible=false; 30 replace_scene; 70 set_budget bytes=9000;
 		130 show y b1; 140 remove_texture texture=b.png; 140 load_texture texture=b.png; 150 remove_unused_textures; 160 end`)
-	got := replay(t, text, Options{Assets: smallGame.write(t), Collector: defaults(), Timeline: true}).Timeline
+	root := smallGame.write(t)
+	got := replay(t, root, text, Options{Collector: defaults(), Timeline: true}).Timeline
 	want := &Timeline{
 		Trace: "t.jsonl", Settings: "--idle 60", FPS: 60, LastFrame: 160,
 		Memory: []Sample{{0, 4096, 4096}, {120, 0, 4096}, {130, 4096, 4096}, {140, 8192, 8192}, {150, 4096, 8192}},

@@ -28,67 +28,67 @@ var smallGame = gameFiles{
 	},
 }
 
-// author writes a random trace, with a twin to tell it what makes sense next.
-type author struct {
+// generator writes a random trace, with a slowEngine to tell it what makes sense next.
+type generator struct {
 	*rand.Rand
-	twin *slowTwin
+	slow *slowEngine
 	// sound keeps to what a working game does: it misses no frame, makes no second
 	// copy of a texture, and takes from the caches before it does anything else.
 	sound  bool
 	busyAt int64 // the last frame in which it did
 }
 
-func randomTrace(t *rapid.T, twin *slowTwin, sound bool) []event {
-	a := author{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), twin: twin, sound: sound, busyAt: -1}
+func randomTrace(t *rapid.T, slow *slowEngine, sound bool) []event {
+	a := generator{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), slow: slow, sound: sound, busyAt: -1}
 	var events []event
 	for length := rapid.IntRange(20, 150).Draw(t, "length"); len(events) < length; {
-		twin.runTo(twin.frame + pick(a, []int64{0, 0, 0, 0, 0, 0, 1, 1, 3, 20}))
+		slow.runTo(slow.frame + pick(a, []int64{0, 0, 0, 0, 0, 0, 1, 1, 3, 20}))
 		if ev, ok := a.next(len(events)); ok && a.allows(ev) {
-			twin.play(ev)
+			slow.play(ev)
 			events = append(events, ev)
 		}
 	}
-	events = append(events, event{Frame: twin.frame + 40, Op: "end"})
-	twin.runTo(twin.frame + 41)
+	events = append(events, event{Frame: slow.frame + 40, Op: "end"})
+	slow.runTo(slow.frame + 41)
 	return events
 }
 
-func (a *author) allows(ev event) bool {
+func (a *generator) allows(ev event) bool {
 	if !strings.HasPrefix(ev.Op, "remove_") {
 		a.busyAt = ev.Frame
 		return true
 	}
-	return !a.sound || a.busyAt < ev.Frame && !a.twin.referenced()[a.twin.cache[ev.Texture]]
+	return !a.sound || a.busyAt < ev.Frame && !a.slow.referenced()[a.slow.cache[ev.Texture]]
 }
 
-func pick[T any](a author, from []T) (chosen T) {
+func pick[T any](a generator, from []T) (chosen T) {
 	if len(from) > 0 {
 		chosen = from[a.IntN(len(from))]
 	}
 	return chosen
 }
 
-func pickKey[V any](a author, from map[string]V) string {
+func pickKey[V any](a generator, from map[string]V) string {
 	return pick(a, slices.Sorted(maps.Keys(from)))
 }
 
-func (a *author) sprite() string {
+func (a *generator) sprite() string {
 	if a.sound {
-		return pickKey(*a, a.twin.frames)
+		return pickKey(*a, a.slow.frames)
 	}
-	return pick(*a, a.twin.plists[pickKey(*a, a.twin.plists)].frames)
+	return pick(*a, a.slow.plists[pickKey(*a, a.slow.plists)].frames)
 }
 
-func (a *author) next(serial int) (ev event, ok bool) {
+func (a *generator) next(serial int) (ev event, ok bool) {
 	if a.IntN(5) < 3 {
 		return a.nodeEvent(serial)
 	}
-	ev = event{Frame: a.twin.frame, Op: pick(*a, []string{
+	ev = event{Frame: a.slow.frame, Op: pick(*a, []string{
 		"load_plist", "load_plist", "load_plist", "load_plist", "load_texture", "preload", "unload", "unload", "protect", "unprotect", "unprotect",
 		"set_budget", "replace_scene", "replace_scene", "pool_push", "pool_pop", "pool_pop", "pool_pop",
 		"remove_plist", "remove_sprite_frame", "remove_texture", "remove_unused_frames", "remove_unused_textures",
 	})}
-	switch plist, texture := pickKey(*a, a.twin.plists), pickKey(*a, a.twin.sides); ev.Op {
+	switch plist, texture := pickKey(*a, a.slow.plists), pickKey(*a, a.slow.sides); ev.Op {
 	case "load_plist", "remove_plist":
 		ev.Plist = plist
 	case "load_texture", "remove_texture":
@@ -105,29 +105,29 @@ func (a *author) next(serial int) (ev event, ok bool) {
 	case "pool_push":
 		return ev, !a.sound
 	case "pool_pop":
-		return ev, len(a.twin.pools) > 1
+		return ev, len(a.slow.pools) > 1
 	}
 	return ev, true
 }
 
-func (a *author) nodeEvent(serial int) (ev event, ok bool) {
-	ev = event{Frame: a.twin.frame, Node: pickKey(*a, a.twin.nodes), Op: pick(*a, []string{
+func (a *generator) nodeEvent(serial int) (ev event, ok bool) {
+	ev = event{Frame: a.slow.frame, Node: pickKey(*a, a.slow.nodes), Op: pick(*a, []string{
 		"create", "create", "create", "create", "create_texture", "add_child", "add_child", "add_child", "add_child", "add_child",
 		"remove", "remove", "retain", "release", "release", "set_sprite", "set_texture", "set_visible", "animate", "stop",
 	})}
-	n := a.twin.nodes[ev.Node]
+	n := a.slow.nodes[ev.Node]
 	switch ok = n != nil; ev.Op {
 	case "create":
 		if ev.Node, ev.Sprite, ok = fmt.Sprint("n", serial), a.sprite(), true; a.IntN(5) == 0 {
-			ev.Sprite, ev.Texture = "", pickKey(*a, a.twin.sides)
+			ev.Sprite, ev.Texture = "", pickKey(*a, a.slow.sides)
 		}
 	case "create_texture":
 		ev.Node, ev.Width, ev.Height, ok = fmt.Sprint("n", serial), 10, 30, true
 	case "add_child":
 		if a.IntN(3) == 0 {
-			ev.Parent = pickKey(*a, a.twin.nodes)
+			ev.Parent = pickKey(*a, a.slow.nodes)
 		}
-		ok = ok && n.parent == nil && !a.twin.nodes[ev.Parent].isBelow(n)
+		ok = ok && n.parent == nil && !a.slow.nodes[ev.Parent].isBelow(n)
 	case "remove":
 		ev.Cleanup = new(a.IntN(4) > 0)
 	case "release":
@@ -136,7 +136,7 @@ func (a *author) nodeEvent(serial int) (ev event, ok bool) {
 		ev.Sprite = a.sprite()
 		ok = ok && ev.Sprite != ""
 	case "set_texture":
-		ev.Texture = pickKey(*a, a.twin.sides)
+		ev.Texture = pickKey(*a, a.slow.sides)
 	case "set_visible":
 		ev.Visible = new(a.IntN(2) == 0)
 	case "animate":
@@ -158,27 +158,27 @@ func randomCollector(t *rapid.T) *runtime.Collector {
 	}
 }
 
-func TestAgreesWithTheSlowTwin(t *testing.T) {
-	assets := smallGame.write(t)
+func TestAgreesWithTheSlowEngine(t *testing.T) {
+	root := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {
 		collector := randomCollector(t)
 		collector.NoReload = rapid.IntRange(0, 3).Draw(t, "noReload") == 3
-		twin, plain := newSlowTwin(smallGame, collector), rapid.IntRange(0, 5).Draw(t, "plain") == 5
+		slow, plain := newSlowEngine(smallGame, collector), rapid.IntRange(0, 5).Draw(t, "plain") == 5
 		if plain {
-			twin.collector = nil
+			slow.collector = nil
 		}
-		text := encode(randomTrace(t, twin, false))
-		r := replay(t, text, Options{Assets: assets, Collector: twin.collector})
+		text := encode(randomTrace(t, slow, false))
+		r := replay(t, root, text, Options{Collector: slow.collector})
 		var shares int64
 		for _, s := range r.PeakTextures {
 			shares += s.Bytes
 		}
-		if shares != twin.Peak {
-			t.Fatalf("the peak is %d, but its textures are %v\n%s", twin.Peak, r.PeakTextures, text)
+		if shares != slow.Peak {
+			t.Fatalf("the peak is %d, but its textures are %v\n%s", slow.Peak, r.PeakTextures, text)
 		}
-		if diff := cmp.Diff(twin.outcome, outcome{r.Evictions, r.Reloads, r.Misses, r.PeakBytes, r.FinalBytes}, cmpopts.EquateEmpty(),
+		if diff := cmp.Diff(slow.outcome, outcome{r.Evictions, r.Reloads, r.Misses, r.PeakBytes, r.FinalBytes}, cmpopts.EquateEmpty(),
 			cmpopts.IgnoreFields(Reload{}, "Bytes", "EvictedAt"), cmpopts.IgnoreFields(Miss{}, "RemovedBy", "RemovedAt", "RemovedLine")); diff != "" {
-			t.Fatalf("-twin +ours:\n%s\n%s", diff, text)
+			t.Fatalf("-slow +ours:\n%s\n%s", diff, text)
 		}
 	})
 }
@@ -186,16 +186,18 @@ func TestAgreesWithTheSlowTwin(t *testing.T) {
 // Skipping frames must come to the same as visiting, batching and binding in each.
 // And in each, --why must have an answer for just the textures that are held.
 func TestSkippingEqualsDrawing(t *testing.T) {
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {
 		collector := randomCollector(t)
 		// The screen culls a child of a large sprite, which lies at its bottom left.
-		text := `{"trace": 1, "size": [64, 64]}` + "\n" + encode(randomTrace(t, newSlowTwin(smallGame, collector), false))
-		skipped := replay(t, text, Options{Assets: assets, Collector: collector})
+		text := `{"trace": 1, "size": [64, 64]}` + "\n" + encode(randomTrace(t, newSlowEngine(smallGame, collector), false))
+		skipped := replay(t, root, text, Options{Collector: collector})
 
+		reader, err := source(root, text).Open("")
+		sharedtest.Must(t, err)
 		var player *trace.Player
 		bound, evictions := map[string]bool{}, []Eviction{}
-		player = trace.NewPlayer(read(t, text), runtime.Config{Assets: assets, Collector: collector, Hooks: runtime.Hooks{
+		player = trace.NewPlayer(reader, runtime.Config{Assets: &runtime.Assets{Locate: reader.Paths.Locate}, Collector: collector, Hooks: runtime.Hooks{
 			Batch: func(b runtime.BatchReport) { bound[b.Texture] = true },
 			Evict: func(t *runtime.Texture, why runtime.Reason) {
 				evictions = append(evictions, Eviction{player.Engine().Frame(), t.Path(), t.Plists(), t.Bytes(), string(why), t.LastUsed()})
@@ -222,9 +224,9 @@ func TestSkippingEqualsDrawing(t *testing.T) {
 }
 
 func TestLongStretchWithAnAnimationAcrossTextures(t *testing.T) {
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	for _, loops := range []int{0, 1500} {
-		twin := newSlowTwin(smallGame, &runtime.Collector{Idle: 1, Interval: 1})
+		slow := newSlowEngine(smallGame, &runtime.Collector{Idle: 1, Interval: 1})
 		events := []event{
 			{Op: "load_plist", Plist: "a.plist"},
 			{Op: "load_plist", Plist: "b.plist"},
@@ -234,24 +236,24 @@ func TestLongStretchWithAnAnimationAcrossTextures(t *testing.T) {
 			{Frame: 12_345, Op: "remove", Node: "x", Cleanup: new(true)},
 		}
 		for _, ev := range events {
-			twin.play(ev)
+			slow.play(ev)
 		}
-		twin.runTo(12_346)
-		if diff := cmp.Diff(twin.Evictions, replay(t, encode(events), Options{Assets: assets, Collector: twin.collector}).Evictions); diff != "" {
+		slow.runTo(12_346)
+		if diff := cmp.Diff(slow.Evictions, replay(t, root, encode(events), Options{Collector: slow.collector}).Evictions); diff != "" {
 			t.Errorf("%d loops: %s", loops, diff)
 		}
 	}
 }
 
 func TestNoSettingIsBelowTheFloorOrCausesAMiss(t *testing.T) {
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {
-		text := encode(randomTrace(t, newSlowTwin(smallGame, nil), true))
-		options := Options{Assets: assets}
-		floor := sweep(t, text, options, Grid{Idles: []int64{1000}, Budgets: []int64{0}}).Floor
+		text := encode(randomTrace(t, newSlowEngine(smallGame, nil), true))
+		options := Options{}
+		floor := sweep(t, root, text, options, Grid{Idles: []int64{1000}, Budgets: []int64{0}}).Floor
 		for range 5 { // settings that the sweep did not see
 			options.Collector = randomCollector(t)
-			r := replay(t, text, options)
+			r := replay(t, root, text, options)
 			if len(r.Misses) > 0 {
 				t.Fatalf("%s causes %+v\n%s", r.Settings, r.Misses, text)
 			}

@@ -11,8 +11,8 @@ import (
 // corners that random traces seldom reach, and those with a name in two plists.
 func TestCollectorCorners(t *testing.T) {
 	g := gameFiles{sides: maps.Clone(smallGame.sides), plists: maps.Clone(smallGame.plists)}
-	g.sides["twin.png"], g.plists["twin.plist"] = 32, sheet{"twin.png", []string{"b1", "t1"}}
-	assets := g.write(t)
+	g.sides["dup.png"], g.plists["dup.plist"] = 32, sheet{"dup.png", []string{"b1", "t1"}}
+	root := g.write(t)
 	for _, c := range []struct{ name, trace, want string }{
 		{
 			"two plists on one texture go together, and come back apart",
@@ -31,17 +31,17 @@ func TestCollectorCorners(t *testing.T) {
 		},
 		{
 			"a plist drops only the names that it added",
-			"0 load_plist plist=b.plist; 0 protect plist=b.plist; 0 load_plist plist=twin.plist; 70 show x b1",
-			"60 idle twin.png [twin.plist] used 0",
+			"0 load_plist plist=b.plist; 0 protect plist=b.plist; 0 load_plist plist=dup.plist; 70 show x b1",
+			"60 idle dup.png [dup.plist] used 0",
 		},
 		{
 			"a shared name comes back from the plist that had it",
-			"0 load_plist plist=b.plist; 0 preload plist=twin.plist; 70 show x b1",
+			"0 load_plist plist=b.plist; 0 preload plist=dup.plist; 70 show x b1",
 			"60 idle b.png [b.plist] used 0; 70 reload b.png",
 		},
 		{
 			"a name that another plist has brought since reloads nothing",
-			"0 load_plist plist=b.plist; 65 load_plist plist=twin.plist; 70 show x b1",
+			"0 load_plist plist=b.plist; 65 load_plist plist=dup.plist; 70 show x b1",
 			"60 idle b.png [b.plist] used 0",
 		},
 		{
@@ -81,7 +81,7 @@ func TestCollectorCorners(t *testing.T) {
 		},
 		{
 			"the budget breaks a tie by path, and counts a label that it cannot evict",
-			"0 load_plist plist=twin.plist; 0 load_texture texture=b.png; 0 set_budget bytes=8192; 9 create_texture node=l width=1 height=1; 9 add_child node=l",
+			"0 load_plist plist=dup.plist; 0 load_texture texture=b.png; 0 set_budget bytes=8192; 9 create_texture node=l width=1 height=1; 9 add_child node=l",
 			"9 budget b.png [] used 0",
 		},
 		{
@@ -100,7 +100,7 @@ func TestCollectorCorners(t *testing.T) {
 			"",
 		},
 	} {
-		r := replay(t, script(c.trace), Options{Assets: assets, Collector: defaults()})
+		r := replay(t, root, script(c.trace), Options{Collector: defaults()})
 		var got []string
 		for _, e := range r.Evictions {
 			got = append(got, fmt.Sprintf("%d %s %s %v used %d", e.Frame, e.Reason, e.Texture, e.Plists, e.LastUsed))

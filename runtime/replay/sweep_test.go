@@ -11,19 +11,19 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-func sweep(t sharedtest.TB, text string, options Options, grid Grid) *Sweep {
+func sweep(t sharedtest.TB, root, text string, options Options, grid Grid) *Sweep {
 	t.Helper()
-	s, err := RunSweep(read(t, text), options, grid, replay(t, text, options))
-	sharedtest.Must(t, err)
-	return s
+	options.Sweep = &grid
+	return replay(t, root, text, options).Sweep
 }
 
 func TestSweepAdvises(t *testing.T) {
 	// b is loaded well ahead, c comes and goes, and a is done with before the sky arrives.
 	text := script(`0 load_plist plist=a.plist; 0 load_plist plist=b.plist; 0 load_plist plist=c.plist; 0 show x a1; 0 show y c1;
 		10 replace_scene; 200 show y c1; 210 remove node=y; 400 show y c1; 400 show z b1; 400 create_texture node=sky width=256 height=128`)
-	options, grid := Options{Assets: smallGame.write(t), Collector: defaults()}, Grid{[]int64{60, 1000}, []int64{0}}
-	s := sweep(t, text, options, grid)
+	root := smallGame.write(t)
+	options, grid := Options{Collector: defaults()}, Grid{[]int64{60, 1000}, []int64{0}}
+	s := sweep(t, root, text, options, grid)
 	const a, b, c, sky = 262144, 4096, 65536, 131072
 	if s.Floor.PeakBytes != a+b+c || s.Plain.PeakBytes != a+b+c+sky || s.Purge.Misses != 3 || len(s.Best) != 2 {
 		t.Errorf("got %+v", s)
@@ -34,7 +34,7 @@ func TestSweepAdvises(t *testing.T) {
 	}
 	for _, gates := range []Gates{{Peak: new(int64(a + b + c + sky))}, {Reloads: new(int64(2))}} {
 		options.Gates = gates
-		if got := sweep(t, text, options, grid).Recommended.Flags; got != "--idle 1000" {
+		if got := sweep(t, root, text, options, grid).Recommended.Flags; got != "--idle 1000" {
 			t.Errorf("within the gates, recommended %s", got)
 		}
 	}
@@ -43,19 +43,20 @@ func TestSweepAdvises(t *testing.T) {
 func TestSweepSpendsNoReloadsOnASliverOfThePeak(t *testing.T) {
 	// Evicting b in time keeps its 4 KiB out of a peak of 276, and costs a reload.
 	text := script("0 load_plist plist=b.plist; 100 load_plist plist=a.plist; 100 load_texture texture=sky.png; 900 show x b1")
-	s := sweep(t, text, Options{Assets: smallGame.write(t)}, Grid{[]int64{60, 1000}, []int64{0}})
+	root := smallGame.write(t)
+	s := sweep(t, root, text, Options{}, Grid{[]int64{60, 1000}, []int64{0}})
 	if len(s.Best) != 2 || s.Recommended.Flags != "--idle 1000" {
 		t.Errorf("recommended %s, of %+v", s.Recommended.Flags, s.Best)
 	}
 }
 
 func TestSweepEqualsSeparateReplays(t *testing.T) {
-	assets := smallGame.write(t)
+	root := smallGame.write(t)
 	sharedtest.Property(t, func(t *rapid.T) {
-		text := encode(randomTrace(t, newSlowTwin(smallGame, nil), true))
-		s := sweep(t, text, Options{Assets: assets, Collector: &runtime.Collector{Interval: 5}}, Grid{[]int64{3, 30, 90}, []int64{0, 280_000}})
+		text := encode(randomTrace(t, newSlowEngine(smallGame, nil), true))
+		s := sweep(t, root, text, Options{Collector: &runtime.Collector{Interval: 5}}, Grid{[]int64{3, 30, 90}, []int64{0, 280_000}})
 		for _, trial := range s.Settings {
-			alone := replay(t, text, Options{Assets: assets, Collector: &runtime.Collector{Idle: trial.Idle, Interval: 5, Budget: trial.Budget}})
+			alone := replay(t, root, text, Options{Collector: &runtime.Collector{Idle: trial.Idle, Interval: 5, Budget: trial.Budget}})
 			if trial.Memory != alone.Memory || trial.ReloadedBytes != alone.ReloadedBytes || trial.Flags != alone.Settings {
 				t.Fatalf("the sweep has %+v, a replay %+v", trial, alone)
 			}

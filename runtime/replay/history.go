@@ -39,7 +39,7 @@ type history struct {
 	budgets      []Sample
 }
 
-func newHistory(r *trace.Reader, options Options) *history {
+func newHistory(r *trace.Reader, assets *runtime.Assets, options Options) *history {
 	h := &history{
 		options: options, byPath: map[string]*file{}, lives: map[*runtime.Texture]*life{}, hints: map[string]string{}, pins: map[runtime.Asset]pin{},
 		result: &Result{
@@ -47,7 +47,7 @@ func newHistory(r *trace.Reader, options Options) *history {
 			Evictions: []Eviction{}, Reloads: []Reload{}, Misses: []Miss{}, Marks: []Mark{}, Textures: []Texture{},
 		},
 	}
-	h.run = newRun(r, runtime.Config{Assets: options.Assets, Collector: options.Collector, Hooks: runtime.Hooks{
+	h.run = newRun(r, runtime.Config{Assets: assets, Collector: options.Collector, Hooks: runtime.Hooks{
 		Load: h.onLoad, Change: h.onChange, Evict: h.onEvict, Free: h.onFree, OverBudget: h.onOverBudget,
 		Miss: h.onMiss, OverRelease: h.onOverRelease, Drain: h.onDrain, SceneChange: h.onSceneChange,
 	}})

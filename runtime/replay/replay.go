@@ -12,11 +12,11 @@ import (
 
 // Options say how to replay, and what to ask.
 type Options struct {
-	Assets    *runtime.Assets
 	Collector *runtime.Collector // nil for the plain engine
 	Until     *int64             // the last frame to run, if not the trace's own
 	Gates     Gates
 	Why       string // an asset to explain
+	Sweep     *Grid  // settings of the collector to compare
 	Timeline  bool
 }
 
@@ -26,12 +26,32 @@ type Gates struct {
 	Reloads *int64
 }
 
-// Run replays the trace that r reads.
-func Run(r *trace.Reader, options Options) (*Result, error) {
-	h := newHistory(r, options)
+// Run replays a trace.
+func Run(source trace.Source, options Options) (*Result, error) {
+	p := newPlayback(source, options)
+	result, err := p.report()
+	if err == nil && options.Sweep != nil {
+		result.Sweep, err = p.sweep(result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Files = p.assets.Files()
+	return result, nil
+}
+
+// report plays the trace with the collector of the options, and on the plain engine.
+func (p *playback) report() (*Result, error) {
+	options := p.options
+	r, err := p.open("replaying")
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	h := newHistory(r, p.assets, options)
 	runs := []*run{h.run}
 	if options.Collector != nil {
-		runs = append(runs, newRun(r, runtime.Config{Assets: options.Assets}))
+		runs = append(runs, newRun(r, runtime.Config{Assets: p.assets}))
 	}
 	for _, each := range runs {
 		each.sampling = options.Timeline
@@ -48,7 +68,6 @@ func Run(r *trace.Reader, options Options) (*Result, error) {
 	if options.Timeline {
 		result.Timeline = h.timeline(plain)
 	}
-	var err error
 	if options.Why != "" {
 		result.Why, err = h.why(options.Why)
 	}
