@@ -1,11 +1,11 @@
-// Package blur holds two blurs, each as GLSL and as a twin that runs on the CPU.
+// Package blur holds two blurs, each as GLSL and as Go for the CPU.
 //
 // Both weigh a texel at offset (x, y) by (r - |x|)(r - |y|), a tent of radius r.
 // The example blur is the one in cocos2d-x's example_Blur.fsh, faults included:
 // see [Sampler] and [ExampleGLSL]. The clean blur reads a sprite's own texels
 // only and keeps its whole halo: see [Clean] and [CleanGLSL].
 //
-// The twins compute in integers, so their results are the same on every machine.
+// The Go versions compute in integers, so their results are the same on every machine.
 package blur
 
 import "math"

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 )
 
-// Sampler is the CPU twin of [ExampleGLSL]. Like the shader, it reads the whole
+// Sampler is the CPU version of [ExampleGLSL]. Like the shader, it reads the whole
 // texture through a linear filter, clamps at its edges, and treats the four
 // channels alike. It is used by one goroutine at a time.
 //

@@ -2,10 +2,10 @@ package runtime
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -27,7 +27,7 @@ type animation struct {
 	step     float64 // the last one shown; -1 before the first
 	start    int64   // the frame that showed step 0, moved on by each pause
 	pausedAt int64
-	booking
+	timing
 }
 
 // Animate shows the named frames in turn, each for delay seconds, beginning
@@ -39,9 +39,9 @@ func (n *Node) Animate(names []string, delay float64, loops int) error {
 	case len(names) == 0:
 		return errors.New("an animation needs at least one frame")
 	case !(delay > 0):
-		return fmt.Errorf("the animation's delay is %v; give the seconds that each frame lasts, such as 0.1", delay)
+		return diag.Errorf("", 0, "the animation's delay is %v", delay).WithFix("give the seconds that each frame lasts, such as 0.1")
 	case loops < 0:
-		return fmt.Errorf("the animation has %d loops; leave them out to loop for ever", loops)
+		return diag.Errorf("", 0, "the animation has %d loops", loops).WithFix("leave them out to loop for ever")
 	}
 	d := n.director
 	frames, err := d.lookUpAll(names)
@@ -99,11 +99,11 @@ func (n *Node) Stop() {
 func (a *animation) setPaused(paused bool) {
 	d := a.node.director
 	switch {
-	case paused && a.booked:
+	case paused && a.scheduled:
 		d.animations.remove(a)
 		a.pausedAt = d.frame
 		a.showAt(d.frame - 1)
-	case !paused && !a.booked:
+	case !paused && !a.scheduled:
 		a.start += d.frame - a.pausedAt
 		d.animations.add(a, d.frame)
 	}
@@ -112,7 +112,7 @@ func (a *animation) setPaused(paused bool) {
 // interrupt prepares for the game to set the node's picture, which then stays
 // until the animation's next step.
 func (a *animation) interrupt() {
-	if a != nil && a.booked {
+	if a != nil && a.scheduled {
 		a.setPaused(true)
 		a.setPaused(false)
 	}

@@ -2,13 +2,13 @@ package runtime
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"strings"
 	"sync"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -114,7 +114,8 @@ func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, req
 // blankTexture is a texture of which only the size and the format are known.
 func blankTexture(width, height int, format texture.PixelFormat) (TextureSource, texture.Upload, error) {
 	if min(width, height) < 1 || max(width, height) > limit.ImageSide {
-		return TextureSource{}, texture.Upload{}, fmt.Errorf("a texture cannot be %dx%d; each side is from 1 to %d", width, height, limit.ImageSide)
+		return TextureSource{}, texture.Upload{}, diag.Errorf("", 0, "a texture cannot be %dx%d", width, height).
+			WithFix("each side is from 1 to %d", limit.ImageSide)
 	}
 	if format == 0 || format == texture.Auto {
 		format = texture.RGBA8888

@@ -10,10 +10,10 @@ package runtime
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -153,7 +153,7 @@ func (d *Director) Scene() *Node { return d.scenes[len(d.scenes)-1] }
 // PushScene puts an empty scene over the newest, which waits undrawn for PopScene.
 func (d *Director) PushScene() error {
 	if len(d.scenes) > limit.SceneDepth {
-		return fmt.Errorf("more scenes are pushed than the limit of %d; pop or replace them", limit.SceneDepth)
+		return diag.Errorf("", 0, "more scenes are pushed than the limit of %d", limit.SceneDepth).WithFix("pop or replace them")
 	}
 	d.pushScene()
 	return nil

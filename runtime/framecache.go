@@ -67,7 +67,7 @@ func (d *Director) read(p *plist) (err error) {
 		return nil
 	}
 	if p.sheet, err = d.config.Assets.sheet(p.location); err != nil {
-		return &LoadError{p.path, err}
+		return loadFailure(p.path, err)
 	}
 	p.entries = make([]*entry, len(p.sheet.Frames))
 	for i := range p.sheet.Frames {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -16,9 +17,9 @@ type Node struct {
 
 	refs    int
 	retains []int // the lines of the game's unmatched retains
-	// overdrawn holds the lines of releases that no retain matches. They are
+	// extraReleases holds the lines of releases that no retain matches. They are
 	// counted apart from refs, so that a replay can go on after they do harm.
-	overdrawn []int
+	extraReleases []int
 
 	parent      *Node
 	first, last *Node // children, in order of arrival until they are sorted
@@ -61,12 +62,12 @@ func (n *Node) Children() (children []*Node) {
 }
 
 // RefCount returns the node's reference count.
-func (n *Node) RefCount() int { return n.refs - len(n.overdrawn) }
+func (n *Node) RefCount() int { return n.refs - len(n.extraReleases) }
 
 // Retain takes a reference for the game.
 func (n *Node) Retain() {
-	if owed := len(n.overdrawn); owed > 0 {
-		n.overdrawn = n.overdrawn[:owed-1]
+	if extra := len(n.extraReleases); extra > 0 {
+		n.extraReleases = n.extraReleases[:extra-1]
 		return
 	}
 	n.retains = append(n.retains, n.director.line)
@@ -82,7 +83,7 @@ func (n *Node) Release() {
 		n.release()
 		return
 	}
-	n.overdrawn = append(n.overdrawn, n.director.line)
+	n.extraReleases = append(n.extraReleases, n.director.line)
 	n.checkOverRelease()
 }
 
@@ -109,15 +110,15 @@ func (n *Node) release() {
 }
 
 func (n *Node) checkOverRelease() {
-	if len(n.overdrawn) < max(1, n.refs) {
+	if len(n.extraReleases) < max(1, n.refs) {
 		return
 	}
 	if hook := n.director.config.Hooks.OverRelease; hook != nil {
-		for _, line := range n.overdrawn {
+		for _, line := range n.extraReleases {
 			hook(n, line)
 		}
 	}
-	n.overdrawn = nil
+	n.extraReleases = nil
 }
 
 func (n *Node) destroy() {
@@ -131,7 +132,7 @@ func (n *Node) destroy() {
 // AddChild makes child the newest of the node's children.
 func (n *Node) AddChild(child *Node) error {
 	if child.parent != nil {
-		return fmt.Errorf("node %q is already a child of %q; remove it first", child.name, child.parent.name)
+		return diag.Errorf("", 0, "node %q is already a child of %q", child.name, child.parent.name).WithFix("remove it first")
 	}
 	height := child.height
 	for above := n; above != nil; above = above.parent {

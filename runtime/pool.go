@@ -2,8 +2,8 @@ package runtime
 
 import (
 	"errors"
-	"fmt"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -19,7 +19,7 @@ func (d *Director) autorelease(object autoreleased) {
 // it and leave the pools below alone.
 func (d *Director) PushPool() error {
 	if len(d.pools) > limit.SceneDepth {
-		return fmt.Errorf("more pools are pushed than the limit of %d; pop them", limit.SceneDepth)
+		return diag.Errorf("", 0, "more pools are pushed than the limit of %d", limit.SceneDepth).WithFix("pop them")
 	}
 	d.pools = append(d.pools, nil)
 	return nil

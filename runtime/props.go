@@ -2,9 +2,9 @@ package runtime
 
 import (
 	"encoding/hex"
-	"fmt"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 )
@@ -34,7 +34,7 @@ type Vec [2]float32
 func (v *Vec) UnmarshalJSON(data []byte) error {
 	pair, ok := plain.JSONPair(data)
 	if !ok {
-		return fmt.Errorf("%.40s is not a pair of numbers; write it like [10, 20]", data)
+		return diag.Errorf("", 0, "%.40s is not a pair of numbers", data).WithFix("write it like [10, 20]")
 	}
 	*v = pair
 	return nil
@@ -52,7 +52,7 @@ func (c Color) MarshalText() ([]byte, error) {
 func (c *Color) UnmarshalText(text []byte) error {
 	rgb, err := hex.DecodeString(strings.TrimPrefix(string(text), "#"))
 	if err != nil || len(rgb) != 3 {
-		return fmt.Errorf("%.40q is not a colour; write it like #ff8800", text)
+		return diag.Errorf("", 0, "%.40q is not a colour", text).WithFix("write it like #ff8800")
 	}
 	*c = Color{rgb[0], rgb[1], rgb[2]}
 	return nil
@@ -70,16 +70,16 @@ const (
 // Check returns the error that Set would.
 func (p *Props) Check() error {
 	if p.Blend != nil && *p.Blend != ModeNormal && *p.Blend != ModeAdditive {
-		return fmt.Errorf("%.40q is not a blend mode; use %s or %s", *p.Blend, ModeNormal, ModeAdditive)
+		return diag.Errorf("", 0, "%.40q is not a blend mode", *p.Blend).WithFix("use %s or %s", ModeNormal, ModeAdditive)
 	}
 	if p.Blur == nil {
 		return nil
 	}
 	if r := p.Blur.Radius; !(r >= 0 && r <= limit.BlurRadius) {
-		return fmt.Errorf("the blur radius is %v; use 0 to %d", r, limit.BlurRadius)
+		return diag.Errorf("", 0, "the blur radius is %v", r).WithFix("use 0 to %d", limit.BlurRadius)
 	}
 	if n := p.Blur.Samples; n < 0 || n > limit.BlurSamples {
-		return fmt.Errorf("the blur has %d samples; use 1 to %d, or none for the clean blur", n, limit.BlurSamples)
+		return diag.Errorf("", 0, "the blur has %d samples", n).WithFix("use 1 to %d, or none for the clean blur", limit.BlurSamples)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // schedule holds the animations that are not paused, in a slot for each frame
-// in which some are due. Crowds step together, so slots are few. The soonest is last.
+// in which some are due. Many sprites step together, so slots are few. The soonest is last.
 type schedule []slot
 
 type slot struct {
@@ -14,9 +14,9 @@ type slot struct {
 	first *animation
 }
 
-// booking is an animation's place in the schedule.
-type booking struct {
-	booked     bool
+// timing is an animation's place in the schedule.
+type timing struct {
+	scheduled  bool
 	due        int64 // the next frame that must run for its sake
 	prev, next *animation
 }
@@ -43,7 +43,7 @@ func (s *schedule) add(a *animation, due int64) {
 		*s = slices.Insert(*s, i, slot{frame: due})
 	}
 	at := &(*s)[i]
-	a.booking = booking{booked: true, due: due, next: at.first}
+	a.timing = timing{scheduled: true, due: due, next: at.first}
 	if at.first != nil {
 		at.first.prev = a
 	}
@@ -61,7 +61,7 @@ func (s *schedule) remove(a *animation) {
 	} else {
 		*s = slices.Delete(*s, i, i+1)
 	}
-	a.booking = booking{}
+	a.timing = timing{}
 }
 
 func (s schedule) all(yield func(*animation) bool) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -22,7 +23,7 @@ type Asset struct {
 	Height int `json:"height,omitempty"`
 }
 
-// LoadError is a plist or a texture that could not be read.
+// LoadError is the cause of the diagnostic for a plist or a texture that could not be read.
 type LoadError struct {
 	Path string // as the game spells it
 	Err  error  // names the file as this machine does
@@ -31,6 +32,8 @@ type LoadError struct {
 func (e *LoadError) Error() string { return e.Err.Error() }
 
 func (e *LoadError) Unwrap() error { return e.Err }
+
+func loadFailure(path string, err error) error { return diag.From(err).Because(&LoadError{path, err}) }
 
 // Removal says what took a frame or a texture from its cache. It is zero if nothing did.
 type Removal struct {
@@ -139,7 +142,7 @@ func (d *Director) addImage(file *textureFile, requested string) (*Texture, erro
 		file.absent = true
 	}
 	if err != nil {
-		return nil, &LoadError{file.path, err}
+		return nil, loadFailure(file.path, err)
 	}
 	source.Name = file.path
 	return d.newTexture(file, source, upload), nil

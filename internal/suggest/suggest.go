@@ -45,10 +45,18 @@ func stem(name string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
-// Hint returns `; did you mean "x"?` for the end of a message, or nothing.
-func Hint(name string, known iter.Seq[string]) string {
+// Fix returns `did you mean "x"?`, or nothing if no name is close.
+func Fix(name string, known iter.Seq[string]) string {
 	if nearest, ok := Nearest(name, known); ok {
-		return fmt.Sprintf("; did you mean %q?", nearest)
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return ""
+}
+
+// Hint is Fix for the end of a message.
+func Hint(name string, known iter.Seq[string]) string {
+	if fix := Fix(name, known); fix != "" {
+		return "; " + fix
 	}
 	return ""
 }

@@ -138,7 +138,7 @@ func TestCleanBlurReadsOnlyTheFrame(t *testing.T) {
 }
 
 // GL skips texels at such radii. A solid square bends the halo most, and stripes would alias.
-func TestWideCleanBlurAgreesWithItsTwin(t *testing.T) {
+func TestWideCleanBlurAgreesWithTheCPUVersion(t *testing.T) {
 	c := open(t, canvas.GL)
 	for _, radius := range []float32{47.5, 60, 83.2, 180} {
 		side, reach := int(radius), blur.Reach(radius)

@@ -2,8 +2,7 @@
 package canvas
 
 import (
-	"fmt"
-
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/gl"
 	"github.com/atlas/atlas/runtime/software"
@@ -52,5 +51,5 @@ func Open(kind Kind) (*Canvas, error) {
 		}
 		return &Canvas{Canvas: software.New(), Kind: Software, Fallback: err}, nil
 	}
-	return nil, fmt.Errorf("unknown backend %q; choose %s, %s or %s", kind, Auto, GL, Software)
+	return nil, diag.Errorf("", 0, "unknown backend %q", kind).WithFix("choose %s, %s or %s", Auto, GL, Software)
 }

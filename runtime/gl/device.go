@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/internal/paint"
 )
@@ -221,5 +222,5 @@ func check() error {
 	if code == gl.OUT_OF_MEMORY {
 		return fmt.Errorf("%w (out of memory)", ErrTooLarge)
 	}
-	return fmt.Errorf("the GL driver failed with error %#04x; use the software backend", code)
+	return diag.Errorf("", 0, "the GL driver failed with error %#04x", code).WithFix("use the software backend")
 }

@@ -3,12 +3,12 @@
 package gl
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/diag"
 )
 
 // shader says how a fragment gets its colour.
@@ -92,7 +92,8 @@ func link(s shader) (program, error) {
 		var log [1024]uint8
 		gl.GetProgramInfoLog(name, int32(len(log)), nil, &log[0])
 		gl.DeleteProgram(name)
-		return program{}, fmt.Errorf("the GL driver refused a shader (%s); use the software backend", strings.TrimSpace(gl.GoStr(&log[0])))
+		return program{}, diag.Errorf("", 0, "the GL driver refused a shader (%s)", strings.TrimSpace(gl.GoStr(&log[0]))).
+			WithFix("use the software backend")
 	}
 	uniform := func(id string) int32 { return gl.GetUniformLocation(name, gl.Str(id+"\x00")) }
 	return program{name, uniform("view"), uniform("radius"), uniform("samples")}, nil

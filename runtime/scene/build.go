@@ -2,26 +2,26 @@ package scene
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 )
 
-// Build loads the scene's plists and adds its nodes to the engine's newest
+// Build loads the scene's plists and adds its nodes to the director's newest
 // scene, ready for d.Step(s.Target()). Each node is named by its label, or else
 // by its picture, and knows its line.
 //
 // It returns the animations that it started, with names in place of globs and
-// once for all of a node's repeats. An error is an [*Error].
+// once for all of a node's repeats.
 func (s *Scene) Build(d *runtime.Director) ([]Animation, error) {
 	b := builder{path: s.Path, director: d, frames: map[*Animation][]string{}}
 	for _, plist := range s.Plists {
 		d.SetLine(plist.Line)
 		if err := d.LoadPlist(plist.Path); err != nil {
-			return nil, &Error{Path: s.Path, Line: plist.Line, Err: err}
+			return nil, diag.At(s.Path, plist.Line, err)
 		}
 	}
 	if err := b.addAll(d.Scene(), s.Nodes); err != nil {
@@ -46,7 +46,7 @@ func (b *builder) addAll(parent *runtime.Node, nodes []*Node) error {
 		for i := range repeat.Count {
 			node, err := b.add(parent, n, repeat.offset(i))
 			if err != nil {
-				return &Error{Path: b.path, Line: n.Line, Err: err}
+				return diag.At(b.path, n.Line, err)
 			}
 			if err := b.addAll(node, n.Children); err != nil {
 				return err
@@ -108,8 +108,8 @@ func (b *builder) framesOf(a *Animation) (frames []string, err error) {
 		b.started = append(b.started, Animation{Frames: frames, Delay: a.Delay, Loops: a.Loops})
 	}
 	if b.heldFrames += len(frames); b.heldFrames > limit.SceneAnimationFrames {
-		return nil, fmt.Errorf("the scene's animations are past the limit of %s in all; animate fewer nodes",
-			plain.Count(limit.SceneAnimationFrames, "frame"))
+		return nil, diag.Errorf("", 0, "the scene's animations are past the limit of %s in all", plain.Count(limit.SceneAnimationFrames, "frame")).
+			WithFix("animate fewer nodes")
 	}
 	return frames, nil
 }

@@ -2,13 +2,15 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
 )
@@ -27,14 +29,14 @@ func newWalker(path string, text []byte) (*walker, error) {
 	w := &walker{path: path, text: text, dec: json.NewDecoder(bytes.NewReader(text))}
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
-		return nil, w.errorf(0, `the file is empty; a scene looks like {"size": [480, 320], "plists": [], "nodes": []}`)
+		return nil, w.errorf(0, "the file is empty").WithFix(`a scene looks like {"size": [480, 320], "plists": [], "nodes": []}`)
 	case !utf8.Valid(text):
 		for line := range bytes.Lines(text) {
 			if w.newlines++; !utf8.Valid(line) {
 				break
 			}
 		}
-		return nil, w.errorf(w.newlines, "the text is not UTF-8; save the file as UTF-8")
+		return nil, w.errorf(w.newlines, "the text is not UTF-8").WithFix("save the file as UTF-8")
 	case !json.Valid(text):
 		return nil, w.syntaxError()
 	}
@@ -50,7 +52,7 @@ func (w *walker) syntaxError() error {
 		fix = "a scene is one JSON object, and a trace's name ends in .jsonl"
 	case w.text[at] >= utf8.RuneSelf:
 		r, _ := utf8.DecodeRune(w.text[at:])
-		return w.errorf(w.lineAt(at), "%+q (%[1]c) stands outside quotes; use ASCII commas, colons, quotes and spaces", r)
+		return w.errorf(w.lineAt(at), "%+q (%[1]c) stands outside quotes", r).WithFix("use ASCII commas, colons, quotes and spaces")
 	case w.text[at] == '/':
 		fix = `JSON has no comments, but a node may have a "name"`
 	case bytes.HasSuffix(before, []byte(",")) && (w.text[at] == ']' || w.text[at] == '}'):
@@ -58,11 +60,11 @@ func (w *walker) syntaxError() error {
 	case strings.Contains(syntax.Error(), "escape"):
 		fix = "write paths with forward slashes"
 	}
-	return w.errorf(w.lineAt(at), "%v; %s", syntax, fix)
+	return w.errorf(w.lineAt(at), "%v", syntax).WithFix("%s", fix)
 }
 
-func (w *walker) errorf(line int, format string, args ...any) error {
-	return &Error{Path: w.path, Line: line, Err: fmt.Errorf(format, args...)}
+func (w *walker) errorf(line int, format string, args ...any) diag.Diagnostic {
+	return diag.Errorf(w.path, line, format, args...)
 }
 
 // lineAt must be asked about offsets in rising order.
@@ -90,14 +92,11 @@ func (w *walker) object(what string, keys []string, member func(key string) erro
 		token, _ := w.dec.Token()
 		key, _ := token.(string)
 		if !slices.Contains(keys, key) {
-			hint := suggest.Hint(key, slices.Values(keys))
-			if hint == "" {
-				hint = "; it takes " + plain.List(keys, "and")
-			}
-			return w.errorf(line, "%s has no key %.40q%s", what, key, hint)
+			fix := cmp.Or(suggest.Fix(key, slices.Values(keys)), "it takes "+plain.List(keys, "and"))
+			return w.errorf(line, "%s has no key %.40q", what, key).WithFix("%s", fix)
 		}
 		if slices.Contains(seen, key) {
-			return w.errorf(line, "%s has %q twice; remove one", what, key)
+			return w.errorf(line, "%s has %q twice", what, key).WithFix("remove one")
 		}
 		seen = append(seen, key)
 		if first, _ := w.peek(); first == 'n' {
@@ -140,14 +139,16 @@ func (w *walker) value(key string, target any, check func() error) error {
 	} else {
 		err = w.dec.Decode(target)
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return w.errorf(line, "%q must be %s", key, plain.JSONKind(mismatch.Type))
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
+		return w.errorf(line, "%s", diag.FromJSON(err, nil, strconv.Quote(key)).Message)
 	}
 	if err == nil && check != nil {
 		err = check()
 	}
 	if err != nil {
-		return w.errorf(line, "%q: %w", key, err)
+		fault := diag.At(w.path, line, err)
+		fault.Message = strconv.Quote(key) + ": " + fault.Message
+		return fault
 	}
 	return nil
 }

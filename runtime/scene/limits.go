@@ -1,16 +1,16 @@
 package scene
 
 import (
-	"fmt"
-
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 )
 
 var (
-	errTooDeep = fmt.Errorf("nodes nest past the limit of %d levels; flatten the tree", limit.SceneDepth)
-	errTooLong = fmt.Errorf("a list is past the limit of %s; split the scene", plain.Count(limit.SceneNodes, "item"))
-	errTooMany = fmt.Errorf("the scene is past the limit of %s, repeats included; split it", plain.Count(limit.SceneNodes, "node"))
+	errTooDeep = diag.Errorf("", 0, "nodes nest past the limit of %d levels", limit.SceneDepth).WithFix("flatten the tree")
+	errTooLong = diag.Errorf("", 0, "a list is past the limit of %s", plain.Count(limit.SceneNodes, "item")).WithFix("split the scene")
+	errTooMany = diag.Errorf("", 0, "the scene is past the limit of %s, repeats included", plain.Count(limit.SceneNodes, "node")).
+			WithFix("split it")
 )
 
 // checkSize counts punctuation, which refuses a huge scene long before a parse would.

@@ -2,13 +2,12 @@ package scene
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"image"
 	"path/filepath"
 	"reflect"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
@@ -25,11 +24,11 @@ func ReadFile(path string) (*Scene, error) {
 }
 
 // Parse reads a scene that was stored at path, whose folder the paths in it
-// are relative to. It opens no file. An error is an [*Error].
+// are relative to. It opens no file. An error is a [diag.Diagnostic].
 func Parse(path string, data []byte) (*Scene, error) {
 	text := files.Text(data)
 	if offset, err := checkSize(text); err != nil {
-		return nil, &Error{Path: path, Line: plain.LineAt(text, offset), Err: err}
+		return nil, diag.At(path, plain.LineAt(text, offset), err)
 	}
 	w, err := newWalker(path, text)
 	if err != nil {
@@ -58,7 +57,7 @@ type parser struct {
 
 func checkVersion(version int) error {
 	if version < 1 || version > newestVersion {
-		return fmt.Errorf("this program reads version %d of the scene format, not %d; update it", newestVersion, version)
+		return diag.Errorf("", 0, "this program reads version %d of the scene format, not %d", newestVersion, version).WithFix("update it")
 	}
 	return nil
 }
@@ -66,7 +65,7 @@ func checkVersion(version int) error {
 func newerOr(err error, w *walker) error {
 	var head struct{ Version int }
 	if json.Unmarshal(w.text, &head) == nil && head.Version > newestVersion {
-		return w.errorf(0, "%w", checkVersion(head.Version))
+		return diag.At(w.path, 0, checkVersion(head.Version))
 	}
 	return err
 }
@@ -103,7 +102,7 @@ func (p *parser) scene() (*Scene, error) {
 		}
 	})
 	if err == nil && s.Size == (image.Point{}) {
-		err = p.errorf(line, `the scene has no size; add one, like "size": [480, 320]`)
+		err = p.errorf(line, "the scene has no size").WithFix(`add one, like "size": [480, 320]`)
 	}
 	return s, err
 }
@@ -111,7 +110,8 @@ func (p *parser) scene() (*Scene, error) {
 func pixels(size runtime.Vec) (image.Point, error) {
 	for _, side := range size {
 		if side < 1 || side > limit.ImageSide || side != float32(int(side)) {
-			return image.Point{}, fmt.Errorf("%v is not a side of a picture; use a whole number from 1 to %d", side, limit.ImageSide)
+			return image.Point{}, diag.Errorf("", 0, "%v is not a side of a picture", side).
+				WithFix("use a whole number from 1 to %d", limit.ImageSide)
 		}
 	}
 	return image.Pt(int(size[0]), int(size[1])), nil
@@ -120,10 +120,10 @@ func pixels(size runtime.Vec) (image.Point, error) {
 func (p *parser) file(key string) (path string, err error) {
 	err = p.value(key, &path, func() error {
 		if path == "" {
-			return errors.New("the path is empty; name a file")
+			return diag.Errorf("", 0, "the path is empty").WithFix("name a file")
 		}
 		if strings.ContainsAny(path, "\b\f\n\r\t") {
-			return fmt.Errorf("JSON reads the backslash in %.80q as an escape; write paths with forward slashes", path)
+			return diag.Errorf("", 0, "JSON reads the backslash in %.80q as an escape", path).WithFix("write paths with forward slashes")
 		}
 		return nil
 	})
@@ -137,7 +137,7 @@ func (p *parser) file(key string) (path string, err error) {
 func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 	err = p.list(key, func(line int) error {
 		if depth > limit.SceneDepth {
-			return p.errorf(line, "%w", errTooDeep)
+			return diag.At(p.path, line, errTooDeep)
 		}
 		n, before := &Node{Line: line}, p.nodes
 		nodes = append(nodes, n)
@@ -145,7 +145,7 @@ func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 			return err
 		}
 		if n.Image != "" && n.Frame != "" {
-			return p.errorf(line, `a node has both "frame" and "image"; keep one`)
+			return p.errorf(line, `a node has both "frame" and "image"`).WithFix("keep one")
 		}
 		copies := 1
 		if n.Repeat != nil {
@@ -153,7 +153,7 @@ func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 		}
 		total := int64(before) + int64(copies)*int64(p.nodes-before+1)
 		if total > limit.SceneNodes {
-			return p.errorf(line, "%w", errTooMany)
+			return diag.At(p.path, line, errTooMany)
 		}
 		p.nodes = int(total)
 		return nil
@@ -187,7 +187,7 @@ func (p *parser) nodeMember(n *Node, key string, depth int) (err error) {
 func (p *parser) count(key string, target *int, least, most int) error {
 	return p.value(key, target, func() error {
 		if *target < least || *target > most {
-			return fmt.Errorf("%d is out of range; use %d to %s", *target, least, plain.Number(most))
+			return diag.Errorf("", 0, "%d is out of range", *target).WithFix("use %d to %s", least, plain.Number(most))
 		}
 		return nil
 	})
@@ -244,14 +244,15 @@ func (p *parser) animation() (*Animation, error) {
 		return p.list(key, name)
 	})
 	if err == nil && len(a.Frames) == 0 {
-		err = p.errorf(line, `"animate" has no frames; add some, like "frames": "run_*.png"`)
+		err = p.errorf(line, `"animate" has no frames`).WithFix(`add some, like "frames": "run_*.png"`)
 	}
 	return a, err
 }
 
 func checkDelay(seconds float64) error {
 	if seconds < MinDelay || seconds > MaxDelay {
-		return fmt.Errorf("a frame cannot last %v seconds; use %v to %v, such as %v", seconds, MinDelay, MaxDelay, DefaultDelay)
+		return diag.Errorf("", 0, "a frame cannot last %v seconds", seconds).
+			WithFix("use %v to %v, such as %v", MinDelay, MaxDelay, DefaultDelay)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/runtime"
 )
@@ -117,7 +118,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := Parse("s.json", data)
 		if err != nil {
-			if fault, ok := errors.AsType[*Error](err); !ok || fault.Line < 0 || fault.Line > len(data)+1 {
+			if fault, ok := errors.AsType[diag.Diagnostic](err); !ok || fault.Line < 0 || fault.Line > len(data)+1 {
 				t.Fatalf("the error has no sound place: %#v", err)
 			}
 			return

@@ -4,12 +4,11 @@ package scene
 
 import (
 	"encoding/hex"
-	"fmt"
 	"image"
 	"image/color"
 	"strings"
 
-	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -76,24 +75,8 @@ func (s *Scene) Target() runtime.Target {
 func ParseColor(text string) (color.RGBA, error) {
 	channels, err := hex.DecodeString(strings.TrimPrefix(text, "#"))
 	if err != nil || len(channels) != 3 && len(channels) != 4 {
-		return color.RGBA{}, fmt.Errorf("%.40q is not a colour; write it like #304050, or #30405080 with alpha", text)
+		return color.RGBA{}, diag.Errorf("", 0, "%.40q is not a colour", text).WithFix("write it like #304050, or #30405080 with alpha")
 	}
 	channels = append(channels, 0xff)
 	return color.RGBA{R: channels[0], G: channels[1], B: channels[2], A: channels[3]}, nil
 }
-
-// Error is a fault in a scene, or in a file that it names.
-type Error struct {
-	Path string
-	Line int // from 1; 0 if the fault has no line
-	Err  error
-}
-
-func (e *Error) Error() string {
-	if e.Path == "" {
-		return e.Err.Error()
-	}
-	return plain.Place(e.Path, e.Line) + ": " + e.Err.Error()
-}
-
-func (e *Error) Unwrap() error { return e.Err }

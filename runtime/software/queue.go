@@ -31,7 +31,7 @@ type triangle struct {
 	texture *image.RGBA // the mip level that suits it
 	u, v    paint.Plane // in texels of that
 	tint    rgba
-	brush   *brush
+	state   *drawState
 }
 
 func (t *triangle) mapTo(texture *image.RGBA, corners [3]runtime.Vertex) {
@@ -59,7 +59,7 @@ func (q *queue) reset(frame *image.RGBA) {
 	q.frame, q.triangles, q.busy, q.queued = frame, q.triangles[:0], q.busy[:0], 0
 }
 
-func (q *queue) add(brush *brush, corners [3]runtime.Vertex) {
+func (q *queue) add(state *drawState, corners [3]runtime.Vertex) {
 	if area := math.Abs(paint.Area(corners)); !(area > 0 && area <= math.MaxFloat64) {
 		return
 	}
@@ -75,10 +75,10 @@ func (q *queue) add(brush *brush, corners [3]runtime.Vertex) {
 		q.bands[band] = append(q.bands[band], int32(len(q.triangles)))
 		q.queued++
 	}
-	t := triangle{shape: shape, tint: fromColor(corners[0].Color), brush: brush}
-	t.mapTo(brush.levels[0], corners)
-	if last := len(brush.levels) - 1; last > 0 {
-		t.mapTo(brush.levels[min(t.nearestLevel(), last)], corners)
+	t := triangle{shape: shape, tint: fromColor(corners[0].Color), state: state}
+	t.mapTo(state.levels[0], corners)
+	if last := len(state.levels) - 1; last > 0 {
+		t.mapTo(state.levels[min(t.nearestLevel(), last)], corners)
 	}
 	q.triangles = append(q.triangles, t)
 	if q.queued >= maxQueued {

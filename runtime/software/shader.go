@@ -9,8 +9,8 @@ import (
 	"github.com/atlas/atlas/runtime/internal/paint"
 )
 
-// brush is the state that a batch's triangles are drawn with.
-type brush struct {
+// drawState is the state that a batch's triangles are drawn with.
+type drawState struct {
 	levels   []*image.RGBA
 	multiply bool // by alpha, after filtering
 	factors  paint.Factors
@@ -22,15 +22,15 @@ type brush struct {
 type shader struct {
 	sampler *blur.Sampler
 	// What sampler was made for.
-	brush   *brush
+	state   *drawState
 	texture *image.RGBA
 }
 
 // exampleBlur returns the sampler for a triangle with the engine's blur.
 func (s *shader) exampleBlur(t *triangle) *blur.Sampler {
-	if b := t.brush; s.brush != b || s.texture != t.texture {
+	if b := t.state; s.state != b || s.texture != t.texture {
 		radius := b.blur.Radius * float32(t.texture.Rect.Dx()) / float32(b.levels[0].Rect.Dx())
-		s.sampler, s.brush, s.texture = blur.NewSampler(t.texture, radius, b.blur.Samples), b, t.texture
+		s.sampler, s.state, s.texture = blur.NewSampler(t.texture, radius, b.blur.Samples), b, t.texture
 	}
 	return s.sampler
 }
@@ -51,7 +51,7 @@ func toFixed(v float64) fixed {
 
 // drawSpan draws t into dst, whose first pixel has its centre at (x, y).
 func (s *shader) drawSpan(dst []uint8, t *triangle, x, y float64) {
-	b := t.brush
+	b := t.state
 	if b.count {
 		for i := 0; i < len(dst); i += 4 {
 			dst[i] = min(dst[i], 254) + 1

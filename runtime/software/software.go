@@ -85,7 +85,7 @@ func (c *Canvas) Draw(b runtime.Batch) error {
 	if !ok {
 		return paint.UnknownTexture(b.Texture)
 	}
-	brush := &brush{levels: tex.levels, multiply: tex.ShaderMultiplies, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
+	state := &drawState{levels: tex.levels, multiply: tex.ShaderMultiplies, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
 	switch {
 	case b.Blur.IsClean():
 		halo, ok := paint.NewHalo(b, tex.TextureSource)
@@ -93,14 +93,14 @@ func (c *Canvas) Draw(b runtime.Batch) error {
 			return nil
 		}
 		if !c.overdraw {
-			brush.levels, brush.multiply, brush.factors = []*image.RGBA{c.cleanBlur(halo.Cutout, tex)}, false, halo.Factors
+			state.levels, state.multiply, state.factors = []*image.RGBA{c.cleanBlur(halo.Cutout, tex)}, false, halo.Factors
 		}
 		b.Vertices, b.Indices = halo.Quad[:], paint.QuadIndices()
 	case b.Blur.IsExample():
-		brush.blur = b.Blur
+		state.blur = b.Blur
 	}
 	for i := 0; i < len(b.Indices); i += 3 {
-		c.queue.add(brush, [3]runtime.Vertex{b.Vertices[b.Indices[i]], b.Vertices[b.Indices[i+1]], b.Vertices[b.Indices[i+2]]})
+		c.queue.add(state, [3]runtime.Vertex{b.Vertices[b.Indices[i]], b.Vertices[b.Indices[i+1]], b.Vertices[b.Indices[i+2]]})
 	}
 	return nil
 }

@@ -3,22 +3,23 @@
 package paint
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/runtime"
 )
 
 // ErrNoFrame reports drawing or reading before the first Begin.
-var ErrNoFrame = errors.New("no frame has begun; call Begin first")
+var ErrNoFrame = diag.Errorf("", 0, "no frame has begun").WithFix("call Begin first")
 
 // CheckTarget refuses a target that no backend draws into.
 func CheckTarget(t runtime.Target) error {
 	if min(t.Width, t.Height) < 1 || max(t.Width, t.Height) > limit.ImageSide {
-		return fmt.Errorf("cannot draw a picture of %dx%d; each side must be from 1 to %d", t.Width, t.Height, limit.ImageSide)
+		return diag.Errorf("", 0, "cannot draw a picture of %dx%d", t.Width, t.Height).
+			WithFix("each side must be from 1 to %d", limit.ImageSide)
 	}
 	return nil
 }
@@ -60,10 +61,11 @@ func UnknownTexture(id runtime.TextureID) error {
 // is past the limits.
 func CheckBatch(b runtime.Batch) error {
 	if r := b.Blur.Radius; !(r <= limit.BlurRadius) {
-		return fmt.Errorf("blur radius %g is past the limit of %d texels; use a smaller one", r, limit.BlurRadius)
+		return diag.Errorf("", 0, "blur radius %g is past the limit of %d texels", r, limit.BlurRadius).WithFix("use a smaller one")
 	}
 	if n := b.Blur.Samples; n > limit.BlurSamples {
-		return fmt.Errorf("%d blur samples are past the limit of %d; use fewer, or none for the clean blur", n, limit.BlurSamples)
+		return diag.Errorf("", 0, "%d blur samples are past the limit of %d", n, limit.BlurSamples).
+			WithFix("use fewer, or none for the clean blur")
 	}
 	if len(b.Indices)%3 != 0 {
 		return fmt.Errorf("a batch has %d indices, which are not whole triangles", len(b.Indices))

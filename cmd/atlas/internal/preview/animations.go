@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/plistfmt"
-	"github.com/atlas/atlas/runtime/scene"
 )
 
 // chooseAnimation takes the steps of the named animations, one after another.
@@ -43,8 +43,7 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 		if frame := l.frames[step.Frame]; frame != nil {
 			chosen = append(chosen, choice{step.Frame, frame, float64(step.Seconds)})
 		} else {
-			miss := fmt.Errorf("no loaded atlas has the frame %q", step.Frame)
-			misses = append(misses, &scene.Error{Path: o.Path, Line: step.Line, Err: miss})
+			misses = append(misses, diag.Errorf(o.Path, step.Line, "no loaded atlas has the frame %q", step.Frame))
 		}
 	}
 	switch {
