@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/atlas/atlas/diag"
@@ -24,7 +25,7 @@ type Paths struct {
 }
 
 // Locate is for [runtime.Assets]. Backslashes count as slashes, and the longest
-// prefix that fits is replaced, whatever its case.
+// prefix that fits is replaced, whatever its case. Failing that, an Apple app's bundle stands for the root.
 func (p Paths) Locate(spelled string) string {
 	spelled = clean(spelled)
 	dir, rest, chosen := "", spelled, ""
@@ -37,11 +38,20 @@ func (p Paths) Locate(spelled string) string {
 			dir, rest, chosen = replacement, tail, prefix
 		}
 	}
+	if chosen == "" && InBundle(rest) != rest && !files.Exists(rest) {
+		rest = InBundle(rest)
+	}
 	if here := filepath.Join(dir, rest); filepath.IsAbs(here) {
 		return here
 	}
 	return filepath.Join(p.Root, dir, rest)
 }
+
+var bundle = regexp.MustCompile(`^/.*?\.app/(Contents/Resources/)?`)
+
+// InBundle returns a path without the Apple app's bundle that it lies in, whose
+// place changes with each installation. Other paths stay as they are.
+func InBundle(spelled string) string { return spelled[len(bundle.FindString(spelled)):] }
 
 func clean(spelled string) string { return path.Clean(files.FromWindows(spelled)) }
 

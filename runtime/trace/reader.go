@@ -25,6 +25,8 @@ type Header struct {
 	FPS  float64
 	Root string      // the folder of the game's files, relative to the trace
 	Size image.Point // of the screen; zero if nothing is to be culled
+	// Recorder is the one that wrote the trace, "cpp" or "lua". It is empty in a typed trace, and in an old one.
+	Recorder string
 }
 
 // Reader reads a trace an event at a time, so a trace of any length fits in memory.
@@ -38,13 +40,14 @@ type Reader struct {
 	line     int
 	unread   []byte // a line that was looked at and put back
 	done     bool
+	needsEnd bool // without an end event, the trace is cut off between two lines
 	warnings []diag.Diagnostic
 
-	events  int
-	frame   int64
-	endLine int
-	created map[nodeKey]struct{} // tells a misspelt node from a destroyed one
-	seed    maphash.Seed
+	lastLine int // of the last event
+	frame    int64
+	endLine  int
+	created  map[nodeKey]struct{} // tells a misspelt node from a destroyed one
+	seed     maphash.Seed
 }
 
 // NewReader starts reading a trace, plain or gzipped. The path is for messages.
@@ -77,10 +80,11 @@ func (r *Reader) readHeader(line []byte) error {
 		return nil //nolint:nilerr // Read reports it, as for any other event
 	}
 	header := struct {
-		Trace float64     `json:"trace"`
-		FPS   float64     `json:"fps"`
-		Root  string      `json:"root"`
-		Size  runtime.Vec `json:"size"`
+		Trace    float64     `json:"trace"`
+		FPS      float64     `json:"fps"`
+		Root     string      `json:"root"`
+		Size     runtime.Vec `json:"size"`
+		Recorder any         `json:"recorder"` // version 1 lets a key of the user's own hold anything
 	}{FPS: r.Header.FPS}
 	if err := decode(line, &header); err != nil {
 		return err
@@ -94,6 +98,7 @@ func (r *Reader) readHeader(line []byte) error {
 		return badLine(`"size" is %vx%v`, width, height).WithFix("each side must be from 1 to %d", limit.ImageSide)
 	}
 	r.Header = Header{FPS: header.FPS, Root: header.Root, Size: image.Pt(int(header.Size[0]), int(header.Size[1]))}
+	r.Header.Recorder, _ = header.Recorder.(string)
 	return nil
 }
 
@@ -110,12 +115,15 @@ func (r *Reader) Read(ev *Event) error {
 	}
 	switch {
 	case err == nil:
-		r.events++
+		r.lastLine = r.line
 		return nil
 	case !errors.Is(err, io.EOF):
 		return r.fail(err)
-	case r.events == 0:
+	case r.lastLine == 0:
 		return diag.Errorf(r.path, 0, "the trace has no events").WithFix("each is a line like %s", exampleLine)
+	case r.needsEnd && r.endLine == 0:
+		r.needsEnd = false
+		r.warnings = append(r.warnings, diag.Warningf(r.path, r.lastLine, "the recording was never stopped, so the game may have gone on after frame %d", r.frame))
 	}
 	return io.EOF
 }
@@ -163,7 +171,8 @@ func (r *Reader) nextLine() ([]byte, error) {
 	for !r.done {
 		line, err := r.text.ReadSlice('\n')
 		r.line++
-		line = bytes.TrimSpace(bytes.TrimRight(line, "\x00")) // a crash can leave a file padded with zeros
+		padded := bytes.HasSuffix(line, []byte{0}) // as a crash can leave a file
+		line = bytes.TrimSpace(bytes.TrimRight(line, "\x00"))
 		switch {
 		case err == nil:
 		case errors.Is(err, bufio.ErrBufferFull):
@@ -172,7 +181,7 @@ func (r *Reader) nextLine() ([]byte, error) {
 			r.stop("the trace is cut off here, as by a crash; it is replayed up to frame %d", r.frame)
 			return nil, io.EOF
 		case errors.Is(err, io.EOF):
-			r.done = true
+			r.done, r.needsEnd = true, padded || r.Header.Recorder != ""
 		default:
 			return nil, badLine("the trace cannot be read from here on (%w)", err).WithFix("copy it again")
 		}
@@ -201,7 +210,7 @@ func badLine(format string, args ...any) diag.Diagnostic { return diag.Errorf(""
 // Path returns the path that NewReader was given.
 func (r *Reader) Path() string { return r.path }
 
-// Warnings says what the events read so far leave out, such as a line that was cut off.
+// Warnings says where the events that were read stop short of the whole play, as at a cut.
 func (r *Reader) Warnings() []diag.Diagnostic { return r.warnings }
 
 // Reaches returns an error if the trace has been read to its end, and that

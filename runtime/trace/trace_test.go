@@ -125,6 +125,16 @@ func TestCutAnywhere(t *testing.T) {
 	}
 }
 
+func TestCutBetweenLines(t *testing.T) {
+	unended := strings.TrimSuffix(sample, `{"frame": 9, "op": "end"}`+"\n")
+	recorded := strings.NewReplacer(`"fps"`, `"recorder": "lua", "fps"`).Replace
+	for text, cut := range map[string]bool{unended: false, unended + "\x00": true, recorded(unended): true, recorded(sample): false} {
+		if _, warnings := summary(t, []byte(text)); cut != (len(warnings) == 1) || cut && warnings[0].Line != 4 {
+			t.Errorf("%q: got warnings %v", text, warnings)
+		}
+	}
+}
+
 func TestEndStopsTheTrace(t *testing.T) {
 	got, warnings := summary(t, []byte(sample+`{"frame": 9, "op": "pool_push"}`+"\n"+`{"frame": 10, "op": "pool_pop"}`))
 	if len(got) != 5 || len(warnings) != 1 || !strings.HasPrefix(warnings[0].Error(), "t.jsonl:7: this line and the rest") {
@@ -240,6 +250,9 @@ func TestLocate(t *testing.T) {
 		"c:/game/Resources/Hero.png":  "res/Hero.png",
 		"/data/game/update/hero.png":  "res/patch/update/hero.png",
 		"ui/assets/not-a-prefix.webp": "res/ui/assets/not-a-prefix.webp",
+		"/var/containers/Bundle/Application/5F0C/My Game.app/ui/a.png": "res/ui/a.png",
+		"/Applications/Game.app/Contents/Resources/ui/a.png":           "res/ui/a.png",
+		"skins/old.app/a.png": "res/skins/old.app/a.png",
 	} {
 		if got := filepath.ToSlash(paths.Locate(spelled)); got != want {
 			t.Errorf("%s is at %s, want %s", spelled, got, want)
