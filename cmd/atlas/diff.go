@@ -13,10 +13,10 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/changes"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/plistfmt"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/disintegration/imaging"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"

@@ -17,9 +17,9 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"

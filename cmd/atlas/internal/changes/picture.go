@@ -8,7 +8,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"

@@ -4,7 +4,7 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/raster"
 )
 

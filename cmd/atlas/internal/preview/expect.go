@@ -6,8 +6,8 @@ import (
 	"image"
 	"io/fs"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/texture"
 )
 

@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/picture"
 )
 
 // Overdraw says how many times pixels are drawn, transparent texels included.

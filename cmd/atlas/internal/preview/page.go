@@ -11,10 +11,10 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/window"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"
 )

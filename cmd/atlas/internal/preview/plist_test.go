@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/canvas"

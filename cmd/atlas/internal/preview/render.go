@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
 )
 

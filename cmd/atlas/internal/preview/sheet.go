@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"

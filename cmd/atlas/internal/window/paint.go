@@ -8,7 +8,7 @@ import (
 
 	"github.com/disintegration/imaging"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
+	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
 )
 

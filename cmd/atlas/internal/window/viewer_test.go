@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/picture"
 )
 
 const (

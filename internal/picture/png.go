@@ -10,12 +10,14 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/pngfile"
 	"github.com/atlas/atlas/internal/raster"
-	"github.com/atlas/atlas/texture"
 )
 
 // WritePNG writes 8-bit RGBA with exactly the picture's bytes.
 func WritePNG(w io.Writer, img *image.NRGBA) error {
-	return texture.Encode(w, img, texture.Encoding{Container: texture.PNG, Effort: texture.Fast})
+	const quick = 4
+	rows := pngfile.Picture{Pix: raster.Crop(img, img.Rect).Pix, Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: 4}
+	_, err := w.Write(pngfile.Encode(rows, pngfile.Options{Level: quick}))
+	return err
 }
 
 // SavePNG is WritePNG to a file.
@@ -39,7 +41,7 @@ func WriteAPNG(w io.Writer, film Film) error {
 			area = changed(previous, frame)
 		}
 		var still bytes.Buffer
-		if err := WritePNG(&still, raster.Crop(frame, area)); err != nil {
+		if err := WritePNG(&still, frame.SubImage(area).(*image.NRGBA)); err != nil {
 			return err
 		}
 		out.frame(still.Bytes(), area.Sub(frame.Rect.Min), milliseconds)
