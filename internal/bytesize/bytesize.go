@@ -32,17 +32,17 @@ func Parse(text string) (Size, error) {
 	return Size(math.Round(bytes)), nil
 }
 
-// String gives the size with one decimal, such as "1.5 MiB".
+// String gives the size with one decimal, such as "1.5 MiB". It uses no larger
+// unit, since a tenth of a GiB would hide most savings.
 func (s Size) String() string {
-	if s > -1024 && s < 1024 {
+	switch kib := float64(s) / 1024; {
+	case math.Abs(kib) < 1:
 		return fmt.Sprintf("%d B", int64(s))
+	case math.Abs(kib) < 1023.95:
+		return fmt.Sprintf("%.1f KiB", kib)
+	default:
+		return fmt.Sprintf("%.1f MiB", kib/1024)
 	}
-	value, unit := float64(s)/1024, 0
-	for math.Abs(value) >= 1023.95 && unit < len(units)-1 {
-		value /= 1024
-		unit++
-	}
-	return fmt.Sprintf("%.1f %ciB", value, units[unit])
 }
 
 // Signed is String with a plus sign before growth.

@@ -16,7 +16,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestString(t *testing.T) {
-	for size, want := range map[Size]string{0: "0 B", 1023: "1023 B", 1536: "1.5 KiB", 1<<20 - 1: "1.0 MiB", -3 << 30: "-3.0 GiB"} {
+	for size, want := range map[Size]string{0: "0 B", 1023: "1023 B", 1536: "1.5 KiB", 1<<20 - 1: "1.0 MiB", -3 << 30: "-3072.0 MiB"} {
 		if got := size.String(); got != want {
 			t.Errorf("%d is %q, want %q", size, got, want)
 		}
