@@ -9,8 +9,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/atlas/atlas/atlas/lint"
-	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -430,9 +428,7 @@ func (f *fixture) byCocosStudio(side float32) {
 
 // only turns the other rules off.
 func (g *project) only(id string) {
-	g.checker.Severity = func(_ string, rule lint.Rule) diag.Severity {
-		return map[string]diag.Severity{id: rule.Severity}[rule.ID]
-	}
+	g.checker.Only = []string{id}
 }
 
 func (f *fixture) borrow(file string) { f.file, f.sheet.Metadata.TextureFileName = "", file }

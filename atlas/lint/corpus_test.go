@@ -25,7 +25,7 @@ func TestErrorsAgreeWithTheEngine(t *testing.T) {
 	for _, r := range sharedtest.Lines[recording](t, sharedtest.Path(t, "engine", "frames.jsonl")) {
 		path := sharedtest.Path(t, r.Plist)
 		result := lint.Checker{}.Check([]string{path})
-		if sheet, _ := plistfmt.ReadFile(path); result.Plists[0].Kind != plistfmt.KindAtlas || sheet != nil && len(sheet.Frames) == 0 {
+		if sheet, _ := plistfmt.ReadFile(path); result.Atlases == 0 || sheet != nil && len(sheet.Frames) == 0 {
 			continue
 		}
 		if explained := slices.ContainsFunc(result.Findings, func(f diag.Diagnostic) bool { return explains[f.Rule] }); explained == r.Loaded {

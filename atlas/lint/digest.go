@@ -15,7 +15,9 @@ import (
 
 // A digest is the little that is kept of a plist, for the rules that look across the tree.
 type digest struct {
-	Plist
+	Path       string
+	kind       plistfmt.Kind // KindAtlas also for a file too damaged to tell
+	err        error         // why the file could not be opened
 	findings   []diag.Diagnostic
 	firstLine  int // where a finding about the whole file stands: 1, or 0 if it has no lines
 	entries    []entry

@@ -7,6 +7,7 @@ package lint
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/atlas/atlas/atlas/game"
@@ -21,49 +22,115 @@ import (
 // engine on a GPU with every format.
 type Checker struct {
 	Game *game.Game // may be nil
+	Policy
 	// NoPixels reads only the headers of textures, and skips the rules that need more.
 	NoPixels bool
-	// Severity, if set, says how much a rule matters in a file. Off skips it there.
-	Severity func(path string, rule Rule) diag.Severity
-	// Elsewhere lists plists that are not checked, but whose frames an animation may name.
-	Elsewhere []string
-	// Progress, if set, is called after each plist, from any goroutine.
-	Progress func()
+	// UpdateBaseline accepts all that is found, and writes it to the baseline.
+	UpdateBaseline bool
 }
 
 // A Result is the outcome of a check.
 type Result struct {
-	Findings []diag.Diagnostic // by path, then line
-	Plists   []Plist           // one for each path, in the order given
+	Findings []diag.Diagnostic // by path, then line; without those that the baseline accepts
+	Failed   bool              // one of them is as severe as Policy.FailOn
+	Checked  []string          // the files; none if the check could not be made
+	Problems []error           // what could not be checked. Damage is a finding, not a problem
+	Tally
 }
 
-// A Plist says what became of one file.
-type Plist struct {
-	Path string
-	// Kind is KindAtlas also for a file too damaged to tell. Only atlases and animations are checked.
-	Kind plistfmt.Kind
-	// Err is why the file could not be opened. Damage is a finding, not an error.
-	Err error
+// A Tally counts what a check looked at, and what the baseline took out.
+type Tally struct {
+	Atlases     int `json:"atlasCount"`
+	Animations  int `json:"animationPlists"`
+	OtherPlists int `json:"otherPlists"`
+	Accepted    int `json:"accepted"` // findings that the baseline holds
+	Fixed       int `json:"fixed"`    // entries of the baseline that were not found again
 }
 
-// Check runs the rules on each plist, on all cores, and then across them. It
+// Check runs the rules on the files, folders and globs that paths name. It
 // holds one texture for each core, and a short record for each frame.
 func (c Checker) Check(paths []string) Result {
 	c.Game = cmp.Or(c.Game, &game.Game{})
-	c.NoPixels = c.NoPixels || !slices.ContainsFunc(paths, c.usesPixels)
-	digests := parallel.Map(paths, c.checkPlist)
-	var result Result
-	for _, d := range digests {
-		result.Plists = append(result.Plists, d.Plist)
+	accepted, err := c.openBaseline()
+	if err := cmp.Or(c.checkRuleIDs(), err); err != nil {
+		return Result{Problems: []error{err}}
 	}
-	slices.SortStableFunc(digests, func(a, b *digest) int { return cmp.Compare(a.Path, b.Path) })
-	t := newTree(&c, digests)
+	selected := c.Game.Select(paths, game.IsPlist)
+	result := c.checkSelection(selected)
+	if result.Atlases == 0 {
+		selected.Problems, selected.OtherPlists = result.Problems, result.OtherPlists
+		return Result{Problems: []error{selected.Empty("atlas")}}
+	}
+	c.applyBaseline(accepted, &result)
+	result.Failed = slices.ContainsFunc(result.Findings, func(f diag.Diagnostic) bool { return c.fails(f.Severity) })
+	return result
+}
+
+func (c *Checker) openBaseline() (baseline, error) {
+	accepted, err := readBaseline(c.Baseline)
+	switch {
+	case c.UpdateBaseline && c.Baseline == "":
+		return nil, diag.Errorf("", 0, "updating the baseline needs a file").WithFix("name one, or set baseline under [validate] in atlas.toml").WithOption("baseline")
+	case !errors.Is(err, fs.ErrNotExist):
+		return accepted, err
+	case !c.UpdateBaseline:
+		return nil, diag.From(err).WithFix("make the baseline first").WithOption("update-baseline")
+	}
+	return nil, nil
+}
+
+func (c *Checker) applyBaseline(accepted baseline, result *Result) {
+	paths := map[string]bool{}
+	for _, path := range result.Checked {
+		paths[stored(files.Abs(path))] = true
+	}
+	checked := func(a acceptance) bool {
+		rule, err := FindRule(a.Rule)
+		return paths[a.Path] && (err != nil || c.severity(a.Path, rule) != diag.Off && !(c.NoPixels && rule.usesPixels()))
+	}
+	if c.UpdateBaseline {
+		updated := accepted.updated(result.Findings, checked)
+		if err := updated.write(c.Baseline); err != nil {
+			*result = Result{Problems: append(result.Problems, err)}
+			return
+		}
+		accepted = updated
+	}
+	found := result.Findings
+	result.Findings, result.Fixed = accepted.filter(found, checked)
+	result.Accepted = len(found) - len(result.Findings)
+}
+
+// checkSelection checks each plist, on all cores, and then looks across them.
+func (c Checker) checkSelection(selected *game.Selection) Result {
+	c.NoPixels = c.NoPixels || !slices.ContainsFunc(selected.Paths(), c.usesPixels)
+	progress := c.Game.Start("checking", len(selected.Files))
+	defer progress.Done()
+	digests := parallel.Map(selected.Paths(), func(path string) *digest {
+		defer progress.Add(1)
+		return c.checkPlist(path)
+	})
+	t := newTree(&c, digests, selected.Ignored)
 	for _, t.rule = range rules {
 		if t.rule.checkTree != nil && (!t.rule.Pixels || !c.NoPixels) {
 			t.rule.checkTree(t)
 		}
 	}
-	for _, d := range digests {
+	result := Result{Problems: selected.Problems}
+	hasAtlas := slices.ContainsFunc(digests, func(d *digest) bool { return d.kind == plistfmt.KindAtlas })
+	for i, d := range digests {
+		switch {
+		case d.err != nil:
+			result.Problems = append(result.Problems, d.err)
+		case d.kind == plistfmt.KindAtlas:
+			result.Atlases, result.Checked = result.Atlases+1, append(result.Checked, d.Path)
+		case d.kind == plistfmt.KindAnimations && hasAtlas:
+			result.Animations, result.Checked = result.Animations+1, append(result.Checked, d.Path)
+		case selected.Files[i].Named:
+			result.Problems = append(result.Problems, &plistfmt.KindError{Path: d.Path, Kind: d.kind, Want: plistfmt.KindAtlas})
+		default:
+			result.OtherPlists++
+		}
 		slices.SortFunc(d.findings, func(a, b diag.Diagnostic) int {
 			return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(b.Severity, a.Severity),
 				cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Message, b.Message))
@@ -74,23 +141,20 @@ func (c Checker) Check(paths []string) Result {
 }
 
 func (c *Checker) checkPlist(path string) *digest {
-	if c.Progress != nil {
-		defer c.Progress()
-	}
-	d := &digest{Plist: Plist{Path: path}}
+	d := &digest{Path: path}
 	data, err := files.Read(path, limit.PlistBytes)
 	if err != nil {
-		d.Err = err
+		d.err = err
 		return d
 	}
 	sheet, err := plistfmt.Parse(path, data)
 	if other, ok := errors.AsType[*plistfmt.KindError](err); ok {
-		if d.Kind = other.Kind; d.Kind == plistfmt.KindAnimations {
-			d.animations, d.Err = plistfmt.ParseAnimations(path, data)
+		if d.kind = other.Kind; d.kind == plistfmt.KindAnimations {
+			d.animations, d.err = plistfmt.ParseAnimations(path, data)
 		}
 		return d
 	}
-	d.Kind = plistfmt.KindAtlas
+	d.kind = plistfmt.KindAtlas
 	p := newPass(c, d, sheet, err)
 	for _, p.rule = range rules {
 		if p.rule.check != nil && (!p.rule.Pixels || p.image != nil) && c.severity(path, p.rule) != diag.Off {
@@ -103,12 +167,9 @@ func (c *Checker) checkPlist(path string) *digest {
 
 // usesPixels reports whether decoding would serve any rule that is on for a plist.
 func (c *Checker) usesPixels(path string) bool {
-	return slices.ContainsFunc(rules, func(r Rule) bool { return (r.Pixels || r.MoreWithPixels) && c.severity(path, r) != diag.Off })
+	return slices.ContainsFunc(rules, func(r Rule) bool { return r.usesPixels() && c.severity(path, r) != diag.Off })
 }
 
 func (c *Checker) severity(path string, rule Rule) diag.Severity {
-	if c.Severity == nil {
-		return rule.Severity
-	}
-	return c.Severity(path, rule)
+	return c.Severity(c.Game, path, rule)
 }

@@ -73,13 +73,7 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 				trial.change(g)
 				paths := plistsIn(t, keep(t, g.files(), "rules", rule.ID, folder))
 				expect(t, lint.Checker{}.Check(paths).Findings, rule.ID, trial.want)
-				off := func(_ string, r lint.Rule) diag.Severity {
-					if r.ID == rule.ID {
-						return diag.Off
-					}
-					return r.Severity
-				}
-				expect(t, lint.Checker{Severity: off}.Check(paths).Findings, rule.ID, passes)
+				expect(t, lint.Checker{Policy: lint.Policy{Skip: []string{rule.ID}}}.Check(paths).Findings, rule.ID, passes)
 				if rule.Pixels {
 					expect(t, lint.Checker{NoPixels: true}.Check(paths).Findings, rule.ID, passes)
 				}

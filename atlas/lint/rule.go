@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +11,7 @@ import (
 // A Rule is one kind of fault.
 type Rule struct {
 	ID       string        `json:"id"`
-	Severity diag.Severity `json:"severity"` // unless Checker.Severity says otherwise
+	Severity diag.Severity `json:"severity"` // unless a Policy says otherwise
 	Summary  string        `json:"summary"`  // what it finds, in a line
 	Doc      string        `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
 	Pixels   bool          `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
@@ -24,6 +22,8 @@ type Rule struct {
 	check     func(*pass)
 	checkTree func(*tree)
 }
+
+func (r Rule) usesPixels() bool { return r.Pixels || r.MoreWithPixels }
 
 var rules = []Rule{
 	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
@@ -57,5 +57,9 @@ func FindRule(id string) (Rule, error) {
 		}
 		ids = append(ids, rule.ID)
 	}
-	return Rule{}, fmt.Errorf("there is no rule %q%s", id, cmp.Or(suggest.Hint(id, slices.Values(ids)), "; atlas validate --rules lists them"))
+	unknown := diag.Errorf("", 0, "there is no rule %q", id)
+	if nearest, ok := suggest.Nearest(id, slices.Values(ids)); ok {
+		return Rule{}, unknown.WithFix("did you mean %q?", nearest)
+	}
+	return Rule{}, unknown.WithFix("see the list of rules").WithOption("rules")
 }

@@ -110,7 +110,7 @@ Correct the name, or check the whole resource folder in one run. Frames that the
 
 // missingNames returns the frames that animations name and no atlas has.
 func (t *tree) missingNames() map[string]bool {
-	missing, elsewhere := map[string]bool{}, slices.Clone(t.Elsewhere)
+	missing, elsewhere := map[string]bool{}, slices.Clone(t.ignored)
 	for _, d := range t.plists {
 		if d.animations == nil {
 			continue

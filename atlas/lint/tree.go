@@ -17,11 +17,12 @@ type tree struct {
 	*Checker
 	rule     Rule      // the one that is running
 	plists   []*digest // by path
+	ignored  []string  // plists that are not checked, but whose frames an animation may name
 	variants func() []*game.Variant
 }
 
-func newTree(c *Checker, plists []*digest) *tree {
-	return &tree{Checker: c, plists: plists, variants: sync.OnceValue(func() []*game.Variant {
+func newTree(c *Checker, plists []*digest, ignored []string) *tree {
+	return &tree{Checker: c, plists: plists, ignored: ignored, variants: sync.OnceValue(func() []*game.Variant {
 		paths := make([]string, len(plists))
 		for i, d := range plists {
 			paths[i] = d.Path

@@ -1,22 +1,20 @@
 package main
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
-	"github.com/atlas/atlas/cmd/atlas/internal/gate"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/diag"
 )
 
 func newValidateCommand(a *app) *cobra.Command {
 	var (
-		g         = gate.Gate{FailOn: diag.Error}
-		explain   string
-		listRules bool
+		checker        = lint.Checker{Policy: lint.Policy{FailOn: diag.Error}}
+		explain        string
+		all, listRules bool
 	)
 	cmd := &cobra.Command{
 		Use:   "validate PATH...",
@@ -32,30 +30,38 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
   atlas validate --explain bleed`,
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			fromConfig(cmd, "fail-on", &g.FailOn, a.config.Validate.FailOn)
-			fromConfig(cmd, "baseline", &g.Baseline, a.config.Validate.Baseline)
 			switch {
 			case cmd.Flags().Changed("explain"):
-				return gate.Explain(a.stdout, a.format, explain)
+				rule, err := lint.FindRule(explain)
+				if err != nil {
+					return err
+				}
+				return a.print(report.Explanation(rule))
 			case listRules:
-				return gate.ListRules(a.stdout, a.format)
-			case g.UpdateBaseline && g.Baseline == "":
-				return errors.New("--update-baseline needs a file; give --baseline, or set baseline under [validate] in atlas.toml")
+				return a.print(report.RuleList(lint.Rules()))
 			}
 			if err := needArgs(1, -1)(cmd, args); err != nil {
 				return err
 			}
-			return a.validate(&g, args)
+			configured := a.config.Validate
+			checker.Game, checker.Severities, checker.Overrides = a.game, configured.Severities, configured.Overrides
+			fromConfig(cmd, "fail-on", &checker.FailOn, configured.FailOn)
+			fromConfig(cmd, "baseline", &checker.Baseline, configured.Baseline)
+			result := checker.Check(args)
+			if a.problems(result.Problems); len(result.Checked) == 0 {
+				return nil
+			}
+			return a.print(report.Validate(checker, result, release(), all))
 		},
 	}
 	flags := cmd.Flags()
-	choiceFlag(cmd, &g.FailOn, "fail-on", "the least severity that exits 1: error, warning or note", diag.Error, diag.Warning, diag.Note)
-	flags.BoolVar(&g.Checker.NoPixels, "no-pixels", false, "decode no textures, and skip the rules that need them")
-	flags.StringSliceVar(&g.Only, "only", nil, "run only these `rules`")
-	flags.StringSliceVar(&g.Skip, "skip", nil, "do not run these `rules`")
-	flags.BoolVar(&g.Unfolded, "all", false, "print every finding, however many are alike")
-	flags.StringVar(&g.Baseline, "baseline", "", "a `file` of accepted findings; only others are reported")
-	flags.BoolVar(&g.UpdateBaseline, "update-baseline", false, "accept this run's findings, and write them to the baseline")
+	choiceFlag(cmd, &checker.FailOn, "fail-on", "the least severity that exits 1: error, warning or note", diag.Error, diag.Warning, diag.Note)
+	flags.BoolVar(&checker.NoPixels, "no-pixels", false, "decode no textures, and skip the rules that need them")
+	flags.StringSliceVar(&checker.Only, "only", nil, "run only these `rules`")
+	flags.StringSliceVar(&checker.Skip, "skip", nil, "do not run these `rules`")
+	flags.BoolVar(&all, "all", false, "print every finding, however many are alike")
+	flags.StringVar(&checker.Baseline, "baseline", "", "a `file` of accepted findings; only others are reported")
+	flags.BoolVar(&checker.UpdateBaseline, "update-baseline", false, "accept this run's findings, and write them to the baseline")
 	flags.StringVar(&explain, "explain", "", "say what a `rule` finds and why, and check nothing")
 	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
 	allowEmpty(cmd, "baseline") // to run without the configured one
@@ -66,25 +72,6 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 		must(cmd.RegisterFlagCompletionFunc(name, completeRules))
 	}
 	return cmd
-}
-
-func (a *app) validate(g *gate.Gate, args []string) error {
-	g.Version, g.Config, g.Checker.Game = release(), a.config, a.game
-	if err := g.Prepare(); err != nil {
-		return err
-	}
-	selected := a.game.Select(args, game.IsPlist)
-	found := selected.Files
-	progress := a.game.Start("checking", len(found))
-	g.Checker.Elsewhere, g.Checker.Progress = selected.Ignored, func() { progress.Add(1) }
-	outcome := g.Run(found)
-	progress.Done()
-	selected.Problems, selected.OtherPlists = append(selected.Problems, outcome.Problems...), outcome.OtherPlists+outcome.Animations
-	if outcome.Atlases == 0 {
-		return selected.Empty("atlas")
-	}
-	a.problems(selected.Problems)
-	return a.print(outcome.Report())
 }
 
 // completeRules completes the last of a list of rule ids.

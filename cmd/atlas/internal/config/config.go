@@ -3,10 +3,8 @@ package config
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -24,16 +22,7 @@ const version = 1
 type Config struct {
 	Game     game.Options
 	Budget   *bytesize.Size
-	Validate Validate
-
-	rules     severities
-	overrides []override
-}
-
-// Validate is the settings of that command.
-type Validate struct {
-	FailOn   diag.Severity
-	Baseline string
+	Validate lint.Policy
 }
 
 // Find returns the nearest atlas.toml in the working folder or above it, or "".
@@ -78,22 +67,4 @@ func parse(path string, data []byte) (*Config, error) {
 		return nil, diag.At(path, 0, err)
 	}
 	return f.config(filepath.Dir(path)), nil
-}
-
-// Severity says how much a rule matters in a file. The last override that applies wins.
-func (c *Config) Severity(g *game.Game, path string, rule lint.Rule) diag.Severity {
-	for _, o := range slices.Backward(c.overrides) {
-		if s, ok := o.Rules[rule.ID]; ok && g.Matches(o.Paths, path) {
-			return s.Severity
-		}
-	}
-	if s, ok := c.rules[rule.ID]; ok {
-		return s.Severity
-	}
-	return rule.Severity
-}
-
-// TurnOn gives their own severity back to those of some rules that [rules] turns off. Overrides still apply.
-func (c *Config) TurnOn(ids []string) {
-	maps.DeleteFunc(c.rules, func(id string, s severity) bool { return s.Severity == diag.Off && slices.Contains(ids, id) })
 }

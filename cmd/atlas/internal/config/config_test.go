@@ -68,9 +68,9 @@ func TestSettingsAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 				Dir: "game", SearchPaths: []string{"game/res/ios"}, SearchOrder: []string{"game/update", "game/res"}, Resolutions: []string{"hd"},
 				Engine: texture.Engine{Device: texture.AndroidETC1, DefaultFormat: texture.RGBA4444},
 			},
-			Budget: new(bytesize.Size(1024)), Validate: Validate{FailOn: diag.Warning, Baseline: "game/ci/baseline.json"},
+			Budget: new(bytesize.Size(1024)), Validate: lint.Policy{FailOn: diag.Warning, Baseline: "game/ci/baseline.json"},
 		}
-		if diff := cmp.Diff(&want, c, cmpopts.IgnoreUnexported(Config{}), cmpopts.IgnoreFields(game.Options{}, "Ignore", "Choices")); diff != "" {
+		if diff := cmp.Diff(&want, c, cmpopts.IgnoreFields(lint.Policy{}, "Severities", "Overrides"), cmpopts.IgnoreFields(game.Options{}, "Ignore", "Choices")); diff != "" {
 			t.Error(diff)
 		}
 		if g := (game.Game{Options: c.Game}); !g.Matches(g.Ignore, "game/资源/旧/a.plist") || len(g.Choices) != 2 {
@@ -92,7 +92,7 @@ func TestTheLastOverrideWins(t *testing.T) {
 		{"game/res/tiles/a.plist", "platform", diag.Warning},
 	} {
 		rule, _ := lint.FindRule(test.rule)
-		if got := c.Severity(&game.Game{Options: c.Game}, test.path, rule); got != test.want {
+		if got := c.Validate.Severity(&game.Game{Options: c.Game}, test.path, rule); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}
@@ -185,7 +185,7 @@ func FuzzConfig(f *testing.F) {
 		g := &game.Game{Options: c.Game}
 		g.Matches(g.Ignore, path)
 		g.Variants([]string{path})
-		if s := c.Severity(g, path, rule); s > diag.Error {
+		if s := c.Validate.Severity(g, path, rule); s > diag.Error {
 			t.Errorf("the severity is %d", s)
 		}
 	})

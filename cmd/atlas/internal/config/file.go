@@ -35,6 +35,14 @@ type file struct {
 
 type severities map[string]severity // by rule id
 
+func (s severities) values() map[string]diag.Severity {
+	values := map[string]diag.Severity{}
+	for id, severity := range s {
+		values[id] = severity.Severity
+	}
+	return values
+}
+
 type override struct {
 	Paths []game.Pattern `toml:"paths"`
 	Rules severities     `toml:"rules"`
@@ -64,6 +72,10 @@ func (f *file) check(text []byte) error {
 
 // config turns the keys into options. Their paths start at dir.
 func (f *file) config(dir string) *Config {
+	policy := lint.Policy{Severities: f.Rules.values(), FailOn: f.Validate.FailOn.value, Baseline: resolve(dir, f.Validate.Baseline)}
+	for _, o := range f.Overrides {
+		policy.Overrides = append(policy.Overrides, lint.Override{Paths: o.Paths, Severities: o.Rules.values()})
+	}
 	return &Config{
 		Game: game.Options{
 			Dir: dir, Ignore: f.Ignore, Choices: f.Variants,
@@ -71,8 +83,7 @@ func (f *file) config(dir string) *Config {
 			Engine: texture.Engine{Device: f.Device.value, DefaultFormat: f.DefaultFormat.value},
 		},
 		Budget:   f.Budget.value,
-		Validate: Validate{FailOn: f.Validate.FailOn.value, Baseline: resolve(dir, f.Validate.Baseline)},
-		rules:    f.Rules, overrides: f.Overrides,
+		Validate: policy,
 	}
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/atlas/atlas/diag"
 )
@@ -29,7 +30,12 @@ var formats = map[string]func(Report, io.Writer) error{
 }
 
 // Write prints the report in a format.
-func (r Report) Write(w io.Writer, format string) error { return formats[format](r, w) }
+func (r Report) Write(w io.Writer, format string) error {
+	if r.Findings == nil && slices.Contains([]string{"github", "sarif", "junit"}, format) { // such as a list of rules
+		format = "text"
+	}
+	return formats[format](r, w)
+}
 
 var severityStyles = [...]Style{diag.Note: Remark, diag.Warning: Caution, diag.Error: Bad}
 

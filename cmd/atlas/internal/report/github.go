@@ -29,5 +29,5 @@ func (r *Findings) github(w io.Writer) {
 		}
 		fmt.Fprintf(w, ",title=%s::%s\n", property.Replace(f.Rule), data.Replace(strings.Join(lines, "\n")))
 	}
-	Line(w, Plain, "%s", r.summary())
+	writeLine(w, Paint(w, Plain, r.summary()))
 }

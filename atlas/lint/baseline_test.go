@@ -1,4 +1,4 @@
-package findings
+package lint
 
 import (
 	"os"
@@ -12,13 +12,11 @@ import (
 func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	t.Chdir(t.TempDir())
 	old := diag.Diagnostic{Rule: "platform", Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
-	run := Run{Findings: []diag.Diagnostic{old}, Checked: []string{old.Path}, Ran: func(string, string) bool { return true }}
-	var written Baseline
-	written.Update(run)
-	if err := written.Write("ci/baseline.json"); err != nil {
+	all := func(acceptance) bool { return true }
+	if err := (baseline{}).updated([]diag.Diagnostic{old}, all).write("ci/baseline.json"); err != nil {
 		t.Fatal(err)
 	}
-	b, err := ReadBaseline("ci/baseline.json")
+	b, err := readBaseline("ci/baseline.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,8 +30,7 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 		{[]diag.Diagnostic{old, moved}, 1, 0},
 		{[]diag.Diagnostic{renamed}, 1, 1},
 	} {
-		run.Findings = test.found
-		if fresh, fixed := b.Filter(run); len(fresh) != test.fresh || fixed != test.fixed {
+		if fresh, fixed := b.filter(test.found, all); len(fresh) != test.fresh || fixed != test.fixed {
 			t.Errorf("%+v: %d fresh and %d fixed", test, len(fresh), fixed)
 		}
 	}
@@ -44,11 +41,11 @@ func TestADamagedBaselineSaysWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"version":1,"findings":[{"path":"a"}]}`: `lacks "path" or "rule"`,
 		`{"version":"1"}`:                         "version must be a whole number",
-		"{\n\"version\": 1,\n<<<<<<< HEAD\n":      "line 3: invalid character '<'",
-		"":                                        "line 1: unexpected end",
+		"{\n\"version\": 1,\n<<<<<<< HEAD\n":      ":3: is not a baseline (this is not JSON: invalid character '<'",
+		"":                                        "unexpected end",
 	} {
 		sharedtest.Must(t, os.WriteFile(path, []byte(text), 0o666))
-		if _, err := ReadBaseline(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readBaseline(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
@@ -62,12 +59,12 @@ func FuzzBaseline(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		b, err := ReadBaseline(path)
+		b, err := readBaseline(path)
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), path) {
 				t.Errorf("%q does not name the file", err)
 			}
-		} else if _, fixed := b.Filter(Run{}); fixed != 0 {
+		} else if _, fixed := b.filter(nil, func(acceptance) bool { return false }); fixed != 0 {
 			t.Error("a run that checked nothing fixed something")
 		}
 	})

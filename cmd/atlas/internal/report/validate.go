@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/plain"
+)
+
+// Validate reports what a checker found. With all, it prints every finding singly.
+func Validate(c lint.Checker, r lint.Result, version string, all bool) Report {
+	found := &Findings{
+		List: r.Findings, Command: "atlas validate", Version: version, Checked: r.Checked,
+		Scope: validateScope(r.Tally), Remarks: validateRemarks(c, r.Tally), FailOn: c.FailOn, Unfolded: all,
+	}
+	for _, rule := range lint.Rules() {
+		found.Rules = append(found.Rules, Rule{ID: rule.ID, Severity: rule.Severity, Summary: rule.Summary, Doc: rule.Doc})
+	}
+	return Report{Page: found.Page, Findings: found, Failed: r.Failed, JSON: struct {
+		Version  int               `json:"version"`
+		Findings []diag.Diagnostic `json:"findings"`
+		Failed   bool              `json:"failed"`
+		Counts
+		lint.Tally
+	}{Version, WithFlags(r.Findings), r.Failed, found.Counts(), r.Tally}}
+}
+
+func validateScope(t lint.Tally) string {
+	scope := plain.Count(t.Atlases, "atlas")
+	if t.Animations > 0 {
+		scope += " and " + plain.Count(t.Animations, "animation plist")
+	}
+	return scope
+}
+
+func validateRemarks(c lint.Checker, t lint.Tally) (remarks []string) {
+	remark := func(applies bool, format string, args ...any) {
+		if applies {
+			remarks = append(remarks, fmt.Sprintf(format, args...))
+		}
+	}
+	accepted := plain.Count(t.Accepted, "accepted finding")
+	remark(t.OtherPlists > 0, "passed over %s", plain.Count(t.OtherPlists, "other plist"))
+	remark(c.NoPixels, "pixels were not checked")
+	remark(c.UpdateBaseline, "wrote %s to %s", accepted, c.Baseline)
+	remark(c.Baseline != "" && !c.UpdateBaseline, "%s in %s", accepted, c.Baseline)
+	remark(t.Fixed > 0, "%s fixed, which --update-baseline drops", plain.Number(t.Fixed))
+	return remarks
+}
+
+// RuleList has a line for each rule.
+func RuleList(rules []lint.Rule) Report {
+	return Report{JSON: rulesJSON{Version, rules}, Page: func(p *Page) {
+		table := NewTable(Left("rule"), Left("severity"), Left("needs"), Left("finds"))
+		for _, rule := range rules {
+			needs := ""
+			if rule.Pixels {
+				needs = "pixels"
+			}
+			table.Row(rule.ID, rule.Severity.String(), needs, rule.Summary)
+		}
+		p.Table(table)
+	}}
+}
+
+// Explanation has all that there is to say about a rule.
+func Explanation(rule lint.Rule) Report {
+	return Report{JSON: rulesJSON{Version, []lint.Rule{rule}}, Page: func(p *Page) {
+		p.Line(Strong, "%s (%s)", rule.ID, rule.Severity)
+		for paragraph := range strings.SplitSeq("Finds "+rule.Summary+".\n\n"+rule.Doc, "\n\n") {
+			if p.Gap(); !p.Markdown {
+				paragraph = wordwrap.WrapString(paragraph, 80)
+			}
+			for line := range strings.SplitSeq(paragraph, "\n") {
+				p.Line(Plain, "%s", line)
+			}
+		}
+	}}
+}
+
+type rulesJSON struct {
+	Version int         `json:"version"`
+	Rules   []lint.Rule `json:"rules"`
+}
