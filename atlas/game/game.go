@@ -25,6 +25,10 @@ type Options struct {
 	Resolutions []string
 	// SearchPaths lists further folders, for a file that is not found otherwise.
 	SearchPaths []string
+	// Namesakes means that the game passes each plist's namesake as its texture, whatever the plist names.
+	Namesakes bool
+	// Sources lists the folders and files of the game's code. Without any, they are looked for beside the resources.
+	Sources []string
 	// Choices are the game's variants, beside resolution, platform and language.
 	Choices []Choice
 
@@ -54,8 +58,9 @@ func (o Options) Check() error {
 type Game struct {
 	Options
 
-	listings memo[listing]
-	realDirs memo[string]
+	listings   memo[listing]
+	realDirs   memo[string]
+	identities memo[string]
 }
 
 // Progress follows one long step.

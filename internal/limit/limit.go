@@ -36,6 +36,9 @@ const (
 	// TraceNodes is the most nodes of a trace that are alive at once.
 	TraceNodes = 150_000
 
+	// ScannedBytes is the largest UI file, script or data table that is read for the art that it names.
+	ScannedBytes = 64 << 20
+
 	// ConfigBytes is the largest atlas.toml.
 	ConfigBytes = 128 << 10
 

@@ -23,6 +23,8 @@ type file struct {
 	SearchOrder   []string       `toml:"search-order"`
 	Resolutions   []string       `toml:"resolutions"`
 	SearchPaths   []string       `toml:"search-paths"`
+	Namesakes     bool           `toml:"namesake-textures"`
+	Sources       []string       `toml:"sources"`
 	Ignore        []game.Pattern `toml:"ignore"`
 	Variants      []game.Choice  `toml:"variants"`
 	Rules         severities     `toml:"rules"`
@@ -78,7 +80,7 @@ func (f *file) config(dir string) *Config {
 	}
 	return &Config{
 		Game: game.Options{
-			Dir: dir, Ignore: f.Ignore, Choices: f.Variants,
+			Dir: dir, Ignore: f.Ignore, Choices: f.Variants, Namesakes: f.Namesakes, Sources: resolveAll(dir, f.Sources),
 			SearchOrder: resolveAll(dir, f.SearchOrder), Resolutions: f.Resolutions, SearchPaths: resolveAll(dir, f.SearchPaths),
 			Engine: texture.Engine{Device: f.Device.value, DefaultFormat: f.DefaultFormat.value},
 		},

@@ -1,0 +1,156 @@
+package game
+
+import (
+	"image"
+	"slices"
+
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
+)
+
+// An Index says who uses what in a game. It may be used concurrently. Its
+// methods take a file's path in any spelling, and through any link.
+type Index struct {
+	Game   *Game
+	Files  []string // all that the scan met, by path, with those that Options.Ignore lists
+	Sheets []*Sheet // by path
+	Uses   Uses
+	// Unread has an error for each file that may name art, and could not be read to its end.
+	Unread []diag.Diagnostic
+
+	names   names
+	sheets  map[string]*Sheet // by identity, as are the next two
+	from    map[string]Uses
+	ofFile  map[string][]int32 // into Uses
+	ofFrame map[string][]int32 // by name
+}
+
+// A Sheet is the little that an index keeps of an atlas.
+type Sheet struct {
+	Path   string
+	Frames []Frame
+}
+
+// A Frame is a sprite frame of a sheet.
+type Frame struct {
+	Name    string
+	Aliases []string
+	Line    int
+	Size    image.Point // on the texture, upright
+}
+
+// identity is the same for all the paths that lead to one file.
+func (g *Game) identity(path string) string { return g.identities.get(g.CacheKey(path), files.Real) }
+
+// In returns the uses that a file makes.
+func (x *Index) In(path string) Uses { return x.from[x.Game.identity(path)] }
+
+// Of returns the uses that name a file. A texture's include the plists that name
+// it, and the uses that pass it along with a plist: all of these are [AsAtlas].
+func (x *Index) Of(path string) Uses { return x.pick(x.ofFile[x.Game.identity(path)]) }
+
+// OfFrame returns the uses of a frame, under its name or an alias.
+func (x *Index) OfFrame(name string) Uses { return x.pick(x.ofFrame[name]) }
+
+// OfTexture returns all that draws from a texture: the uses of the
+// file, and of the frames of each plist that may be loaded with it.
+func (x *Index) OfTexture(path string) Uses {
+	found := slices.Clone(x.ofFile[x.Game.identity(path)])
+	for _, plist := range x.Plists(path) {
+		for _, frame := range x.Sheet(plist).Frames {
+			found = append(found, x.ofFrame[frame.Name]...)
+		}
+	}
+	slices.Sort(found)
+	return x.pick(slices.Compact(found))
+}
+
+func (x *Index) pick(indices []int32) Uses {
+	uses := make(Uses, len(indices))
+	for i, index := range indices {
+		uses[i] = x.Uses[index]
+	}
+	return uses
+}
+
+// Sheet returns the atlas at path, or nil if the file is not one.
+func (x *Index) Sheet(path string) *Sheet { return x.sheets[x.Game.identity(path)] }
+
+// Holders returns the plists that have a frame or an alias of that name.
+func (x *Index) Holders(frame string) (plists []string) {
+	for _, held := range x.names.frames[frame] {
+		plists = append(plists, held.sheet.Path)
+	}
+	return slices.Compact(plists)
+}
+
+// Textures returns each texture that the game may load with a plist. Those that code or an
+// armature passes come first. Then comes the plist's own, as each search path has it.
+func (x *Index) Textures(plist string) (textures []string) {
+	add := func(texture string) {
+		if texture != "" && !slices.ContainsFunc(textures, func(t string) bool { return x.Game.CacheKey(t) == x.Game.CacheKey(texture) }) {
+			textures = append(textures, texture)
+		}
+	}
+	if x.Sheet(plist) == nil {
+		return nil
+	}
+	for _, use := range x.Of(plist) {
+		add(x.passed(use, plist))
+	}
+	for _, use := range x.In(plist) {
+		for _, texture := range x.Targets(use) {
+			add(texture)
+		}
+	}
+	return textures
+}
+
+// passed returns the texture that a use passes along with a plist, if it passes one.
+func (x *Index) passed(use Use, plist string) string {
+	if use.Kind == KindPlist && x.Game.identity(use.Found) == x.Game.identity(plist) {
+		return use.WithFound
+	}
+	return ""
+}
+
+// Plists returns the atlases that may be loaded with a texture.
+func (x *Index) Plists(texture string) (plists []string) {
+	for _, use := range x.Of(texture) {
+		plist := use.From
+		if use.With != "" {
+			plist = use.WithFound
+		}
+		if sheet := x.Sheet(plist); use.As == AsAtlas && sheet != nil {
+			plists = append(plists, sheet.Path)
+		}
+	}
+	slices.Sort(plists)
+	return slices.Compact(plists)
+}
+
+// Loads returns the certain uses in a file and, once each, in the files that it has the
+// engine load. A plist that is given a texture is not followed to the one that it names.
+func (x *Index) Loads(path string) (uses Uses) {
+	seen := map[string]bool{x.Game.identity(path): true}
+	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+		for _, use := range x.In(queue[0]) {
+			if use.Certainty != Certain {
+				continue
+			}
+			uses = append(uses, use)
+			if use.Found == "" || use.Kind == KindPlist && use.With != "" {
+				continue
+			}
+			if id := x.Game.identity(use.Found); !seen[id] {
+				seen[id], queue = true, append(queue, use.Found)
+			}
+		}
+	}
+	return uses
+}
+
+// Missing returns the certain uses of what does not exist, but for those in files that Options.Ignore lists.
+func (x *Index) Missing() Uses {
+	return x.Uses.Where(func(use Use) bool { return use.Found == "" && !x.Game.Matches(x.Game.Ignore, use.From) })
+}
