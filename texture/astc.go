@@ -3,7 +3,10 @@ package texture
 import (
 	"encoding/binary"
 	"fmt"
+	"image"
 )
+
+const astcMagic = "\x13\xab\xa1\x5c"
 
 type astcHeader struct {
 	Magic                [4]byte
@@ -29,4 +32,12 @@ func probeASTC(src *source) (h header, err error) {
 	h.Width, h.Height = file.Width.int(), file.Height.int()
 	h.offset = int64(binary.Size(file))
 	return h, nil
+}
+
+func headerASTC(size image.Point, e Encoding) []byte {
+	block := e.Format.Block()
+	return headerBytes(binary.LittleEndian, astcHeader{
+		Magic: [4]byte([]byte(astcMagic)), Block: [3]byte{byte(block.X), byte(block.Y), 1},
+		Width: uint24{byte(size.X), byte(size.X >> 8)}, Height: uint24{byte(size.Y), byte(size.Y >> 8)}, Depth: uint24{1},
+	})
 }

@@ -28,11 +28,11 @@ func probeBMP(src *source) (h header, err error) {
 		return h, errTruncated
 	}
 	if file.InfoSize < bmpPlainInfo {
-		return h, unsupported("OS/2 BMP")
+		return h, undecodable("OS/2 BMP")
 	}
 	config, err := bmp.DecodeConfig(src)
 	if errors.Is(err, bmp.ErrUnsupported) {
-		return h, unsupported("kind of BMP (%d bits a pixel, compression %d)", file.Bits, file.Compression)
+		return h, undecodable("kind of BMP (%d bits a pixel, compression %d)", file.Bits, file.Compression)
 	}
 	h.Width, h.Height, h.Format = config.Width, config.Height, RGBA8888 // axmol asks stb_image for four channels
 	h.leastSize = int64(file.Start) + int64(h.Height)*int64(ceilDiv(h.Width*int(file.Bits), 32))*4

@@ -2,12 +2,12 @@ package texture
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/pngfile"
 	"github.com/atlas/atlas/internal/raster"
 )
@@ -41,7 +41,14 @@ type containerRow struct {
 	probe func(*source) (header, error)
 	// decode may change data. It is nil where the texels lie at header.offset, as the GPU takes them.
 	decode func(data []byte, info Info) (*image.NRGBA, error)
+
+	// writes is the formats that can be written, the default first. The file is
+	// either what encode makes, or a header and then the texels.
+	writes []PixelFormat
+	lossy  bool
 	encode func(img *image.NRGBA, e Encoding) ([]byte, error)
+	header func(size image.Point, e Encoding) []byte
+
 	// premultiply is how the engine's loader multiplies an RGBA image, if it does.
 	premultiply func(c, a uint32) uint32
 }
@@ -50,11 +57,13 @@ type containerRow struct {
 var containers = [...]containerRow{
 	PNG: {
 		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngfile.Magic}},
-		loads: plainFamily, probe: probePNG, decode: decodePNG, encode: encodePNG, premultiply: premultiplyPNG,
+		loads: plainFamily, probe: probePNG, decode: decodePNG, premultiply: premultiplyPNG,
+		writes: UploadFormats(), encode: encodePNG,
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
-		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG, encode: encodeJPEG,
+		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG,
+		writes: []PixelFormat{RGB888, RGB565, I8}, lossy: true, encode: encodeJPEG,
 	},
 	TIFF: {
 		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
@@ -66,15 +75,18 @@ var containers = [...]containerRow{
 	},
 	PVR2: {
 		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2, encode: encodePVR2,
+		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2,
+		writes: UncompressedFormats(), header: headerPVR2,
 	},
 	PVR3: {
 		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3, encode: encodePVR3,
+		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3,
+		writes: UncompressedFormats(), header: headerPVR3,
 	},
 	PKM: {
 		name: "PKM", extensions: []string{".pkm"}, signatures: []signature{{0, "PKM 10"}, {0, "PKM 20"}},
 		loads: etc1Family | etc2Family, probe: probePKM,
+		writes: []PixelFormat{ETC1}, lossy: true, header: headerPKM,
 	},
 	DDS: {
 		name: "DDS", extensions: []string{".dds"}, signatures: []signature{{0, "DDS "}},
@@ -85,8 +97,9 @@ var containers = [...]containerRow{
 		loads: atcFamily | etc1Family | etc2Family, probe: probeKTX,
 	},
 	ASTC: {
-		name: "ASTC", extensions: []string{".astc"}, signatures: []signature{{0, "\x13\xab\xa1\x5c"}},
+		name: "ASTC", extensions: []string{".astc"}, signatures: []signature{{0, astcMagic}},
 		loads: astcFamily, probe: probeASTC,
+		writes: astcFamily.formats(), lossy: true, header: headerASTC,
 	},
 	BMP: {
 		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
@@ -107,6 +120,13 @@ func (c Container) row() *containerRow {
 
 func (c Container) String() string { return c.row().name }
 
+// Formats lists the pixel formats that the container can be written in, the
+// default first. It is nil for a container that is only read.
+func (c Container) Formats() []PixelFormat { return slices.Clone(c.row().writes) }
+
+// Lossy reports whether a file gives back other samples than it was given.
+func (c Container) Lossy() bool { return c.row().lossy }
+
 // signature is the bytes that a kind of file has at an offset.
 type signature struct {
 	offset int
@@ -117,8 +137,8 @@ func (s signature) in(head []byte) bool {
 	return len(head) >= s.offset && bytes.HasPrefix(head[s.offset:], []byte(s.magic))
 }
 
-// strangers are images that people put where a texture belongs.
-var strangers = []struct {
+// foreignImages are images that people put where a texture belongs.
+var foreignImages = []struct {
 	name string
 	signature
 }{
@@ -143,24 +163,24 @@ func detect(head []byte) (Container, error) {
 			return Container(c), nil
 		}
 	}
-	for _, s := range strangers {
+	for _, s := range foreignImages {
 		if s.in(head) {
 			return 0, unsupported("%s image", s.name)
 		}
 	}
 	switch {
 	case len(head) == 0:
-		return 0, ErrEmpty
+		return 0, diag.Errorf("", 0, "%w", ErrEmpty).WithFix(exportAgain)
 	case signature{0, "version https://git-lfs"}.in(head):
-		return 0, ErrLFSPointer
+		return 0, diag.Errorf("", 0, "%w", ErrLFSPointer).WithFix("run git lfs pull")
 	}
-	return 0, fmt.Errorf("%w (it begins %q): it is damaged, or the game encrypts it in its own way", ErrNotTexture, head[:min(len(head), 8)])
+	return 0, diag.Errorf("", 0, "%w (it begins %q): it is damaged, or the game encrypts it in its own way", ErrNotTexture, head[:min(len(head), 8)])
 }
 
 // HasExtension reports whether a file is named like a texture, in any case:
 // a.png, a.pvr.ccz, a.pvr.gz, a.pkm@alpha. It suits choosing files in a folder.
 func HasExtension(path string) bool {
-	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), engineTwinSuffix), ".gz")
+	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), TwinSuffix), ".gz")
 	ext := filepath.Ext(path)
 	return ext == ".ccz" || slices.ContainsFunc(containers[:], func(r containerRow) bool {
 		return slices.Contains(r.extensions, ext)

@@ -25,7 +25,6 @@ type Image struct {
 }
 
 // Decode reads a texture's base level, and its alpha twin if it has one.
-// The error is an *Error.
 func Decode(path string, key Key) (*Image, error) {
 	img, err := decodeFile(path, key)
 	if err != nil {
@@ -41,7 +40,7 @@ func Decode(path string, key Key) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	img.MergeTwin(twin)
+	img.mergeTwin(twin)
 	return img, nil
 }
 
@@ -62,7 +61,7 @@ func decode(file *io.SectionReader, key Key) (*Image, error) {
 		return nil, err
 	}
 	if row := h.Format.row(); row.layout == nil && row.decode == nil {
-		return nil, unsupported("pixel format %s", h.Format)
+		return nil, undecodable("pixel format %s", h.Format)
 	}
 	data, err := readContainer(file, w, h)
 	if err != nil {
@@ -76,7 +75,7 @@ func decode(file *io.SectionReader, key Key) (*Image, error) {
 	}
 	switch {
 	case errors.Is(err, astc.ErrHDR):
-		return nil, unsupported("%v", err)
+		return nil, undecodable("%v", err)
 	case err != nil:
 		return nil, malformed(h.Container, err)
 	case pixels.Rect.Size() != image.Pt(h.Width, h.Height):

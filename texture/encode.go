@@ -2,18 +2,21 @@ package texture
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
 	"io"
-	"maps"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/deflate"
+	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/internal/raster"
 )
 
-// Effort is how hard Encode works for a small file. It never changes the pixels.
+// Effort is how hard an encoder works: for a small file where no pixel changes,
+// and for quality in a compressed pixel format.
 type Effort uint8
 
 // The levels of effort.
@@ -25,54 +28,161 @@ const (
 
 func (e Effort) deflateLevel() int { return [...]int{Normal: 6, Fast: 4, Best: 9}[e] }
 
-// Encoding says what file Encode writes.
+// Encoding says what file to write.
 type Encoding struct {
-	// Container is PNG, JPEG, PVR2 or PVR3. Zero is PNG.
+	// Container is one that has Formats. Zero is PNG.
 	Container Container
 	Wrapper   Wrapper
 	Key       Key // for EncryptedCCZ
-	// Format is one of UncompressedFormats. Zero is RGBA8888. A PNG stores
-	// RGB888, AI88 and I8 as such, and a JPEG I8; other formats are stored as
-	// colour, for the plist's pixelFormat to ask for.
+	// Format is one that the container can be written in. Zero is the first of
+	// its Formats. A PNG stores RGB888, AI88 and I8 as such, and a JPEG I8; other
+	// formats are stored as colour, for the plist's pixelFormat to ask for.
 	Format PixelFormat
 	// Premultiplied sets the flag of a PVR v3. The pixels are not changed.
 	Premultiplied bool
+	// Twin writes the alpha of ETC1 as a second file.
+	Twin bool
+	// Indexed gives a PNG a palette, if its colours are few enough.
+	Indexed bool
 	// Quality is a JPEG's, from 1 to 100. Zero is 90.
 	Quality int
 	Effort  Effort
 }
 
-// UncompressedFormats lists the formats that Encode can store: those that both kinds of PVR have a code for.
-func UncompressedFormats() []PixelFormat {
-	inPVR2, inPVR3 := slices.Collect(maps.Values(pvr2Formats)), slices.Collect(maps.Values(pvr3Uncompressed))
-	return slices.DeleteFunc(formatsWhere(func(r *formatRow) bool { return r.layout != nil }), func(f PixelFormat) bool {
-		return !slices.Contains(inPVR2, f) || !slices.Contains(inPVR3, f)
+// Encoded is a texture file, and its alpha twin if it has one.
+type Encoded struct{ File, Twin []byte }
+
+// WritableFormats lists the pixel formats that some container can be written in.
+func WritableFormats() []PixelFormat {
+	return formatsWhere(func(f PixelFormat) bool {
+		return slices.ContainsFunc(containers[:], func(r containerRow) bool { return slices.Contains(r.writes, f) })
 	})
 }
 
-// Encode writes the samples of img as they are. Where the format has fewer
-// bits it drops the low ones, so call Quantize first for the nearest colours.
-// The bytes do not depend on the machine or its number of cores.
-func Encode(w io.Writer, img *image.NRGBA, e Encoding) error {
-	e.Container, e.Format = cmp.Or(e.Container, PNG), cmp.Or(e.Format, RGBA8888)
-	encode := e.Container.row().encode
-	switch {
-	case encode == nil:
-		return fmt.Errorf("%s files cannot be written; choose PNG, JPEG or PVR", e.Container)
-	case !slices.Contains(UncompressedFormats(), e.Format):
-		return fmt.Errorf("%s pixels cannot be written; choose an uncompressed format", e.Format)
+// UncompressedFormats lists the formats that both kinds of PVR can be written in.
+func UncompressedFormats() []PixelFormat {
+	return (plainFamily | bgraFamily).formats()
+}
+
+func (e Encoding) withDefaults() Encoding {
+	e.Container = cmp.Or(e.Container, PNG)
+	if formats := e.Container.Formats(); e.Format == 0 && formats != nil {
+		e.Format = formats[0]
+	}
+	return e
+}
+
+// Extension is how such a file's name ends, such as ".pvr.ccz".
+func (e Encoding) Extension() string {
+	return e.withDefaults().Container.row().extensions[0] + e.Wrapper.extension()
+}
+
+// KeepsAlpha reports whether the file, or its twin, can hold transparency.
+func (e Encoding) KeepsAlpha() bool {
+	e = e.withDefaults()
+	return e.Format.HasAlpha() || e.Format == ETC1 && e.Twin
+}
+
+// Check reports what would keep any image from being written so.
+func (e Encoding) Check() error {
+	e = e.withDefaults()
+	switch formats := e.Container.Formats(); {
+	case formats == nil:
+		return diag.Errorf("", 0, "%s files cannot be written", e.Container).WithFix("choose another kind of file")
+	case !slices.Contains(formats, e.Format):
+		return diag.Errorf("", 0, "a %s file cannot hold %s pixels, only %s", e.Container, e.Format, plain.List(names(formats), "or")).
+			WithFix("choose another pixel format or kind of file")
 	case e.Wrapper == EncryptedCCZ && slices.Contains(e.Key[:], 0):
-		return errors.New("an encrypted CCZ needs a key none of whose four words is zero")
-	}
-	if err := checkSize(img.Rect.Dx(), img.Rect.Dy()); err != nil {
-		return fmt.Errorf("the image cannot be written: %w", err)
-	}
-	data, err := encode(storedPixels(img), e)
-	if err != nil {
+		return diag.Errorf("", 0, "an encrypted CCZ needs a key none of whose four words is zero")
+	case e.Container == ASTC:
+		_, err := findAstcenc()
 		return err
 	}
-	_, err = w.Write(wrap(data, e))
+	return nil
+}
+
+// Reduce returns img in the colours that the pixel format has. It is img itself
+// if those are all, or if the encoder chooses them.
+func (e Encoding) Reduce(img *image.NRGBA, dither bool) *image.NRGBA {
+	if e = e.withDefaults(); e.Format == RGBA8888 || e.Format == BGRA8888 || e.Format.Compressed() {
+		return img
+	}
+	img = raster.Crop(img, img.Rect)
+	if !e.KeepsAlpha() && !e.Premultiplied {
+		Premultiply(img) // on black, as the engine does with a PNG
+	}
+	if !e.Container.Lossy() {
+		Quantize(img, e.Format, dither)
+	}
+	return img
+}
+
+// Encode stores the samples of img as they are. Where an uncompressed format has
+// fewer bits it drops the low ones, so call Reduce first for the nearest colours.
+// The bytes do not depend on the machine or its number of cores, except that
+// ASTC's depend on the version of astcenc.
+func (e Encoding) Encode(ctx context.Context, img *image.NRGBA) (Encoded, error) {
+	e = e.withDefaults()
+	if err := e.Check(); err != nil {
+		return Encoded{}, err
+	}
+	if err := checkSize(img.Rect.Dx(), img.Rect.Dy()); err != nil {
+		return Encoded{}, fmt.Errorf("the image cannot be written: %w", err)
+	}
+	img = storedPixels(img)
+	container := e.Container.row()
+	if container.encode != nil {
+		file, err := container.encode(img, e)
+		return Encoded{File: wrap(file, e)}, err
+	}
+	texels, twinTexels, err := e.encodeTexels(ctx, img)
+	if err != nil {
+		return Encoded{}, err
+	}
+	head := container.header(img.Rect.Size(), e)
+	out := Encoded{File: wrap(slices.Concat(head, texels), e)}
+	if twinTexels != nil {
+		out.Twin = wrap(slices.Concat(head, twinTexels), e)
+	}
+	return out, nil
+}
+
+func (e Encoding) encodeTexels(ctx context.Context, img *image.NRGBA) (texels, twin []byte, err error) {
+	if encode := e.Format.row().encode; encode != nil {
+		return encode(ctx, img, e.Format.Block(), e.Effort, e.Twin)
+	}
+	return packedSamples(img, e.Format), nil, nil
+}
+
+// Encode writes img as one file, without a twin. See [Encoding.Encode].
+func Encode(w io.Writer, img *image.NRGBA, e Encoding) error {
+	e.Twin = false
+	out, err := e.Encode(context.Background(), img)
+	if err == nil {
+		_, err = w.Write(out.File)
+	}
 	return err
+}
+
+// Decode reads the files back.
+func (e Encoded) Decode(key Key) (*Image, error) {
+	img, err := DecodeBytes(e.File, key)
+	if err != nil || e.Twin == nil {
+		return img, err
+	}
+	twin, err := DecodeBytes(e.Twin, key)
+	if err != nil {
+		return nil, err
+	}
+	img.setTwin(TwinSuffix, twin.Info)
+	img.mergeTwin(twin)
+	return img, nil
+}
+
+// headerBytes lays out one of the containers' header structs.
+func headerBytes(order binary.ByteOrder, header any) []byte {
+	head, _ := binary.Append(nil, order, header) // it fails only for a type without a fixed size
+	return head
 }
 
 // packedSamples is img in a format's layout. For RGBA8888 it is img's own memory.

@@ -30,6 +30,9 @@ func encode(t testing.TB, img *image.NRGBA, e texture.Encoding) []byte {
 func TestQuantizedPixelsSurviveEncoding(t *testing.T) {
 	for _, format := range texture.UncompressedFormats() {
 		for _, container := range []texture.Container{texture.PNG, texture.PVR2, texture.PVR3} {
+			if !slices.Contains(container.Formats(), format) {
+				continue
+			}
 			for wrapper := texture.Bare; wrapper <= texture.EncryptedCCZ; wrapper++ {
 				img := noisePicture(37, 29)
 				texture.Quantize(img, format, wrapper == texture.CCZ)

@@ -6,52 +6,46 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 )
 
-// The causes of an Error, to be told apart with errors.Is. A file that cannot
-// be opened has the system's cause instead, such as fs.ErrNotExist.
+// The causes of a failure to read a texture, to be told apart with errors.Is. The
+// error is a [diag.Diagnostic] that names the texture or its twin. A file that
+// cannot be opened has the system's cause instead, such as fs.ErrNotExist.
 var (
-	ErrEmpty       = errors.New("the file is empty; export the texture again")
-	ErrLFSPointer  = errors.New("this is a Git LFS pointer, not the image; run git lfs pull")
-	ErrNotTexture  = errors.New("not an image of a known kind")
-	ErrMissingKey  = errors.New("encrypted CCZ, and no key was given; pass the game's key with --ccz-key")
-	ErrWrongKey    = errors.New("wrong key for this encrypted CCZ; check --ccz-key against the game's setPvrEncryptionKey call")
+	ErrEmpty      = errors.New("the file is empty")
+	ErrLFSPointer = errors.New("this is a Git LFS pointer, not the image")
+	ErrNotTexture = errors.New("not an image of a known kind")
+	ErrMissingKey = errors.New("encrypted CCZ, and no key was given")
+	ErrWrongKey   = errors.New("wrong key for this encrypted CCZ")
+	ErrMalformed  = errors.New("damaged")
+	ErrTooLarge   = errors.New("too large")
+	// ErrUnsupported is a kind of file that no engine loads.
 	ErrUnsupported = errors.New("unsupported")
-	ErrMalformed   = errors.New("damaged")
-	ErrTooLarge    = errors.New("too large")
+	// ErrUndecodable is a file that shows no damage and that the engine may load, but that this package cannot read.
+	ErrUndecodable = errors.New("atlas cannot decode this")
 )
-
-// Error is a failure to read the texture at Path.
-type Error struct {
-	Path string
-	Err  error
-}
-
-func (e *Error) Error() string { return (&files.Error{Path: e.Path, Err: e.Err}).Error() }
-
-func (e *Error) Unwrap() error { return e.Err }
-
-// errorAt names the path once, whether or not the system's error has it.
-func errorAt(path string, err error) error {
-	if own, ok := errors.AsType[*files.Error](err); ok {
-		err = own.Err
-	} else if system, ok := errors.AsType[*fs.PathError](err); ok {
-		err = system.Err
-	}
-	return &Error{Path: path, Err: err}
-}
 
 var errTruncated = errors.New("the file is truncated")
 
+const (
+	exportAgain     = "export the texture again"
+	exportOtherwise = "export it as PNG or in another format"
+)
+
 func unsupported(format string, args ...any) error {
-	return fmt.Errorf("%w %s; export it as PNG or in another format", ErrUnsupported, fmt.Sprintf(format, args...))
+	return diag.Errorf("", 0, "%w %s", ErrUnsupported, fmt.Sprintf(format, args...)).WithFix(exportOtherwise)
+}
+
+func undecodable(format string, args ...any) error {
+	return diag.Errorf("", 0, "%w %s", ErrUndecodable, fmt.Sprintf(format, args...)).WithFix(exportOtherwise)
 }
 
 // malformed blames the file for what went wrong while reading it as kind,
 // unless err already has a cause.
 func malformed(kind fmt.Stringer, err error) error {
-	for _, cause := range []error{ErrUnsupported, ErrMalformed, ErrTooLarge} {
+	for _, cause := range []error{ErrUnsupported, ErrUndecodable, ErrMalformed, ErrTooLarge} {
 		if errors.Is(err, cause) {
 			return err
 		}
@@ -62,5 +56,14 @@ func malformed(kind fmt.Stringer, err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errTruncated
 	}
-	return fmt.Errorf("%w %s: %w; export the texture again", ErrMalformed, kind, err)
+	cause := fmt.Errorf("%w %s: %w", ErrMalformed, kind, err)
+	return diag.Errorf("", 0, "%w", cause).WithFix(exportAgain)
+}
+
+// errorAt names the path once, whether or not the system's error has it.
+func errorAt(path string, err error) error {
+	if system, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped has been worded already
+		err = files.Failure(path, system)
+	}
+	return diag.At(path, 0, err)
 }

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"slices"
@@ -104,10 +105,14 @@ type formatRow struct {
 	block  block
 	alpha  bool
 
-	// An uncompressed format has a layout, a compressed one a decoder.
+	// An uncompressed format has a layout. A compressed one has a decoder, and may have an encoder.
 	layout *packed.Layout
 	decode blocks.Decoder
+	encode encoder
 }
+
+// An encoder returns an image's blocks, and those of its alpha twin if one is wanted and the format has one.
+type encoder func(ctx context.Context, img *image.NRGBA, block image.Point, effort Effort, wantTwin bool) (texels, twin []byte, err error)
 
 // block is the unit of storage: one texel in an uncompressed format.
 type block struct{ width, height, bytes int }
@@ -130,7 +135,7 @@ var formats = [...]formatRow{
 	PVRTC2A:              {name: "PVRTC2A", family: pvrtcFamily, block: block{8, 4, 8}, alpha: true, decode: pvrtc.Decode},
 	PVRTC4:               {name: "PVRTC4", family: pvrtcFamily, block: block{4, 4, 8}, decode: pvrtc.Decode},
 	PVRTC4A:              {name: "PVRTC4A", family: pvrtcFamily, block: block{4, 4, 8}, alpha: true, decode: pvrtc.Decode},
-	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB)},
+	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB), encode: encodeETC1},
 	ETC2RGB:              {name: "ETC2_RGB", family: etc2Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB)},
 	ETC2RGBA:             {name: "ETC2_RGBA", family: etc2Family, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(etc.RGBA)},
 	DXT1:                 {name: "S3TC_DXT1", aliases: []string{"DXT1"}, family: s3tcFamily, block: block{4, 4, 8}, alpha: true, decode: blocks.Each(dxt.DXT1)},
@@ -178,7 +183,7 @@ func (r formatRow) in(f family) formatRow {
 func astcRow(width, height int) formatRow {
 	return formatRow{
 		name: fmt.Sprintf("ASTC%dx%d", width, height), family: astcFamily,
-		block: block{width, height, 16}, alpha: true, decode: astc.Decode,
+		block: block{width, height, 16}, alpha: true, decode: astc.Decode, encode: encodeASTC,
 	}
 }
 
@@ -189,26 +194,30 @@ func (f PixelFormat) row() *formatRow {
 	return &formats[f]
 }
 
-// formatsWhere lists, in the table's order, the formats whose rows match.
-func formatsWhere(match func(*formatRow) bool) []PixelFormat {
+// formatsWhere lists, in the table's order, the formats that match.
+func formatsWhere(match func(PixelFormat) bool) []PixelFormat {
 	var list []PixelFormat
 	for f := Auto; int(f) < len(formats); f++ {
-		if match(f.row()) {
+		if match(f) {
 			list = append(list, f)
 		}
 	}
 	return list
 }
 
+func (set family) formats() []PixelFormat {
+	return formatsWhere(func(f PixelFormat) bool { return f.row().family&set != 0 })
+}
+
 // UploadFormats lists the formats that the engine can convert an image to.
 func UploadFormats() []PixelFormat {
-	return formatsWhere(func(r *formatRow) bool { return r.plistNames != nil })
+	return formatsWhere(func(f PixelFormat) bool { return f.row().plistNames != nil })
 }
 
 // ParsePixelFormat finds a format by any of its names, in any case.
 func ParsePixelFormat(name string) (PixelFormat, error) {
 	same := func(s string) bool { return strings.EqualFold(s, name) }
-	found := formatsWhere(func(r *formatRow) bool { return same(r.name) || slices.ContainsFunc(r.aliases, same) })
+	found := formatsWhere(func(f PixelFormat) bool { return same(f.String()) || slices.ContainsFunc(f.row().aliases, same) })
 	if len(found) == 0 {
 		return 0, fmt.Errorf("unknown pixel format %q", name)
 	}
@@ -273,6 +282,14 @@ func (f PixelFormat) Bytes(width, height, levels int) int64 {
 		total += int64(columns) * int64(rows) * int64(row.block.bytes)
 	}
 	return total
+}
+
+func names[T fmt.Stringer](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = value.String()
+	}
+	return list
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -25,7 +25,7 @@ func fuzzKind(f *testing.F, kind string) {
 		img, err := texture.DecodeBytes(file, testKey)
 		if err != nil {
 			causes := []error{texture.ErrEmpty, texture.ErrLFSPointer, texture.ErrNotTexture, texture.ErrWrongKey,
-				texture.ErrUnsupported, texture.ErrMalformed, texture.ErrTooLarge}
+				texture.ErrUnsupported, texture.ErrUndecodable, texture.ErrMalformed, texture.ErrTooLarge}
 			if !slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) }) {
 				t.Fatalf("an error without a cause: %v", err)
 			}
@@ -69,7 +69,7 @@ func fuzzBlocks(f *testing.F, glCodes ...int) {
 		block := first.Format.Block()
 		whole, err := texture.DecodeBytes(ktx(code, 2*block.X, 2*block.Y, texels), texture.Key{})
 		if err != nil {
-			wantError(t, err, texture.ErrUnsupported, "HDR")
+			wantError(t, err, texture.ErrUndecodable, "HDR")
 			return
 		}
 		cut := decodeBytes(t, ktx(code, 2*block.X-int(cutX)%block.X, 2*block.Y-int(cutY)%block.Y, texels)).Pixels

@@ -17,7 +17,7 @@ func probeJPEG(src *source) (h header, err error) {
 		if feature == "unknown marker" { // of a frame
 			feature = "arithmetic or lossless coding"
 		}
-		return h, unsupported("JPEG feature: %s", string(feature))
+		return h, undecodable("JPEG feature: %s", string(feature))
 	} else if err != nil {
 		return h, err
 	}
@@ -63,7 +63,7 @@ func findJPEGEnd(src *source) error {
 
 func decodeJPEG(data []byte, _ Info) (*image.NRGBA, error) {
 	if miscountsRestarts(data) {
-		return nil, unsupported("JPEG feature: restart markers in a progressive, subsampled image")
+		return nil, undecodable("JPEG feature: restart markers in a progressive, subsampled image")
 	}
 	img, err := jpeg.Decode(bytes.NewReader(data))
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 // DecodeUpload returns what the GPU filters once a texture is uploaded: the
 // base level as [Image.Sampled] has it, but see [Upload.ShaderMultiplies], and
 // then each mip level. A chain that stops before 1x1 gives one level of opaque
-// black, as GL does. The error is an *Error.
+// black, as GL does.
 func DecodeUpload(path string, key Key, up Upload) ([]*image.RGBA, error) {
 	base, err := Decode(path, key)
 	if err != nil {

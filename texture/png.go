@@ -2,9 +2,11 @@ package texture
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"image"
+	"image/color"
 	"image/png"
 	"io"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/atlas/atlas/internal/pngfile"
+	"github.com/atlas/atlas/internal/raster"
 )
 
 // probePNG reads the chunks before the pixels, since tRNS adds alpha.
@@ -161,7 +164,25 @@ func standardIDAT(idat [][]byte, ihdr pngfile.Header, bare bool) ([]byte, error)
 // premultiplyPNG is CC_RGB_PREMULTIPLY_ALPHA (CCImage.h).
 func premultiplyPNG(c, a uint32) uint32 { return c * (a + 1) >> 8 }
 
+// Palette returns img as the encoding would index it, or nil if it has no palette or the colours are too many.
+func (e Encoding) Palette(img *image.NRGBA) *image.Paletted {
+	if !e.Indexed {
+		return nil
+	}
+	// The engine's loader gives a palette alpha if any entry has some.
+	background := color.NRGBA{}
+	if !cmp.Or(e.Format, RGBA8888).HasAlpha() {
+		background.A = 255
+	}
+	return raster.Index(img, background)
+}
+
 func encodePNG(img *image.NRGBA, e Encoding) ([]byte, error) {
+	if indexed := e.Palette(img); indexed != nil {
+		var file bytes.Buffer
+		err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, indexed)
+		return file.Bytes(), err
+	}
 	stored := e.Format
 	if stored != RGB888 && stored != AI88 && stored != I8 {
 		stored = RGBA8888

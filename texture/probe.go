@@ -63,7 +63,7 @@ func (i Info) Kind() string {
 func fullChain(width, height int) int { return bits.Len(uint(max(width, height))) }
 
 // Probe reads a texture's header and looks for its alpha twin. A wrapped file
-// is inflated no further than that header. The error is an *Error.
+// is inflated no further than that header.
 func Probe(path string, key Key) (Info, error) {
 	info, err := probeFile(path, key)
 	if err != nil {

@@ -60,11 +60,10 @@ func pvr2Levels(info Info, dataLength int64) (levels int) {
 	return levels
 }
 
-func encodePVR2(img *image.NRGBA, e Encoding) ([]byte, error) {
-	samples := packedSamples(img, e.Format)
+func headerPVR2(size image.Point, e Encoding) []byte {
 	file := pvr2Header{
-		Length: uint32(binary.Size(pvr2Header{})), Height: uint32(img.Rect.Dy()), Width: uint32(img.Rect.Dx()),
-		Flags: codeOf(pvr2Formats, e.Format), DataLength: uint32(len(samples)),
+		Length: uint32(binary.Size(pvr2Header{})), Height: uint32(size.Y), Width: uint32(size.X),
+		Flags: codeOf(pvr2Formats, e.Format), DataLength: uint32(e.Format.Bytes(size.X, size.Y, 1)),
 		BitsPerPixel: uint32(e.Format.BitsPerPixel()), Magic: [4]byte([]byte(pvr2Magic)), Surfaces: 1,
 	}
 	if e.Format.HasAlpha() {
@@ -73,6 +72,5 @@ func encodePVR2(img *image.NRGBA, e Encoding) ([]byte, error) {
 	for c, field := range e.Format.row().layout {
 		file.Masks[c] = field.Mask()
 	}
-	head, err := binary.Append(nil, binary.LittleEndian, file)
-	return append(head, samples...), err
+	return headerBytes(binary.LittleEndian, file)
 }

@@ -104,9 +104,9 @@ func pvr3Flipped(src *source, length int) bool {
 	return false
 }
 
-func encodePVR3(img *image.NRGBA, e Encoding) ([]byte, error) {
+func headerPVR3(size image.Point, e Encoding) []byte {
 	file := pvr3Header{
-		Magic: [4]byte([]byte(pvr3Magic)), Height: uint32(img.Rect.Dy()), Width: uint32(img.Rect.Dx()),
+		Magic: [4]byte([]byte(pvr3Magic)), Height: uint32(size.Y), Width: uint32(size.X),
 		Depth: 1, Surfaces: 1, Faces: 1, Levels: 1,
 	}
 	channels := codeOf(pvr3Uncompressed, e.Format)
@@ -118,6 +118,5 @@ func encodePVR3(img *image.NRGBA, e Encoding) ([]byte, error) {
 	if e.Premultiplied {
 		file.Flags = pvr3Premultiplied
 	}
-	head, err := binary.Append(nil, binary.LittleEndian, file)
-	return append(head, packedSamples(img, e.Format)...), err
+	return headerBytes(binary.LittleEndian, file)
 }

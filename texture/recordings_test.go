@@ -63,7 +63,7 @@ func TestRecordedTextures(t *testing.T) {
 			path := sharedtest.Path(t, want.Texture)
 			img, err := texture.Decode(path, corpusKey(path))
 			if name, refused := refusedByName[filepath.Base(path)]; refused {
-				if !errors.Is(err, texture.ErrUnsupported) || !strings.Contains(err.Error(), name) {
+				if !errors.Is(err, texture.ErrUndecodable) || !strings.Contains(err.Error(), name) {
 					t.Fatalf("got %v, want a refusal of %s", err, name)
 				}
 				return

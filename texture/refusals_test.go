@@ -49,22 +49,22 @@ func TestBadFilesAreRefusedBeforeTheMemoryIsTaken(t *testing.T) {
 		{"text", []byte("hello, world"), texture.ErrNotTexture, `"hello, w"`},
 		{"LFS", []byte("version https://git-lfs.github.com/spec/v1\n"), texture.ErrLFSPointer, ""},
 		{"GIF", []byte("GIF89a"), texture.ErrUnsupported, "GIF"},
-		{"TGA", []byte(tga), texture.ErrUnsupported, "TGA"},
+		{"TGA", []byte(tga), texture.ErrUndecodable, "TGA"},
 		{"KTX 2", []byte("\xabKTX 20\xbb\r\n\x1a\n"), texture.ErrUnsupported, "KTX 2"},
 		{"big-endian KTX", patched(t, "etc1.ktx", 12, "\x04\x03\x02\x01"), texture.ErrUnsupported, "big-endian"},
 		{"cube map", patched(t, "etc1.ktx", 52, "\x06"), texture.ErrUnsupported, "cube map"},
 		{"3D ASTC", patched(t, "astc4x4.astc", 6, "\x04"), texture.ErrUnsupported, "3D"},
 		{"ASTC 7x7", patched(t, "astc4x4.astc", 4, "\x07\x07"), texture.ErrMalformed, "7x7"},
-		{"HDR ASTC", patched(t, "astc4x4.astc", 17, "\xff"), texture.ErrUnsupported, "HDR"},
-		{"PVRTC-II", pvr3(5, 8, 8, make([]byte, 32)), texture.ErrUnsupported, "PVRTC-II"},
-		{"BC6H", pvr3(14, 4, 4, make([]byte, 16)), texture.ErrUnsupported, "HDR"},
+		{"HDR ASTC", patched(t, "astc4x4.astc", 17, "\xff"), texture.ErrUndecodable, "HDR"},
+		{"PVRTC-II", pvr3(5, 8, 8, make([]byte, 32)), texture.ErrUndecodable, "PVRTC-II"},
+		{"BC6H", pvr3(14, 4, 4, make([]byte, 16)), texture.ErrUndecodable, "HDR"},
 		{"PVRTC of 12x8", pvr3(3, 12, 8, make([]byte, 48)), texture.ErrMalformed, "powers of two"},
 		{"DXT2", patched(t, "dxt3.dds", 87, "2"), texture.ErrUnsupported, "DXT2"},
 		{"animated WebP", patched(t, "lossy_alpha.webp", 20, "\x12"), texture.ErrUnsupported, "animated"},
-		{"RLE BMP", patched(t, "palette.bmp", 30, "\x01"), texture.ErrUnsupported, "compression 1"},
-		{"OS/2 BMP", patched(t, "rgb.bmp", 14, "\x0c"), texture.ErrUnsupported, "OS/2"},
-		{"arithmetic JPEG", patched(t, "444.jpg", jpegSize-4, "\xc9"), texture.ErrUnsupported, "arithmetic"},
-		{"progressive JPEG with restarts", append([]byte("\xff\xd8\xff\xdd\x00\x04\x00\x02"), readFile(t, fixturePath("progressive.jpg"))[2:]...), texture.ErrUnsupported, "restart"},
+		{"RLE BMP", patched(t, "palette.bmp", 30, "\x01"), texture.ErrUndecodable, "compression 1"},
+		{"OS/2 BMP", patched(t, "rgb.bmp", 14, "\x0c"), texture.ErrUndecodable, "OS/2"},
+		{"arithmetic JPEG", patched(t, "444.jpg", jpegSize-4, "\xc9"), texture.ErrUndecodable, "arithmetic"},
+		{"progressive JPEG with restarts", append([]byte("\xff\xd8\xff\xdd\x00\x04\x00\x02"), readFile(t, fixturePath("progressive.jpg"))[2:]...), texture.ErrUndecodable, "restart"},
 		{"PKM's padding", patched(t, "etc1.pkm", 8, "\x00\x40"), texture.ErrMalformed, "padded"},
 		{"no width", pvr3(6, 0, 4, nil), texture.ErrMalformed, "0x4"},
 		{"17 levels", patched(t, "dxt1.dds", 28, "\x11"), texture.ErrMalformed, "17 mip levels"},
@@ -186,7 +186,7 @@ func TestFormatsThatAreNotDecodedAreStillPriced(t *testing.T) {
 func TestKeys(t *testing.T) {
 	path := fixturePath("encrypted.pvr.ccz")
 	_, err := texture.Probe(path, texture.Key{})
-	wantError(t, err, texture.ErrMissingKey, "--ccz-key")
+	wantError(t, err, texture.ErrMissingKey, "give the game's key")
 	_, err = texture.Probe(path, texture.Key{1, 2, 3, 5})
 	wantError(t, err, texture.ErrWrongKey, path)
 

@@ -37,4 +37,4 @@ func probeTGA(src *source) (h header, err error) {
 	return h, nil
 }
 
-func refuseTGA([]byte, Info) (*image.NRGBA, error) { return nil, unsupported("TGA image") }
+func refuseTGA([]byte, Info) (*image.NRGBA, error) { return nil, undecodable("TGA image") }

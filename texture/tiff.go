@@ -87,7 +87,7 @@ func decodeTIFF(data []byte, _ Info) (*image.NRGBA, error) {
 		return nil, err
 	}
 	if tags[tiffPlanes].last == tiffSeparate {
-		return nil, unsupported("TIFF feature: a plane for each channel")
+		return nil, undecodable("TIFF feature: a plane for each channel")
 	}
 	// Photoshop does not say what its fourth channel is. libtiff takes it for alpha, and x/image for damage.
 	if extra, ok := tags[tiffExtraSample]; ok && extra.last == tiffUnnamed {
@@ -95,7 +95,7 @@ func decodeTIFF(data []byte, _ Info) (*image.NRGBA, error) {
 	}
 	img, err := tiff.Decode(bytes.NewReader(data))
 	if feature, ok := errors.AsType[tiff.UnsupportedError](err); ok {
-		return nil, unsupported("TIFF feature: %s", string(feature))
+		return nil, undecodable("TIFF feature: %s", string(feature))
 	} else if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 // a.pkm@alpha by itself (CCTextureCache.cpp); a_alpha.pkm is what Mali's tools
 // write, and needs a shader of the game's own.
 const (
-	engineTwinSuffix = "@alpha"
-	maliTwinSuffix   = "_alpha"
+	TwinSuffix     = "@alpha"
+	maliTwinSuffix = "_alpha"
 )
 
 // twinHeader is what a twin need not share with its texture: the engine loads
@@ -31,7 +31,7 @@ func (i Info) withTwin(path string, key Key) (Info, error) {
 	if i.Container != PKM || i.Format.HasAlpha() {
 		return i, nil
 	}
-	for _, candidate := range []string{path + engineTwinSuffix, maliTwinPath(path)} {
+	for _, candidate := range []string{path + TwinSuffix, maliTwinPath(path)} {
 		if stat, err := os.Stat(candidate); err != nil || !stat.Mode().IsRegular() {
 			continue
 		}
@@ -39,11 +39,15 @@ func (i Info) withTwin(path string, key Key) (Info, error) {
 		if err != nil {
 			return Info{}, err
 		}
-		i.Twin, i.TwinFileBytes = candidate, twin.FileBytes
-		i.twin = twinHeader{twin.Width, twin.Height, twin.Container, twin.Format}
+		i.setTwin(candidate, twin)
 		break
 	}
 	return i, nil
+}
+
+func (i *Info) setTwin(path string, twin Info) {
+	i.Twin, i.TwinFileBytes = path, twin.FileBytes
+	i.twin = twinHeader{twin.Width, twin.Height, twin.Container, twin.Format}
 }
 
 func maliTwinPath(path string) string {
@@ -64,11 +68,11 @@ func (i Info) twinInfo() Info {
 	return i
 }
 
-func (i Info) engineLoadsTwin() bool { return strings.HasSuffix(i.Twin, engineTwinSuffix) }
+func (i Info) engineLoadsTwin() bool { return strings.HasSuffix(i.Twin, TwinSuffix) }
 
-// MergeTwin makes the twin's red channel the image's alpha, stretched to its
-// size as a sampler would. Decode does this itself; it is for images from DecodeBytes.
-func (m *Image) MergeTwin(twin *Image) {
+// mergeTwin makes the twin's red channel the image's alpha, stretched to its
+// size as a sampler would.
+func (m *Image) mergeTwin(twin *Image) {
 	alpha := twin.Pixels
 	if alpha.Rect != m.Pixels.Rect {
 		alpha = imaging.Resize(alpha, m.Width, m.Height, imaging.Linear)

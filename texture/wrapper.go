@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/limit"
 )
@@ -28,6 +29,8 @@ const (
 func (w Wrapper) String() string {
 	return [...]string{"", "gzip", "CCZ", "encrypted CCZ"}[w]
 }
+
+func (w Wrapper) extension() string { return [...]string{"", ".gz", ".ccz", ".ccz"}[w] }
 
 const (
 	gzipMagic      = "\x1f\x8b"
@@ -98,7 +101,7 @@ func openCCZ(file *io.SectionReader, head []byte, kind Wrapper, key Key) (*wrapp
 	body := io.NewSectionReader(file, cczBody, file.Size()-cczBody)
 	if kind == EncryptedCCZ {
 		if key.IsZero() {
-			return nil, ErrMissingKey
+			return nil, diag.Errorf("", 0, "%w", ErrMissingKey).WithFix("give the game's key").WithOption("ccz-key")
 		}
 		body = io.NewSectionReader(decrypted{body, key.stream()}, 0, body.Size())
 	}
@@ -111,7 +114,7 @@ func openCCZ(file *io.SectionReader, head []byte, kind Wrapper, key Key) (*wrapp
 	}}
 	// Only a debug build reads the checksum, so games do ship files without a right one.
 	if kind == EncryptedCCZ && cczChecksum(start) != binary.BigEndian.Uint32(head[8:]) && !w.startsWell() {
-		return nil, ErrWrongKey
+		return nil, diag.Errorf("", 0, "%w", ErrWrongKey).WithFix("check it against the game's setPvrEncryptionKey call").WithOption("ccz-key")
 	}
 	if err := checkBytes(w.size); err != nil {
 		return nil, err
@@ -154,7 +157,7 @@ func (w *wrapped) confirmSize(likely int64) error {
 	bounded.size = min(w.size, likely+limit.WrapperSlack)
 	size, err := bounded.inflateTo(io.Discard)
 	if errors.Is(err, errOverrun) && (bounded.size < w.size || w.size == limit.TextureBytes) {
-		return fmt.Errorf("%w: it inflates past %v, the limit for this texture; export it again", ErrTooLarge, bytesize.Size(bounded.size))
+		return diag.Errorf("", 0, "%w: it inflates past %v, the limit for this texture", ErrTooLarge, bytesize.Size(bounded.size)).WithFix(exportAgain)
 	}
 	if err == nil {
 		w.size, w.doubtful = size, false

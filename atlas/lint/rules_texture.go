@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -147,7 +148,7 @@ func (p *pass) textureFault() textureFault {
 	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != "":
 		return none // or another finding's business
 	case errors.Is(err, texture.ErrMissingKey), errors.Is(err, fs.ErrPermission),
-		errors.Is(err, texture.ErrUnsupported) && p.texture != nil,
+		errors.Is(err, texture.ErrUndecodable),
 		errors.Is(err, texture.ErrNotTexture) && files.HasExt(p.atlas.TexturePath, ".tga"):
 		return closed
 	case errors.Is(err, texture.ErrUnsupported), errors.Is(err, texture.ErrTooLarge):
@@ -157,11 +158,7 @@ func (p *pass) textureFault() textureFault {
 }
 
 func (p *pass) reportTextureFault(fault textureFault, outcome string) {
-	if err, ok := errors.AsType[*texture.Error](p.textureErr); ok && p.textureFault() == fault {
-		cause, fix := err.Err.Error(), "export the texture again"
-		if i := strings.LastIndex(cause, "; "); i >= 0 { // the way out ends every error
-			cause, fix = cause[:i], cause[i+2:]
-		}
-		p.report(p.textureKey(), fix, "%s: %s%s", path.Base(err.Path), cause, outcome)
+	if err, ok := errors.AsType[diag.Diagnostic](p.textureErr); ok && p.textureFault() == fault {
+		p.report(p.textureKey(), cmp.Or(err.Fix, "export the texture again"), "%s: %s%s", path.Base(err.Path), err.Message, outcome)
 	}
 }

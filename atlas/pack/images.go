@@ -76,7 +76,7 @@ func findImages(paths []string, out string) ([]game.File, error) {
 		earlier.add(page.texture)
 	}
 	selected := new(game.Game).Select(paths, func(path string) bool {
-		return texture.HasExtension(path) && !strings.HasSuffix(path, twinSuffix) && !earlier.has(path)
+		return texture.HasExtension(path) && !strings.HasSuffix(path, texture.TwinSuffix) && !earlier.has(path)
 	})
 	found, problems := selected.Files, selected.Problems
 	unpacked := func(dir string) bool { return files.Exists(filepath.Join(dir, manifestName)) }

@@ -26,10 +26,9 @@ func (in input) files() []string {
 func (in input) target() target {
 	info, metadata := in.Texture, in.Sheet.Metadata
 	return target{
-		Encoding: texture.Encoding{Container: info.Container, Wrapper: info.Wrapper, Format: info.Format, Premultiplied: info.Premultiplied},
+		Encoding: texture.Encoding{Container: info.Container, Wrapper: info.Wrapper, Format: info.Format, Premultiplied: info.Premultiplied, Indexed: info.Indexed},
 		uploadAs: metadata.PixelFormat,
 		hinted:   metadata.PremultiplyAlpha && !info.Premultiplied,
-		indexed:  info.Indexed,
 	}
 }
 
@@ -46,7 +45,7 @@ func (in input) reducedOnLoad() string {
 }
 
 func (in input) checkKeepable(o Options) error {
-	_, writable := containers[in.Texture.Container]
+	writable := in.Texture.Container.Formats() != nil
 	switch {
 	case o.TextureFormat != "" || o.PixelFormat != 0:
 		return nil

@@ -24,7 +24,7 @@ func TestProofCatchesFaults(t *testing.T) {
 		"a lost anchor":     {Options{}, func(p *page) { p.entries[0].frame.Anchor = nil }, "differs from its source"},
 		"another name":      {Options{}, func(p *page) { p.entries[0].frame.Name = "b" }, "differs from its source"},
 		"another texture":   {Options{}, func(p *page) { p.encoded = blankFile(t, p.size) }, "other pixels"},
-		"a damaged texture": {Options{}, func(p *page) { p.encoded = &encoded{file: blankFile(t, p.size).file[:40]} }, "reading it back failed"},
+		"a damaged texture": {Options{}, func(p *page) { p.encoded = &texture.Encoded{File: blankFile(t, p.size).File[:40]} }, "reading it back failed"},
 	} {
 		s := newSprite("a", image.NewNRGBA(image.Rect(0, 0, 2, 2)))
 		s.Pixels.SetNRGBA(1, 0, color.NRGBA{200, 0, 0, 255})
@@ -39,12 +39,12 @@ func TestProofCatchesFaults(t *testing.T) {
 	}
 }
 
-func blankFile(t *testing.T, size image.Point) *encoded {
-	file, err := encodeBytes(image.NewNRGBA(image.Rectangle{Max: size}), texture.Encoding{})
+func blankFile(t *testing.T, size image.Point) *texture.Encoded {
+	file, err := texture.Encoding{}.Encode(t.Context(), image.NewNRGBA(image.Rectangle{Max: size}))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &encoded{file: file}
+	return &file
 }
 
 func FuzzManifest(f *testing.F) {

@@ -73,11 +73,10 @@ const (
 var efforts = map[Effort]struct {
 	layout   layout.Effort
 	encoding texture.Effort
-	astcenc  string
 }{
-	Fast:   {layout.Fast, texture.Fast, "-fast"},
-	Normal: {layout.Normal, texture.Normal, "-medium"},
-	Best:   {layout.Best, texture.Best, "-thorough"},
+	Fast:   {layout.Fast, texture.Fast},
+	Normal: {layout.Normal, texture.Normal},
+	Best:   {layout.Best, texture.Best},
 }
 
 const (

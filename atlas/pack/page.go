@@ -14,6 +14,7 @@ import (
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // A page is the plan of one plist and its texture.
@@ -21,7 +22,7 @@ type page struct {
 	size    image.Point
 	entries []entry
 	paint   func(bleed bool) *image.NRGBA
-	encoded *encoded // a texture file to use as it is, if any
+	encoded *texture.Encoded // a texture file to use as it is, if any
 }
 
 // An entry is a sprite with its frame on the page.
@@ -83,10 +84,10 @@ func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multi
 // colour where that alone would cost the page its palette, and so double its file.
 func (j *job) paint(p page) (painted, reduced *image.NRGBA) {
 	painted = p.paint(true)
-	reduced = j.target.reduce(painted)
-	if j.target.indexed && j.target.index(reduced) == nil {
+	reduced = j.target.Reduce(painted, j.target.dither)
+	if j.target.Indexed && j.target.Palette(reduced) == nil {
 		unbled := p.paint(false)
-		if fewer := j.target.reduce(unbled); j.target.index(fewer) != nil {
+		if fewer := j.target.Reduce(unbled, j.target.dither); j.target.Palette(fewer) != nil {
 			return unbled, fewer
 		}
 	}
@@ -95,7 +96,7 @@ func (j *job) paint(p page) (painted, reduced *image.NRGBA) {
 
 // render makes a page's files and proves them.
 func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []File, error) {
-	texturePath := files.TrimExt(plistPath) + j.target.extension()
+	texturePath := files.TrimExt(plistPath) + j.target.Extension()
 	sheet := plistfmt.Sheet{Format: j.format, Metadata: plistfmt.Metadata{
 		TextureFileName:     filepath.Base(texturePath),
 		RealTextureFileName: filepath.Base(texturePath),
@@ -125,9 +126,13 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 		if j.inheritsJPEG() {
 			j.note("a JPEG loses a little each time that it is encoded; --texture-format png loses nothing")
 		}
-		if p.encoded, err = j.target.encode(ctx, proof.reduced, p.entries); err != nil {
+		encoding := j.target.Encoding
+		encoding.Twin = slices.ContainsFunc(p.entries, func(e entry) bool { return !e.sprite.Pixels.Opaque() || e.sprite.edges() != raster.AllSides })
+		encoded, err := encoding.Encode(ctx, proof.reduced)
+		if err != nil {
 			return Page{}, nil, fmt.Errorf("%s: %w", texturePath, err)
 		}
+		p.encoded = &encoded
 	}
 	info, largestError, err := proof.check(plist, p.encoded)
 	if err != nil {
@@ -138,9 +143,9 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	if upload.Refusal != "" {
 		j.note("%s will not load: %s", texturePath, upload.Refusal)
 	}
-	outputs := []File{{texturePath, p.encoded.file}}
-	if p.encoded.twin != nil {
-		outputs = append(outputs, File{texturePath + twinSuffix, p.encoded.twin})
+	outputs := []File{{texturePath, p.encoded.File}}
+	if p.encoded.Twin != nil {
+		outputs = append(outputs, File{texturePath + texture.TwinSuffix, p.encoded.Twin})
 	}
 	return Page{
 		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Frames: len(sheet.Frames),

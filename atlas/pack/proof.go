@@ -24,7 +24,7 @@ type proof struct {
 // check has two steps, so that a lossy format cannot hide a misplaced frame.
 // The plist must cut each sprite exactly from the painted page. The texture
 // must then be that page, or have its distance from it measured.
-func (p proof) check(plist []byte, file *encoded) (info texture.Info, largestError int, err error) {
+func (p proof) check(plist []byte, file *texture.Encoded) (info texture.Info, largestError int, err error) {
 	var (
 		sheet   *plistfmt.Sheet
 		decoded *texture.Image
@@ -67,8 +67,8 @@ func (p proof) checkPlist(plist []byte) (*plistfmt.Sheet, error) {
 	})
 }
 
-func (p proof) checkTexture(file *encoded) (*texture.Image, error) {
-	decoded, err := file.decode(p.target.Key)
+func (p proof) checkTexture(file *texture.Encoded) (*texture.Image, error) {
+	decoded, err := file.Decode(p.target.Key)
 	switch {
 	case err != nil:
 		return nil, err

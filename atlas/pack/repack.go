@@ -181,7 +181,7 @@ func (j *job) keepLayout(sprites []sprite, why string) ([]page, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.encoded = &encoded{file: file}
+		p.encoded = &texture.Encoded{File: file}
 	}
 	j.note("the old layout is kept, since %s lays it out anew all the same", why)
 	return []page{p}, nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -34,49 +33,16 @@ var textureFormats = map[TextureFormat]texture.Encoding{
 	ASTC: {Container: texture.ASTC},
 }
 
-// containers describes those that can be written.
-var containers = map[texture.Container]struct {
-	extension string
-	formats   []texture.PixelFormat // the default first
-	lossy     bool
-}{
-	texture.PNG:  {".png", texture.UploadFormats(), false},
-	texture.JPEG: {".jpg", []texture.PixelFormat{texture.RGB888, texture.RGB565, texture.I8}, true},
-	texture.PVR2: {".pvr", texture.UncompressedFormats(), false},
-	texture.PVR3: {".pvr", texture.UncompressedFormats(), false},
-	texture.PKM:  {".pkm", []texture.PixelFormat{texture.ETC1}, true},
-	texture.ASTC: {".astc", astcFormats(), true},
-}
-
-func astcFormats() (formats []texture.PixelFormat) {
-	for f := texture.ASTC4x4; f <= texture.ASTC12x12; f++ {
-		formats = append(formats, f)
-	}
-	return formats
-}
-
-// PixelFormats lists the pixel formats that some [TextureFormat] holds.
-func PixelFormats() []texture.PixelFormat {
-	return slices.Concat(containers[texture.PVR3].formats, containers[texture.PKM].formats, containers[texture.ASTC].formats)
-}
-
 // A target is the texture file to write, and what its plist says about it.
 type target struct {
 	texture.Encoding
 	uploadAs string // metadata.pixelFormat
 	hinted   bool   // the input's plist said premultiplied, and its texture did not
-	indexed  bool   // the input was a PNG with a palette, which is kept if the colours allow
 	dither   bool
-	effort   Effort
-}
-
-func (t target) extension() string {
-	wrapper := map[texture.Wrapper]string{texture.Gzip: ".gz", texture.CCZ: ".ccz", texture.EncryptedCCZ: ".ccz"}
-	return containers[t.Container].extension + wrapper[t.Wrapper]
 }
 
 // exact reports whether the file gives back the very samples that it was given.
-func (t target) exact() bool { return !containers[t.Container].lossy }
+func (t target) exact() bool { return !t.Container.Lossy() }
 
 // onGPU is the pixel format after the conversion that the plist asks for.
 func (t target) onGPU() texture.PixelFormat {
@@ -120,9 +86,9 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 	case t.Container != texture.PVR3:
 		t.Premultiplied = false
 	}
-	t.indexed = t.indexed && t.Container == texture.PNG && o.PixelFormat == 0
-	t.Key, t.Quality, t.Effort, t.effort, t.dither = o.Key, o.Quality, efforts[o.Effort].encoding, o.Effort, o.Dither
-	return t, t.checkTool()
+	t.Indexed = t.Indexed && t.Container == texture.PNG && o.PixelFormat == 0
+	t.Key, t.Quality, t.Effort, t.dither = o.Key, o.Quality, efforts[o.Effort].encoding, o.Dither
+	return t, t.Check()
 }
 
 // common is a target that holds the pixels of two.
@@ -143,13 +109,13 @@ func (t target) common(other target, o Options, n *notes) target {
 		t.Format, t.uploadAs = texture.RGBA8888, uploadAs
 	}
 	t.Premultiplied, t.hinted = t.Premultiplied && other.Premultiplied, t.hinted && other.hinted
-	t.indexed = t.indexed && other.indexed
+	t.Indexed = t.Indexed && other.Indexed
 	return t
 }
 
 func (t *target) setContainer(o Options) error {
 	name := o.TextureFormat
-	if _, writable := containers[t.Container]; name == "" {
+	if writable := t.Container.Formats() != nil; name == "" {
 		switch {
 		case o.PixelFormat == texture.ETC1:
 			name = ETC1
@@ -189,17 +155,12 @@ func (t *target) moveTo(kind texture.Encoding) {
 }
 
 func (t *target) setFormat(o Options) error {
-	formats := containers[t.Container].formats
+	formats := t.Container.Formats()
 	switch held := slices.Contains(formats, cmp.Or(o.PixelFormat, t.Format)); {
 	case o.PixelFormat == 0 && !held:
 		t.Format, t.uploadAs = formats[0], ""
 	case !held:
-		var names []string
-		for _, format := range formats {
-			names = append(names, format.String())
-		}
-		return fmt.Errorf("a %s file cannot hold %s pixels, only %s; change --pixel-format or --texture-format",
-			t.Container, o.PixelFormat, plain.List(names, "or"))
+		return texture.Encoding{Container: t.Container, Format: o.PixelFormat}.Check()
 	case o.PixelFormat != 0:
 		t.Format, t.uploadAs = o.PixelFormat, plistName(o.PixelFormat)
 	}

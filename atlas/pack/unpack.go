@@ -40,7 +40,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 		if err != nil {
 			return err
 		}
-		png, err := s.export(&n)
+		png, err := s.export(ctx, &n)
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 }
 
 // export untrims a sprite, and returns it as a PNG that has been read back with its record.
-func (s *sprite) export(n *notes) ([]byte, error) {
+func (s *sprite) export(ctx context.Context, n *notes) ([]byte, error) {
 	s.convertAlpha(false, n)
 	s.verbatim = false // a PNG's hidden colour is no reason to outgrow the source size
 	want := s.Drawing
@@ -73,11 +73,11 @@ func (s *sprite) export(n *notes) ([]byte, error) {
 	if size := s.Frame.SourceSize.Pixels(); size != s.Pixels.Rect.Size() && !want.Pixels.Rect.Empty() {
 		n.add("the picture does not fit its source size, so its PNG is larger, and the manifest has the true size", s.Frame.Name)
 	}
-	png, err := encodeBytes(s.Pixels, texture.Encoding{})
+	png, err := texture.Encoding{}.Encode(ctx, s.Pixels)
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := texture.DecodeBytes(png, texture.Key{})
+	decoded, err := png.Decode(texture.Key{})
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (s *sprite) export(n *notes) ([]byte, error) {
 	if r.apply(&got); atlas.Compare(want, got.Drawing) != (atlas.Difference{}) {
 		return nil, errorIn(s, "differs from its source when it is read back, so nothing is written")
 	}
-	return png, nil
+	return png.File, nil
 }
 
 // updatedManifest keeps the records of images that an earlier run left in dir.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
 )
 
 // Writer puts results on the disk. It refuses to replace an input, the texture
@@ -121,7 +122,7 @@ func (w *Writer) plan(r *Result) (changed []File, leftOver []string, err error) 
 // leftovers lists the files that an earlier run may have written besides out and its texture.
 func leftovers(r *Result, earlier []storedPage) (paths []string) {
 	for _, page := range r.Pages {
-		paths = append(paths, page.Texture+twinSuffix) // the engine would still load an old one
+		paths = append(paths, page.Texture+texture.TwinSuffix) // the engine would still load an old one
 	}
 	for _, page := range earlier {
 		if page.plist == r.out {
@@ -129,7 +130,7 @@ func leftovers(r *Result, earlier []storedPage) (paths []string) {
 		}
 		paths = append(paths, page.plist)
 		if name, ok := strings.CutPrefix(page.texture, files.TrimExt(page.plist)+"."); ok && !strings.ContainsAny(name, `/\`) {
-			paths = append(paths, page.texture, page.texture+twinSuffix)
+			paths = append(paths, page.texture, page.texture+texture.TwinSuffix)
 		}
 	}
 	return paths

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/texture"
 
 	"github.com/spf13/cobra"
@@ -139,8 +138,8 @@ type pixelFormat texture.PixelFormat
 
 func (f *pixelFormat) Set(text string) error {
 	format, err := texture.ParsePixelFormat(text)
-	if err != nil || !slices.Contains(pack.PixelFormats(), format) {
-		return errors.New("choose " + alternatives(pack.PixelFormats()))
+	if err != nil || !slices.Contains(texture.WritableFormats(), format) {
+		return errors.New("choose " + alternatives(texture.WritableFormats()))
 	}
 	*f = pixelFormat(format)
 	return nil

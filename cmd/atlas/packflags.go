@@ -8,6 +8,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
 )
 
 // packFlags are the flags that pack and repack share.
@@ -46,7 +47,7 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
 	var names []string
-	for _, format := range pack.PixelFormats() {
+	for _, format := range texture.WritableFormats() {
 		names = append(names, format.String())
 	}
 	must(cmd.RegisterFlagCompletionFunc("pixel-format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
