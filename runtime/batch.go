@@ -87,7 +87,7 @@ func differences(a, b *Node) (end Break) {
 	if a.blend != b.blend {
 		end |= BreakBlend
 	}
-	if a.blur != (Blur{}) || b.blur != (Blur{}) {
+	if a.blur != (Blur{}) || b.blur != (Blur{}) || a.material != b.material {
 		end |= BreakShader
 	}
 	return end

@@ -30,6 +30,7 @@ type Node struct {
 	isScene     bool
 
 	style
+	shape
 	sprite
 	placement
 	animation *animation

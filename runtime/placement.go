@@ -40,7 +40,7 @@ func (n *Node) refresh() {
 	if visited && placed {
 		n.world = above.world.times(n.local())
 	}
-	if visited && n.texture != nil && (!placed || n.inView()) {
+	if visited && n.texture != nil && (!placed || n.custom || n.inView()) {
 		showing = n.texture
 	}
 	n.show(showing)
@@ -63,6 +63,9 @@ func (n *Node) show(t *Texture) {
 
 // local is Node::getNodeToParentTransform.
 func (n *Node) local() affine {
+	if m := &n.transform; n.transformed {
+		return affine{a: m[0], b: m[1], c: m[2], d: m[3], tx: n.position[0], ty: n.position[1]}
+	}
 	sin, cos := 0.0, 1.0
 	if n.rotation != 0 {
 		sin, cos = math.Sincos(float64(n.rotation) * (-math.Pi / 180))
@@ -78,7 +81,7 @@ func (n *Node) local() affine {
 // inView is Renderer::checkVisibility, which tests the untrimmed box.
 func (n *Node) inView() bool {
 	view := n.director.config.View
-	halfW, halfH := n.size[0]/2, n.size[1]/2
+	halfW, halfH := n.stretchedBy(n.size[0]/2, n.size[1]/2)
 	x, y := n.world.apply(halfW, halfH)
 	if n.blur.IsClean() {
 		halo := float32(blur.Reach(n.blur.Radius))

@@ -11,6 +11,7 @@ type Stats struct {
 	Vertices  int // really indices: six for a quad
 	Sprites   int // visible ones, the culled among them
 	Culled    int
+	Custom    int // visible nodes that draw in a way of their own, which the other counts leave out
 }
 
 // renderer keeps its slices from frame to frame, so a steady frame allocates nothing.
@@ -54,7 +55,9 @@ func (r *renderer) visit(n *Node) {
 	for ; child != nil && child.z < 0; child = child.next {
 		r.visit(child)
 	}
-	if n.texture != nil {
+	if n.custom {
+		r.stats.Custom++
+	} else if n.texture != nil {
 		r.enqueue(n)
 	}
 	for ; child != nil; child = child.next {

@@ -75,7 +75,7 @@ func (n *Node) showTexture(t *Texture) {
 // setPicture takes the new references before it gives up the old ones.
 func (n *Node) setPicture(t *Texture, f *spriteFrame, whole bool) {
 	old := n.sprite
-	n.texture, n.frame, n.whole = t, f, whole
+	n.texture, n.frame, n.whole, n.cropped = t, f, whole, false
 	n.countOn(+1)
 	if f != nil {
 		f.retain()
@@ -100,7 +100,7 @@ func (s *sprite) countOn(delta int) {
 }
 
 func (n *Node) mesh() *plistfmt.Polygon {
-	if n.whole {
+	if n.whole || n.cropped {
 		return nil
 	}
 	return n.frame.def.Polygon
@@ -145,7 +145,9 @@ func (n *Node) appendTriangles(vertices []Vertex, indices []uint16) ([]Vertex, [
 // top left, bottom left, top right, bottom right.
 func (n *Node) fillQuad(quad *[4]Vertex) {
 	rect, rotated, offset := plistfmt.Rect{W: n.size[0], H: n.size[1]}, false, plistfmt.Point{}
-	if !n.whole {
+	if n.cropped {
+		rect.X, rect.Y = n.rect[0], n.rect[1]
+	} else if !n.whole {
 		def := n.frame.def
 		rect, rotated, offset = def.Rect, def.Rotated, def.Offset
 	}
@@ -174,7 +176,7 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 	}
 	tint := n.tint()
 	place := func(v *Vertex, x, y, across, down float32) {
-		v.X, v.Y = n.world.apply(x, y)
+		v.X, v.Y = n.world.apply(n.stretchedBy(x, y))
 		v.U, v.V, v.Color = across, down, tint
 		if rotated {
 			v.U, v.V = down, across

@@ -41,6 +41,7 @@ type args struct {
 	Cleanup *bool    `json:"cleanup"`
 	runtime.Asset
 	runtime.Props
+	runtime.Shape
 
 	node, parent nodeKey // the reader fills these in
 }

@@ -29,13 +29,14 @@ var (
 	budget    = need{"bytes", `"bytes", a whole number; 0 is no budget`, func(a *args) bool { return a.Bytes != nil && isWhole(*a.Bytes, 1<<53) }}
 
 	loadOptions = optional("texture pixelFormat width height")
-	properties  = optional(propertyKeys())
+	properties  = optional(keysOf[runtime.Props]() + shape.keys)
+	shape       = optional(keysOf[runtime.Shape]())
 )
 
 func optional(keys string) need { return need{keys: keys, given: func(*args) bool { return true }} }
 
-func propertyKeys() (keys string) {
-	for field := range reflect.TypeFor[runtime.Props]().Fields() {
+func keysOf[T any]() (keys string) {
+	for field := range reflect.TypeFor[T]().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		keys += " " + key
 	}
@@ -44,5 +45,7 @@ func propertyKeys() (keys string) {
 
 func (o *op) reads(key string) bool {
 	return key == "frame" || key == "op" ||
-		slices.ContainsFunc(o.needs, func(n need) bool { return slices.Contains(strings.Fields(n.keys), key) })
+		slices.ContainsFunc(o.needs, func(n need) bool { return n.has(key) })
 }
+
+func (n need) has(key string) bool { return slices.Contains(strings.Fields(n.keys), key) }

@@ -37,7 +37,7 @@ var ops = map[string]*op{
 	"retain":         nodeOp(func(n *runtime.Node, _ *args) error { n.Retain(); return nil }),
 	"release":        nodeOp(func(n *runtime.Node, _ *args) error { n.Release(); return nil }),
 	"destroy":        nodeOp(func(n *runtime.Node, _ *args) error { n.Discard(); return nil }),
-	"set":            nodeOp(func(n *runtime.Node, a *args) error { return n.Set(a.Props) }, properties),
+	"set":            nodeOp(set, properties),
 	"set_visible":    nodeOp(func(n *runtime.Node, a *args) error { return n.Set(runtime.Props{Visible: a.Visible}) }, visible),
 	"set_sprite":     nodeOp(func(n *runtime.Node, a *args) error { return n.SetFrame(a.Sprite) }, sprite),
 	"set_texture":    nodeOp(setTexture, optional("texture")),
@@ -105,6 +105,11 @@ func create(n *runtime.Node, a *args) (err error) {
 	if isFault(err) {
 		return err
 	}
+	return set(n, a)
+}
+
+func set(n *runtime.Node, a *args) error {
+	n.Reshape(a.Shape)
 	return n.Set(a.Props)
 }
 
@@ -112,7 +117,7 @@ func createTexture(n *runtime.Node, a *args) error {
 	if err := n.SetBlank(a.Width, a.Height, a.PixelFormat); err != nil {
 		return err
 	}
-	return n.Set(a.Props)
+	return set(n, a)
 }
 
 func (p *Player) addChild(n *runtime.Node, a *args) error {
@@ -122,7 +127,7 @@ func (p *Player) addChild(n *runtime.Node, a *args) error {
 			return nil
 		}
 	}
-	if err := n.Set(a.Props); err != nil {
+	if err := set(n, a); err != nil {
 		return err
 	}
 	return parent.AddChild(n)

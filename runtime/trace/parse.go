@@ -13,18 +13,22 @@ import (
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/runtime"
 )
 
 const exampleLine = `{"frame": 0, "op": "load_plist", "plist": "hero.plist"}`
 
 // parse fills the event from a line, checking all that needs no other line.
-func (ev *Event) parse(line []byte) (err error) {
+func (ev *Event) parse(line []byte, recorded bool) (err error) {
 	*ev = Event{}
 	a := &ev.args
 	if a.decode(line) != nil {
-		if err := a.decode(essentials(line)); err != nil {
+		if err := a.decode(essentials(line, recorded)); err != nil {
 			return err
 		}
+	}
+	if !recorded { // in any other trace these keys are the user's own
+		a.Shape = runtime.Shape{}
 	}
 	if ev.op, err = findOp(a.Op); err != nil {
 		return err
@@ -53,7 +57,7 @@ func (a *args) decode(line []byte) error {
 
 // essentials rewrites a line for a second try: without the keys that its op
 // does not read, which may hold anything, and with 100 for a script's 100.0.
-func essentials(line []byte) []byte {
+func essentials(line []byte, recorded bool) []byte {
 	var values map[string]json.RawMessage
 	if line[0] != '{' || json.Unmarshal(line, &values) != nil {
 		return line
@@ -62,7 +66,7 @@ func essentials(line []byte) []byte {
 	_ = json.Unmarshal(values["op"], &name) // the second try reports a bad one
 	op := cmp.Or(ops[name], &op{})
 	for key, value := range values {
-		if values[key] = withoutZeroFraction(value); !op.reads(key) {
+		if values[key] = withoutZeroFraction(value); !op.reads(key) || !recorded && shape.has(key) {
 			delete(values, key)
 		}
 	}

@@ -48,6 +48,8 @@ type Reader struct {
 	endLine  int
 	created  map[nodeKey]struct{} // tells a misspelt node from a destroyed one
 	seed     maphash.Seed
+
+	numbered, placed bool // some node has a name as recorders give them; some node has a position
 }
 
 // NewReader starts reading a trace, plain or gzipped. The path is for messages.
@@ -107,7 +109,7 @@ func (r *Reader) readHeader(line []byte) error {
 func (r *Reader) Read(ev *Event) error {
 	line, err := r.nextLine()
 	if err == nil {
-		err = ev.parse(line)
+		err = ev.parse(line, r.Header.Recorder != "")
 	}
 	if err == nil {
 		ev.Line = r.line
@@ -140,6 +142,7 @@ func (r *Reader) follow(ev *Event) (err error) {
 		r.endLine = r.line
 	}
 	r.frame = ev.Frame
+	r.noteLayout(ev)
 	switch a := &ev.args; {
 	case ev.op.onNew != nil:
 		a.node = r.key(a.Node)
