@@ -38,7 +38,7 @@ func ReadAnimations(path string) (*AnimationList, error) {
 }
 
 // ParseAnimations reads an animation plist as CCAnimationCache.cpp does, using
-// path only in errors. An error is a [*SyntaxError] or a [*KindError].
+// path only in errors. For those, see [ErrSyntax] and [OtherKind].
 func ParseAnimations(path string, data []byte) (*AnimationList, error) {
 	plist, _, err := parseTree(path, data)
 	if err != nil {
@@ -46,7 +46,7 @@ func ParseAnimations(path string, data []byte) (*AnimationList, error) {
 	}
 	animations, properties := plist.nodes.get("animations"), plist.nodes.get("properties")
 	if !animations.is(typeDict) {
-		return nil, &KindError{Path: path, Kind: kindOf(plist.nodes), Want: KindAnimations}
+		return nil, WrongKind(path, kindOf(plist.nodes), KindAnimations)
 	}
 	var d decoder
 	list := &AnimationList{Sheets: d.strings(properties.get("spritesheets"))}

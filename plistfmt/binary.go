@@ -1,20 +1,28 @@
 package plistfmt
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"math"
 	"strconv"
+	"time"
 	"unicode/utf16"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
-const binaryMagic = "bplist00"
+const (
+	binaryMagic = "bplist00"
+	appleEpoch  = 978307200 // the start of 2001, in Unix time
+)
 
 // The high half of an object's first byte, from Apple's CFBinaryPList.c.
 const (
 	markerInteger = 0x1
 	markerReal    = 0x2
+	markerDate    = 0x3
+	markerData    = 0x4
 	markerASCII   = 0x5
 	markerUTF16   = 0x6
 	markerArray   = 0xA
@@ -34,7 +42,7 @@ type binaryReader struct {
 	expanded            int // bytes met so far, those of shared objects each time
 }
 
-func readBinary(data string) (*tree, *SyntaxError) {
+func readBinary(data string) (*tree, *diag.Diagnostic) {
 	const trailerSize = 32
 	end := len(data) - trailerSize
 	if end < len(binaryMagic) {
@@ -63,8 +71,8 @@ func readBinary(data string) (*tree, *SyntaxError) {
 	return &r.tree, nil
 }
 
-func damaged(how string) *SyntaxError {
-	return &SyntaxError{Cause: "the binary plist " + how, Fix: fixExport}
+func damaged(how string) *diag.Diagnostic {
+	return malformed(0, "the binary plist "+how, fixExport)
 }
 
 func bigEndian(bytes string) (n uint64) {
@@ -75,7 +83,7 @@ func bigEndian(bytes string) (n uint64) {
 }
 
 // object returns an object's first byte, and its contents.
-func (r *binaryReader) object(ref uint64) (marker byte, body string, err *SyntaxError) {
+func (r *binaryReader) object(ref uint64) (marker byte, body string, err *diag.Diagnostic) {
 	if ref >= uint64(len(r.offsets)/r.offsetSize) {
 		return 0, "", damaged("refers to an object that it does not hold")
 	}
@@ -87,9 +95,9 @@ func (r *binaryReader) object(ref uint64) (marker byte, body string, err *Syntax
 	count := uint64(marker & 0xF)
 	var unit int
 	switch marker >> 4 {
-	case markerInteger, markerReal:
+	case markerInteger, markerReal, markerDate:
 		count, unit = 1<<count, 1
-	case markerASCII:
+	case markerData, markerASCII:
 		unit = 1
 	case markerUTF16:
 		unit = 2
@@ -114,7 +122,7 @@ func (r *binaryReader) object(ref uint64) (marker byte, body string, err *Syntax
 }
 
 // count returns how many objects lie at and below ref, keys included.
-func (r *binaryReader) count(ref uint64, depth int) (int, *SyntaxError) {
+func (r *binaryReader) count(ref uint64, depth int) (int, *diag.Diagnostic) {
 	if depth > limit.PlistDepth {
 		return 0, tooDeep(0)
 	}
@@ -141,7 +149,7 @@ func (r *binaryReader) count(ref uint64, depth int) (int, *SyntaxError) {
 	return total, nil
 }
 
-func (r *binaryReader) read(ref uint64, key string) *SyntaxError {
+func (r *binaryReader) read(ref uint64, key string) *diag.Diagnostic {
 	marker, body, err := r.object(ref)
 	if err != nil {
 		return err
@@ -150,14 +158,14 @@ func (r *binaryReader) read(ref uint64, key string) *SyntaxError {
 		return r.readMembers(marker>>4 == markerDict, body, key)
 	}
 	n, known := binaryScalar(marker, body)
-	if !known { // data and dates mean nothing to the engine
+	if !known { // a null, a UID or a set, which XML cannot hold
 		return nil
 	}
 	n.key = key
 	return r.add(n)
 }
 
-func (r *binaryReader) readMembers(isDict bool, refs, key string) *SyntaxError {
+func (r *binaryReader) readMembers(isDict bool, refs, key string) *diag.Diagnostic {
 	container, keys := node{typ: typeArray, key: key}, ""
 	if isDict {
 		container.typ, keys, refs = typeDict, refs[:len(refs)/2], refs[len(refs)/2:]
@@ -194,6 +202,11 @@ func binaryScalar(marker byte, body string) (n node, known bool) {
 			number = float64(math.Float32frombits(uint32(bigEndian(body))))
 		}
 		return node{typ: typeReal, text: strconv.FormatFloat(number, 'g', -1, 64)}, true
+	case kind == markerDate:
+		seconds := int64(math.Float64frombits(bigEndian(body)))
+		return node{typ: typeDate, text: time.Unix(appleEpoch+seconds, 0).UTC().Format(time.RFC3339)}, true
+	case kind == markerData:
+		return node{typ: typeData, text: base64.StdEncoding.EncodeToString([]byte(body))}, true
 	case kind == markerASCII:
 		return node{typ: typeString, text: body}, true
 	case kind == markerUTF16:

@@ -1,25 +1,12 @@
 package plistfmt
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 )
-
-// ConvertError is a frame that a format cannot hold.
-type ConvertError struct {
-	Format  int
-	Feature string // such as "rotation"
-	Frame   string // the first frame that has it
-	Line    int
-	Frames  int // how many have it
-}
-
-func (e *ConvertError) Error() string {
-	return fmt.Sprintf("format %d cannot hold the %s of frame %q%s", e.Format, e.Feature, e.Frame, plain.AndMore(max(e.Frames-1, 0)))
-}
 
 // features is what some formats cannot hold.
 var features = []struct {
@@ -38,21 +25,21 @@ var features = []struct {
 
 // Convert returns a sheet in another format that gives a game the same frames.
 // Below format 3, each alias becomes a frame of its own. What the format cannot
-// hold is refused with a [*ConvertError].
+// hold is refused with [ErrCannotHold].
 func (s *Sheet) Convert(format int) (*Sheet, error) {
 	if format < 0 || format > MaxFormat {
-		return nil, fmt.Errorf("there is no plist format %d; choose 0, 1, 2 or 3", format)
+		return nil, diag.Errorf("", 0, "there is no plist format %d", format).WithFix("choose 0, 1, 2 or 3")
 	}
 	for _, feature := range features {
-		refusal := ConvertError{Format: format, Feature: feature.name}
-		for i := range slices.Backward(s.Frames) {
-			if frame := &s.Frames[i]; format < feature.since && feature.in(frame) {
-				refusal.Frame, refusal.Line = frame.Name, frame.Line
-				refusal.Frames++
+		var having []*Frame
+		for i := range s.Frames {
+			if format < feature.since && feature.in(&s.Frames[i]) {
+				having = append(having, &s.Frames[i])
 			}
 		}
-		if refusal.Frames > 0 {
-			return nil, &refusal
+		if len(having) > 0 {
+			return nil, diag.Errorf("", having[0].Line, "format %d cannot hold the %s of frame %q%s",
+				format, feature.name, having[0].Name, plain.AndMore(len(having)-1)).Because(ErrCannotHold)
 		}
 	}
 	converted := *s
@@ -61,6 +48,13 @@ func (s *Sheet) Convert(format int) (*Sheet, error) {
 		converted.Frames = slices.Clone(s.Frames)
 	} else {
 		converted.Frames = s.aliasesAsFrames()
+	}
+	for i := range converted.Frames { // a key that the old format ignored must not start to count
+		f := &converted.Frames[i]
+		f.Other = f.Other.without(func(key string) bool {
+			k, known := frameKeyIndex[key]
+			return known && frameKeys[k].in(format)
+		})
 	}
 	return &converted, nil
 }

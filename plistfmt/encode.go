@@ -2,13 +2,19 @@ package plistfmt
 
 import (
 	"bytes"
-	"errors"
+	"encoding/base64"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"howett.net/plist"
+
+	"github.com/atlas/atlas/diag"
 )
 
 // Encode returns the sheet as a plist in its Format: binary if its Encoding is
@@ -32,14 +38,42 @@ func (s *Sheet) Encode() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
+// EncodeChecked is Encode, but reads the plist back, and fails unless each name
+// gives a game the same frame as before. It also returns the sheet that it read.
+func (s *Sheet) EncodeChecked() ([]byte, *Sheet, error) {
+	data, err := s.Encode()
+	if err != nil {
+		return nil, nil, err
+	}
+	written, err := Parse("", data)
+	if err != nil {
+		return nil, nil, err
+	}
+	return data, written, sameFrames(s, written)
+}
+
+func sameFrames(before, after *Sheet) error {
+	asDrawn := func(f Frame) Frame {
+		f.Name, f.Line, f.Aliases, f.Other = "", 0, nil, OtherKeys{}
+		return f
+	}
+	was, is := before.Names(), after.Names()
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		if i, ok := is[name]; !ok || !reflect.DeepEqual(asDrawn(before.Frames[was[name]]), asDrawn(after.Frames[i])) {
+			return diag.Errorf("", 0, "frame %q would not read back the same from format %d", name, after.Format).WithFix("choose another format")
+		}
+	}
+	return nil
+}
+
 func (s *Sheet) checkNames() error {
 	seen := make(map[string]bool, len(s.Frames))
 	for _, frame := range s.Frames {
 		switch {
 		case frame.Name == "":
-			return errors.New("a frame has no name, which the engine cannot read; give it one")
+			return diag.Errorf("", frame.Line, "a frame has no name, which the engine cannot read").WithFix("give it one")
 		case seen[frame.Name]:
-			return fmt.Errorf("two frames are named %q; rename one", frame.Name)
+			return diag.Errorf("", frame.Line, "two frames are named %q", frame.Name).WithFix("rename one")
 		}
 		seen[frame.Name] = true
 	}
@@ -56,10 +90,12 @@ func (s *Sheet) tree() value {
 				dict = dict.with(key.name, key.write(&s.Frames[i]))
 			}
 		}
-		frames = frames.with(s.Frames[i].Name, dict)
+		frames = frames.with(s.Frames[i].Name, s.Frames[i].Other.appendTo(dict))
 	}
 	root := value{{typ: typeDict}}.with("frames", frames).with("metadata", s.metadataTree())
-	return withAll(root, s.otherKeys)
+	root = s.Other.appendTo(root)
+	restateSize(root, s.Metadata.Size)
+	return root
 }
 
 func (s *Sheet) metadataTree() value {
@@ -81,14 +117,16 @@ func (s *Sheet) metadataTree() value {
 			dict = dict.with(entry.key, entry.value)
 		}
 	}
-	return withAll(dict, s.otherMetadata)
+	return m.Other.appendTo(dict)
 }
 
-func withAll(dict value, members []value) value {
-	for _, member := range members {
-		dict = dict.with(member.key(), member)
+// restateSize keeps true the copy of the texture's size that Zwoptex writes beside the frames.
+func restateSize(root value, size Size) {
+	for key, side := range map[string]float32{"width": size.W, "height": size.H} {
+		if stated := root.get("texture").get(key); stated.isScalar() && side > 0 {
+			stated[0].text = formatNumber(side)
+		}
 	}
-	return dict
 }
 
 const xmlHeader = `<?xml version="1.0" encoding="UTF-8"?>
@@ -109,7 +147,7 @@ func writeXML(out *bytes.Buffer, v value, depth int) {
 		out.WriteString(indent + "<" + tag + "/>\n")
 	default:
 		out.WriteString(indent + "<" + tag + ">\n")
-		for member := range v.members() {
+		for member := range v.allMembers() {
 			if v.is(typeDict) {
 				out.WriteString(indent + "\t<key>" + escape(member.key()) + "</key>\n")
 			}
@@ -132,7 +170,7 @@ func encodeBinary(root value) ([]byte, error) {
 	for _, n := range root {
 		for _, text := range [...]string{n.key, n.text} {
 			if !utf8.ValidString(text) {
-				return nil, fmt.Errorf("%q is not UTF-8, so a binary plist cannot hold it; write XML, or rename it", text)
+				return nil, diag.Errorf("", 0, "%q is not UTF-8, so a binary plist cannot hold it", text).WithFix("write XML, or rename it")
 			}
 		}
 	}
@@ -144,21 +182,28 @@ func native(v value) any {
 	switch v[0].typ {
 	case typeDict:
 		dict := map[string]any{}
-		for member := range v.members() {
+		for member := range v.allMembers() {
 			dict[member.key()] = native(member)
 		}
 		return dict
 	case typeArray:
 		list := []any{}
-		for member := range v.members() {
+		for member := range v.allMembers() {
 			list = append(list, native(member))
 		}
 		return list
 	case typeBool:
 		return v.text() == "true"
 	case typeInteger:
-		number, _ := strconv.ParseInt(strings.TrimSpace(v.text()), 10, 64)
+		text := strings.TrimSpace(v.text())
+		number, _ := strconv.ParseInt(text[:integerLength(text)], 10, 64)
 		return number
+	case typeData:
+		data, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(v.text()), ""))
+		return data
+	case typeDate:
+		date, _ := time.Parse(time.RFC3339, strings.TrimSpace(v.text()))
+		return date
 	case typeReal:
 		number, _ := strconv.ParseFloat(strings.TrimSpace(v.text()), 64)
 		return number

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -98,7 +99,7 @@ func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {
 	} {
 		for format := range MaxFormat + 1 {
 			_, err := (&Sheet{Format: 3, Frames: []Frame{c.frame}}).Convert(format)
-			if _, refused := errors.AsType[*ConvertError](err); refused != (format < c.lowest) {
+			if refused := errors.Is(err, ErrCannotHold); refused != (format < c.lowest) {
 				t.Errorf("%+v in format %d: %v", c.frame, format, err)
 			}
 		}
@@ -166,5 +167,75 @@ func BenchmarkParse(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestReadingBackNoticesAChange(t *testing.T) {
+	sheet := func(x float32) *Sheet {
+		return &Sheet{Frames: []Frame{{Name: "a", Offset: Point{X: x}}}}
+	}
+	if sameFrames(sheet(1), sheet(1.5)) == nil || sameFrames(sheet(1), &Sheet{}) == nil {
+		t.Error("a changed or lost frame passed")
+	}
+}
+
+const withOwnKeys = `<plist><dict><key>frames</key><dict><key>a</key><dict>
+<key>frame</key><string>{{0,0},{4,4}}</string><key>offset</key><string>{0,0}</string><key>sourceSize</key><string>{4,4}</string>
+<key>anchor</key><string>{0,1}</string><key>boxes</key><array><integer>3</integer><data>AAEC</data></array></dict></dict>
+<key>metadata</key><dict><key>format</key><integer>1</integer><key>made</key><date>2020-02-03T04:05:06Z</date></dict>
+<key>texture</key><dict><key>width</key><integer>64</integer></dict></dict></plist>`
+
+// The expected values are what another library reads from the input.
+func TestKeysThatTheEngineIgnoresAreKept(t *testing.T) {
+	type own struct {
+		Frames map[string]struct {
+			Anchor string `plist:"anchor"`
+			Boxes  []any  `plist:"boxes"`
+		} `plist:"frames"`
+		Metadata struct {
+			Made time.Time `plist:"made"`
+		} `plist:"metadata"`
+		Texture struct {
+			Width int `plist:"width"`
+		} `plist:"texture"`
+	}
+	read := func(data []byte) (keys own) {
+		sharedtest.Value(plist.Unmarshal(data, &keys))
+		return keys
+	}
+	data, want := []byte(withOwnKeys), read([]byte(withOwnKeys))
+	want.Texture.Width = 32
+	for i, encoding := range []Encoding{XML, Binary, XML} {
+		sheet := sharedtest.Value(Parse("a.plist", data))
+		sheet.Format, sheet.Encoding, sheet.Metadata.Size = i, encoding, Size{32, 32}
+		data = sharedtest.Value(sheet.Encode())
+		if diff := cmp.Diff(want, read(data)); diff != "" || len(want.Frames["a"].Boxes) != 2 {
+			t.Errorf("format %d: %s", i, diff)
+		}
+	}
+	sheet := sharedtest.Value(Parse("a.plist", data))
+	sheet.Format = 3
+	if _, written, err := sheet.EncodeChecked(); err != nil || written.Frames[0].Anchor != nil {
+		t.Errorf("an anchor that the game ignored now counts, or %v", err)
+	}
+}
+
+func TestEmptyPolygonListsAreAQuad(t *testing.T) {
+	sheet := sharedtest.Value(Parse("a.plist", []byte(`<dict><key>frames</key><dict><key>a</key><dict><key>vertices</key><string/>
+<key>verticesUV</key><string/><key>triangles</key><string/></dict></dict><key>metadata</key><dict><key>format</key><integer>3</integer></dict></dict>`)))
+	if sheet.Frames[0].Polygon != nil {
+		t.Errorf("got %v", sheet.Frames[0].Polygon)
+	}
+}
+
+func TestNumbersThatAppleRefuses(t *testing.T) {
+	for number, refused := range map[string]bool{
+		"<integer>2.0</integer>": true, "<integer/>": true, "<real>1,5</real>": true,
+		"<integer>-2</integer>": false, "<integer>0x1F</integer>": false, "<real>2</real>": false, "<real>1e999</real>": false,
+	} {
+		sheet := sharedtest.Value(Parse("a.plist", []byte("<dict><key>frames</key><dict/><key>n</key>"+number+"</dict>")))
+		if slices.ContainsFunc(sheet.Oddities, func(odd Oddity) bool { return odd.Kind == BadNumber }) != refused {
+			t.Errorf("%s gives %v", number, sheet.Oddities)
+		}
 	}
 }

@@ -2,48 +2,44 @@ package plistfmt
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"regexp"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 )
 
-// SyntaxError is a file that is not a well-formed plist, or is past a limit.
-type SyntaxError struct {
-	Path  string
-	Line  int // 0 if the fault has no line
-	Cause string
-	Fix   string
-}
+// The causes of this package's diagnostics, for [errors.Is].
+var (
+	// ErrSyntax is a file that is not a well-formed plist, or is past a limit.
+	ErrSyntax = errors.New("malformed plist")
+	// ErrFormat is an atlas whose format is outside 0 to 3. The engine crashes on it.
+	ErrFormat = errors.New("unknown plist format")
+	// ErrCannotHold is a frame with a feature that the format asked for lacks.
+	ErrCannotHold = errors.New("the plist format lacks a feature")
+)
 
-func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("%s: %s; %s", plain.Place(e.Path, e.Line), e.Cause, e.Fix)
-}
-
-// FormatError is an atlas whose format is outside 0 to 3. The engine crashes on it.
-type FormatError struct {
-	Path   string
-	Line   int
-	Format int
-}
-
-func (e *FormatError) Error() string {
-	return fmt.Sprintf("%s: format %d is not one that the engine knows, and would crash it; export as format 0, 1, 2 or 3",
-		plain.Place(e.Path, e.Line), e.Format)
-}
-
-// KindError is a sound plist of another kind than the one asked for.
-type KindError struct {
-	Path       string
-	Kind, Want Kind
-}
-
-func (e *KindError) Error() string {
+// WrongKind is the error for a sound plist of another kind than the one asked for.
+func WrongKind(path string, kind, want Kind) diag.Diagnostic {
 	key := "frames"
-	if e.Want == KindAnimations {
+	if want == KindAnimations {
 		key = "animations"
 	}
-	return fmt.Sprintf("%s: is %s, not %s; name a plist that has a dictionary of %s", e.Path, e.Kind, e.Want, key)
+	return diag.Errorf(path, 0, "is %s, not %s", kind, want).WithFix("name a plist that has a dictionary of %s", key).Because(kindError{kind})
+}
+
+// OtherKind reports whether an error is that of [WrongKind], and what the plist is instead.
+func OtherKind(err error) (Kind, bool) {
+	other, ok := errors.AsType[kindError](err)
+	return other.kind, ok
+}
+
+type kindError struct{ kind Kind }
+
+func (e kindError) Error() string { return e.kind.String() }
+
+func malformed(line int, cause, fix string) *diag.Diagnostic {
+	return &diag.Diagnostic{Severity: diag.Error, Line: line, Message: cause, Fix: fix, Err: ErrSyntax}
 }
 
 const (
@@ -54,13 +50,13 @@ const (
 var conflictMarker = regexp.MustCompile(`(?m)^<<<<<<<( |\r?$)`)
 
 // diagnose replaces a parser's complaint by the accident behind it, if it is a common one.
-func diagnose(err *SyntaxError, text []byte) {
+func diagnose(err *diag.Diagnostic, text []byte) {
 	if err.Fix == fixLimit {
 		return
 	}
 	start := bytes.TrimSpace(text)
 	starts := func(prefix string) bool { return bytes.HasPrefix(start, []byte(prefix)) }
-	explain := func(cause, fix string) { err.Line, err.Cause, err.Fix = 0, cause, fix }
+	explain := func(cause, fix string) { err.Line, err.Message, err.Fix = 0, cause, fix }
 	switch {
 	case len(start) == 0:
 		explain("the file is empty", fixExport)

@@ -11,12 +11,16 @@ import (
 type frameKey struct {
 	name        string
 	first, last int                           // the formats that have it
+	layoutFree  bool                          // a new layout does not change it
 	needed      func(*Frame) bool             // whether it is odd for it to be absent; nil is always
 	read        func(*decoder, value, *Frame) // nil if the engine never reads it
 	write       func(*Frame) value            // returns nil to leave it out
 }
 
 func (k *frameKey) in(format int) bool { return k.first <= format && format <= k.last }
+
+// keptIn reports whether a format that lacks the key keeps it among a frame's other keys.
+func (k *frameKey) keptIn(format int) bool { return k.layoutFree && !k.in(format) }
 
 // frameKeys is every key that is read or written, in that order. It follows
 // addSpriteFramesWithDictionary in CCSpriteFrameCache.cpp.
@@ -47,7 +51,7 @@ var frameKeys = [...]frameKey{
 	sourceSizeKey("sourceSize", 1, 2),
 
 	{
-		name: "aliases", first: 3, last: 3,
+		name: "aliases", first: 3, last: 3, layoutFree: true,
 		read: func(d *decoder, v value, f *Frame) { f.Aliases = d.strings(v) },
 		write: func(f *Frame) value {
 			list := value{{typ: typeArray}}
@@ -58,7 +62,7 @@ var frameKeys = [...]frameKey{
 		},
 	},
 	{
-		name: "anchor", first: 3, last: 3, needed: never,
+		name: "anchor", first: 3, last: 3, layoutFree: true, needed: never,
 		read: func(d *decoder, v value, f *Frame) { f.Anchor = new(d.point(v)) },
 		write: func(f *Frame) value {
 			if f.Anchor == nil {
@@ -88,8 +92,12 @@ var frameKeys = [...]frameKey{
 	},
 	rotatedKey("textureRotated", 3),
 	{
-		name: "vertices", first: 3, last: 3, needed: never, // this key alone makes a polygon
-		read:  func(d *decoder, v value, f *Frame) { f.Polygon = &Polygon{Vertices: d.points(v)} },
+		name: "vertices", first: 3, last: 3, needed: never, // this key alone makes a polygon, unless it is empty
+		read: func(d *decoder, v value, f *Frame) {
+			if vertices := d.points(v); len(vertices) > 0 {
+				f.Polygon = &Polygon{Vertices: vertices}
+			}
+		},
 		write: writePolygon(func(p *Polygon) string { return formatPoints(p.Vertices) }),
 	},
 	{

@@ -14,7 +14,7 @@ type Oddity struct {
 	Frame string // the frame's name, if it is inside one
 	Key   string
 	Text  string // the value as written, or its type if it has no text
-	// ReadAs is what the engine makes of a value of kind Misread.
+	// ReadAs is what the engine makes of a value of kind Misread, or the tag of a BadNumber.
 	ReadAs string
 	// FirstLine is where a duplicate first stands.
 	FirstLine int
@@ -48,6 +48,9 @@ const (
 	StrayText
 	// TrailingText is anything after the root element. Every parser of the engine stops before it.
 	TrailingText
+	// BadNumber is an <integer> or a <real> that holds something else, such as
+	// <integer>2.0</integer>. Apple's parser rejects it.
+	BadNumber
 )
 
 // LostSizes maps the name of each frame that a mistake leaves without pixels onto
@@ -71,6 +74,22 @@ func (s *Sheet) LostSizes() map[string]int {
 		}
 	}
 	return lost
+}
+
+// Mislabelled reports whether every frame is empty only because it has the keys of another format.
+func (s *Sheet) Mislabelled() bool {
+	return slices.ContainsFunc(s.Oddities, func(odd Oddity) bool { return odd.Kind == ForeignKey }) &&
+		!slices.ContainsFunc(s.Frames, func(f Frame) bool { return f.Size() != Size{} })
+}
+
+// KeyLeftOut returns the first key of another format that writing the sheet in that format drops.
+func (s *Sheet) KeyLeftOut(format int) (Oddity, bool) {
+	for _, odd := range s.Oddities {
+		if odd.Kind == ForeignKey && !frameKeys[frameKeyIndex[odd.Key]].keptIn(format) {
+			return odd, true
+		}
+	}
+	return Oddity{}, false
 }
 
 func appendOddity(oddities []Oddity, odd Oddity) []Oddity {

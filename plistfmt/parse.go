@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
@@ -22,7 +23,7 @@ func ReadFile(path string) (*Sheet, error) {
 }
 
 // Parse reads an atlas plist, using path only in errors. An error is a
-// [*SyntaxError], a [*KindError] or a [*FormatError].
+// [diag.Diagnostic]: see [ErrSyntax], [ErrFormat] and [OtherKind].
 func Parse(path string, data []byte) (*Sheet, error) {
 	plist, encoding, err := parseTree(path, data)
 	if err != nil {
@@ -30,14 +31,15 @@ func Parse(path string, data []byte) (*Sheet, error) {
 	}
 	root := plist.nodes
 	if kind := kindOf(root); kind != KindAtlas {
-		return nil, &KindError{Path: path, Kind: kind, Want: KindAtlas}
+		return nil, WrongKind(path, kind, KindAtlas)
 	}
 	sheet := &Sheet{Encoding: encoding}
 	d := decoder{oddities: plist.oddities}
-	sheet.otherKeys = d.others(root, "frames", "metadata")
+	sheet.Other = d.others(root, "frames", "metadata")
 	d.readMetadata(d.container(root.get("metadata"), typeDict), sheet)
 	if sheet.Format < 0 || sheet.Format > MaxFormat {
-		return nil, &FormatError{Path: path, Line: sheet.Metadata.FormatLine, Format: sheet.Format}
+		return nil, diag.Errorf(path, sheet.Metadata.FormatLine, "format %d is not one that the engine knows, and would crash it", sheet.Format).
+			WithFix("export as format 0, 1, 2 or 3").Because(ErrFormat)
 	}
 	frames := root.get("frames")
 	if !frames.is(typeDict) {
@@ -45,8 +47,7 @@ func Parse(path string, data []byte) (*Sheet, error) {
 		frames = nil
 	}
 	if err := d.readFrames(frames, sheet); err != nil {
-		err.Path = path
-		return nil, err
+		return nil, diag.At(path, 0, *err)
 	}
 	slices.SortStableFunc(d.oddities, func(a, b Oddity) int { return cmp.Compare(a.Line, b.Line) })
 	sheet.Oddities = d.oddities
@@ -57,7 +58,7 @@ func parseTree(path string, data []byte) (*tree, Encoding, error) {
 	var (
 		plist    *tree
 		encoding Encoding
-		err      *SyntaxError
+		err      *diag.Diagnostic
 	)
 	switch {
 	case len(data) > limit.PlistBytes:
@@ -75,34 +76,24 @@ func parseTree(path string, data []byte) (*tree, Encoding, error) {
 		}
 	}
 	if err != nil {
-		err.Path = path
-		return nil, 0, err
+		return nil, 0, diag.At(path, 0, *err)
 	}
 	return plist, encoding, nil
 }
 
 // others copies the members of dict whose keys are not known, and records known keys that stand twice.
-func (d *decoder) others(dict value, known ...string) (others []value) {
+func (d *decoder) others(dict value, known ...string) (others OtherKeys) {
 	seen := make([]value, len(known))
-	for member := range dict.members() {
+	for member := range dict.allMembers() {
 		i := slices.Index(known, member.key())
 		if i < 0 {
-			others = append(others, detach(member))
+			others.add(member)
 			continue
 		}
 		d.checkDuplicate(seen[i], member)
 		seen[i] = member
 	}
 	return others
-}
-
-// detach copies v out of its file's text.
-func detach(v value) value {
-	v = slices.Clone(v)
-	for i := range v {
-		v[i].key, v[i].text = strings.Clone(v[i].key), strings.Clone(v[i].text)
-	}
-	return v
 }
 
 func (d *decoder) checkDuplicate(earlier, later value) {
@@ -135,10 +126,10 @@ func (d *decoder) readMetadata(dict value, sheet *Sheet) {
 		PixelFormatLine:     cmp.Or(pixelFormat.line(), dict.line()),
 		SizeLine:            cmp.Or(size.line(), dict.line()),
 	}
-	sheet.otherMetadata = d.others(dict, known...)
+	sheet.Metadata.Other = d.others(dict, known...)
 }
 
-func (d *decoder) readFrames(frames value, sheet *Sheet) *SyntaxError {
+func (d *decoder) readFrames(frames value, sheet *Sheet) *diag.Diagnostic {
 	count := 0
 	for member := range frames.members() {
 		if count++; count > limit.Frames {
@@ -169,8 +160,12 @@ func (d *decoder) readFrames(frames value, sheet *Sheet) *SyntaxError {
 
 func (d *decoder) readFrame(dict value, format int, frame *Frame) {
 	var found [len(frameKeys)]value
-	for member := range dict.members() {
-		if i, ok := frameKeyIndex[member.key()]; ok {
+	for member := range dict.allMembers() {
+		i, known := frameKeyIndex[member.key()]
+		if !known || frameKeys[i].keptIn(format) {
+			frame.Other.add(member)
+		}
+		if known && member.reachesEngine() {
 			d.checkDuplicate(found[i], member)
 			found[i] = member
 		}

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-var ignoreLines = cmpopts.IgnoreFields(Frame{}, "Line")
+var ignoreLines = cmpopts.IgnoreFields(Frame{}, "Line", "Other")
 
 // sheetText is a plist with its frames from line 2 on.
 func sheetText(format int, frames string) string {
@@ -194,7 +194,7 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 		}
 		for length := range len(data) - len("\n") {
 			_, err := Parse("a.plist", data[:length])
-			if _, ok := errors.AsType[*SyntaxError](err); !ok {
+			if !errors.Is(err, ErrSyntax) {
 				t.Fatalf("%v cut to %d of %d bytes: %v", sheet.Encoding, length, len(data), err)
 			}
 		}

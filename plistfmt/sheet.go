@@ -21,10 +21,8 @@ type Sheet struct {
 	Encoding Encoding
 	Frames   []Frame // in file order, with distinct names
 	Metadata Metadata
-	Oddities []Oddity // in line order
-
-	// Keys that the engine ignores are kept, so that rewriting a file loses nothing.
-	otherKeys, otherMetadata []value
+	Oddities []Oddity  // in line order
+	Other    OtherKeys // beside frames and metadata
 }
 
 // Encoding is how a plist is stored.
@@ -49,6 +47,7 @@ type Metadata struct {
 	RealTextureFileName string
 	PremultiplyAlpha    bool
 	FirstPage           string // on a further page that atlas packed, the first page's plist
+	Other               OtherKeys
 
 	// Where the keys stand. A key that is absent has the dictionary's line.
 	FormatLine, TextureLine, PixelFormatLine, SizeLine int
@@ -72,6 +71,8 @@ type Frame struct {
 	Aliases []string
 	Anchor  *Point // from 0 to 1, y up
 	Polygon *Polygon
+
+	Other OtherKeys
 }
 
 // Polygon is a mesh that is drawn in place of a frame's quad. Like the engine,

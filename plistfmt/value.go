@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -16,12 +17,14 @@ const (
 	typeInteger
 	typeReal
 	typeBool
+	typeData // in base 64
+	typeDate // as in RFC 3339
 	typeArray
 	typeDict
 )
 
 func (t valueType) String() string {
-	return [...]string{"string", "integer", "real", "boolean", "array", "dict"}[t]
+	return [...]string{"string", "integer", "real", "boolean", "data", "date", "array", "dict"}[t]
 }
 
 type node struct {
@@ -57,8 +60,21 @@ func (v value) text() string {
 	return v[0].text
 }
 
-// members yields the values in an array or a dictionary.
+// reachesEngine is false for the types that the engine's readers skip.
+func (v value) reachesEngine() bool { return v[0].typ != typeData && v[0].typ != typeDate }
+
+// members yields the values that the engine finds in an array or a dictionary.
 func (v value) members() iter.Seq[value] {
+	return func(yield func(value) bool) {
+		for member := range v.allMembers() {
+			if member.reachesEngine() && !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+func (v value) allMembers() iter.Seq[value] {
 	return func(yield func(value) bool) {
 		for i := 1; i < len(v); {
 			end := i + 1 + int(v[i].span)
@@ -105,7 +121,7 @@ type tree struct {
 	oddities []Oddity
 }
 
-func (t *tree) add(n node) *SyntaxError {
+func (t *tree) add(n node) *diag.Diagnostic {
 	if len(t.nodes) == limit.PlistValues {
 		return tooManyValues(int(n.line))
 	}
@@ -129,14 +145,14 @@ func (t *tree) inDict() bool {
 	return len(t.open) > 0 && t.nodes[t.open[len(t.open)-1]].typ == typeDict
 }
 
-func tooMuch(line int, cause string) *SyntaxError {
-	return &SyntaxError{Line: line, Cause: cause, Fix: fixLimit}
+func tooMuch(line int, cause string) *diag.Diagnostic {
+	return malformed(line, cause, fixLimit)
 }
 
-func tooDeep(line int) *SyntaxError {
+func tooDeep(line int) *diag.Diagnostic {
 	return tooMuch(line, fmt.Sprintf("the plist nests more than %d levels deep", limit.PlistDepth))
 }
 
-func tooManyValues(line int) *SyntaxError {
+func tooManyValues(line int) *diag.Diagnostic {
 	return tooMuch(line, fmt.Sprintf("the plist holds more than %d values", limit.PlistValues))
 }

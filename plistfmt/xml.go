@@ -1,12 +1,14 @@
 package plistfmt
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 )
 
@@ -33,7 +35,7 @@ type element struct {
 	line int
 }
 
-func readXML(text string) (*tree, *SyntaxError) {
+func readXML(text string) (*tree, *diag.Diagnostic) {
 	r := xmlReader{rest: text, line: 1}
 	// A value and its key take three or four tags. A file that may pass the limit
 	// gets all its room at once, since growing would double the memory of refusing it.
@@ -52,7 +54,7 @@ func readXML(text string) (*tree, *SyntaxError) {
 		return nil, r.cutOff()
 	}
 	if len(r.nodes) == 0 {
-		return nil, &SyntaxError{Cause: "the file holds no plist <dict>", Fix: "name the atlas's .plist file"}
+		return nil, malformed(0, "the file holds no plist <dict>", "name the atlas's .plist file")
 	}
 	if r.skipSpace(); r.rest != "" && !strings.HasPrefix(r.rest, "<!--") {
 		r.note(TrailingText, r.rest)
@@ -62,7 +64,7 @@ func readXML(text string) (*tree, *SyntaxError) {
 }
 
 // next reads the text up to the next markup, and then the markup.
-func (r *xmlReader) next() *SyntaxError {
+func (r *xmlReader) next() *diag.Diagnostic {
 	text, line := r.rest, r.line
 	if r.skipSpace(); r.rest == "" {
 		return nil
@@ -111,7 +113,7 @@ func (r *xmlReader) advance(n int) {
 	r.rest = r.rest[n:]
 }
 
-func (r *xmlReader) tag() *SyntaxError {
+func (r *xmlReader) tag() *diag.Diagnostic {
 	start := 1
 	closing := r.rest[1] == '/'
 	if closing {
@@ -123,7 +125,7 @@ func (r *xmlReader) tag() *SyntaxError {
 	}
 	tag := element{r.rest[start:end], r.line}
 	if tag.name == "" && end < len(r.rest) {
-		return &SyntaxError{Line: r.line, Cause: "a < starts no tag", Fix: "write it as &lt;"}
+		return malformed(r.line, "a < starts no tag", "write it as &lt;")
 	}
 	r.rest = r.rest[end:]
 	empty, ok := r.skipAttributes()
@@ -131,7 +133,7 @@ func (r *xmlReader) tag() *SyntaxError {
 	case !ok && r.rest == "":
 		return r.cutOff()
 	case !ok:
-		return &SyntaxError{Line: tag.line, Cause: fmt.Sprintf("the tag <%s has no >", shorten(tag.name)), Fix: "close the tag"}
+		return malformed(tag.line, fmt.Sprintf("the tag <%s has no >", shorten(tag.name)), "close the tag")
 	case closing:
 		return r.onEnd(tag)
 	}
@@ -168,7 +170,7 @@ func (r *xmlReader) skipAttributes() (empty, ok bool) {
 	return false, false
 }
 
-func (r *xmlReader) onStart(tag element) *SyntaxError {
+func (r *xmlReader) onStart(tag element) *diag.Diagnostic {
 	if len(r.elements) > limit.PlistDepth+2 { // <plist> and a scalar are not levels
 		return tooDeep(tag.line)
 	}
@@ -182,17 +184,14 @@ func (r *xmlReader) onStart(tag element) *SyntaxError {
 	return nil
 }
 
-func (r *xmlReader) onEnd(tag element) *SyntaxError {
+func (r *xmlReader) onEnd(tag element) *diag.Diagnostic {
 	if len(r.elements) == 0 {
-		return &SyntaxError{Line: tag.line, Cause: fmt.Sprintf("</%s> closes nothing", shorten(tag.name)), Fix: fixExport}
+		return malformed(tag.line, fmt.Sprintf("</%s> closes nothing", shorten(tag.name)), fixExport)
 	}
 	open := r.elements[len(r.elements)-1]
 	if open.name != tag.name {
-		return &SyntaxError{
-			Line:  tag.line,
-			Cause: fmt.Sprintf("</%s> does not match the <%s> of line %d", shorten(tag.name), shorten(open.name), open.line),
-			Fix:   "mend the tags, or " + fixExport,
-		}
+		return malformed(tag.line, fmt.Sprintf("</%s> does not match the <%s> of line %d", shorten(tag.name), shorten(open.name), open.line),
+			"mend the tags, or "+fixExport)
 	}
 	r.elements = r.elements[:len(r.elements)-1]
 	r.finished = len(r.elements) == 0
@@ -204,11 +203,37 @@ func (r *xmlReader) onEnd(tag element) *SyntaxError {
 	case "string":
 		return r.addValue(typeString, r.takeText(), open)
 	case "integer":
-		return r.addValue(typeInteger, r.takeText(), open)
+		return r.addNumber(typeInteger, appleInteger, open)
 	case "real":
-		return r.addValue(typeReal, r.takeText(), open)
+		return r.addNumber(typeReal, appleReal, open)
+	case "data":
+		return r.addValue(typeData, r.takeText(), open)
+	case "date":
+		return r.addValue(typeDate, r.takeText(), open)
 	}
 	return nil
+}
+
+func (r *xmlReader) addNumber(typ valueType, valid func(string) bool, tag element) *diag.Diagnostic {
+	text := r.takeText()
+	if !valid(strings.TrimSpace(text)) {
+		r.oddities = appendOddity(r.oddities, Oddity{Kind: BadNumber, Line: tag.line, Key: shorten(r.key), Text: shorten(text), ReadAs: typ.String()})
+	}
+	return r.addValue(typ, text, tag)
+}
+
+// appleInteger and appleReal say what parseIntegerTag and parseRealTag take, in Apple's CFPropertyList.c.
+func appleInteger(text string) bool {
+	digits := strings.TrimLeft(text, "+-")
+	if hex, ok := strings.CutPrefix(strings.ToLower(digits), "0x"); ok {
+		return hex != "" && strings.Trim(hex, "0123456789abcdef") == ""
+	}
+	return digits != "" && countDigits(digits) == len(digits)
+}
+
+func appleReal(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return !errors.Is(err, strconv.ErrSyntax)
 }
 
 func (r *xmlReader) onText(text string) {
@@ -219,7 +244,7 @@ func (r *xmlReader) onText(text string) {
 	switch in.name {
 	case "key": // where a comment divides a key, only the last piece is kept
 		r.key, r.keyLine, r.keyFresh = text, in.line, true
-	case "string", "integer", "real":
+	case "string", "integer", "real", "data", "date":
 		r.earlier.WriteString(r.text)
 		r.text = text
 	case "", "plist", "dict", "array":
@@ -234,7 +259,7 @@ func (r *xmlReader) takeText() string {
 	return text
 }
 
-func (r *xmlReader) addValue(typ valueType, text string, tag element) *SyntaxError {
+func (r *xmlReader) addValue(typ valueType, text string, tag element) *diag.Diagnostic {
 	n := node{typ: typ, text: text, line: int32(tag.line)}
 	if r.inDict() {
 		n.key = r.key
@@ -256,13 +281,13 @@ func (r *xmlReader) note(kind OddityKind, text string) {
 	}
 }
 
-func (r *xmlReader) cutOff() *SyntaxError {
+func (r *xmlReader) cutOff() *diag.Diagnostic {
 	cause := "the file is cut off in the middle of a tag or comment"
 	if len(r.elements) > 0 {
 		open := r.elements[len(r.elements)-1]
 		cause = fmt.Sprintf("the file is cut off inside the <%s> of line %d", shorten(open.name), open.line)
 	}
-	return &SyntaxError{Line: r.line, Cause: cause, Fix: fixExport}
+	return malformed(r.line, cause, fixExport)
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

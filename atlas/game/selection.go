@@ -83,7 +83,7 @@ func EachAtlas[R any](s *Selection, plists []File, work func(*atlas.Atlas) R) (r
 		return outcome{result: work(opened)}
 	})
 	for i, o := range outcomes {
-		_, otherKind := errors.AsType[*plistfmt.KindError](o.err)
+		_, otherKind := plistfmt.OtherKind(o.err)
 		switch {
 		case o.err == nil:
 			results = append(results, o.result)

@@ -127,7 +127,7 @@ func (c Checker) checkSelection(selected *game.Selection) Result {
 		case d.kind == plistfmt.KindAnimations && hasAtlas:
 			result.Animations, result.Checked = result.Animations+1, append(result.Checked, d.Path)
 		case selected.Files[i].Named:
-			result.Problems = append(result.Problems, &plistfmt.KindError{Path: d.Path, Kind: d.kind, Want: plistfmt.KindAtlas})
+			result.Problems = append(result.Problems, plistfmt.WrongKind(d.Path, d.kind, plistfmt.KindAtlas))
 		default:
 			result.OtherPlists++
 		}
@@ -148,8 +148,8 @@ func (c *Checker) checkPlist(path string) *digest {
 		return d
 	}
 	sheet, err := plistfmt.Parse(path, data)
-	if other, ok := errors.AsType[*plistfmt.KindError](err); ok {
-		if d.kind = other.Kind; d.kind == plistfmt.KindAnimations {
+	if other, ok := plistfmt.OtherKind(err); ok {
+		if d.kind = other; d.kind == plistfmt.KindAnimations {
 			d.animations, d.err = plistfmt.ParseAnimations(path, data)
 		}
 		return d

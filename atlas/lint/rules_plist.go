@@ -26,8 +26,9 @@ pointer and a wrong --ccz-key are named as such. With --no-pixels, damage past a
 
 Restore the file from version control, or export the atlas again.`,
 	check: func(p *pass) {
-		if syntax, ok := errors.AsType[*plistfmt.SyntaxError](p.plistErr); ok {
-			p.report(at{line: syntax.Line}, syntax.Fix, "%s, so the engine loads nothing from it", syntax.Cause)
+		if errors.Is(p.plistErr, plistfmt.ErrSyntax) {
+			syntax := diag.From(p.plistErr)
+			p.report(at{line: syntax.Line}, syntax.Fix, "%s, so the engine loads nothing from it", syntax.Message)
 		}
 		for odd := range p.oddities(plistfmt.StrayText) {
 			if isConflictMarker(odd.Text) {
@@ -57,8 +58,9 @@ see also key-ignored.
 
 Set metadata.format to match the keys, or export the atlas again.`,
 	check: func(p *pass) {
-		if bad, ok := errors.AsType[*plistfmt.FormatError](p.plistErr); ok {
-			p.report(at{line: bad.Line}, "export the atlas as format 2 or 3", "format %d is not 0, 1, 2 or 3, so the engine crashes", bad.Format)
+		if errors.Is(p.plistErr, plistfmt.ErrFormat) {
+			bad := diag.From(p.plistErr)
+			p.report(at{line: bad.Line}, bad.Fix, "%s", bad.Message)
 		}
 		var mislabelled []plistfmt.Oddity
 		for _, odd := range p.sheet.Oddities {

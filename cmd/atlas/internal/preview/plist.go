@@ -1,7 +1,6 @@
 package preview
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"maps"
@@ -59,8 +58,8 @@ func openPlist(o Options, config runtime.Config) (subject, error) {
 }
 
 func isAnimations(err error) bool {
-	other, ok := errors.AsType[*plistfmt.KindError](err)
-	return ok && other.Kind == plistfmt.KindAnimations
+	other, ok := plistfmt.OtherKind(err)
+	return ok && other == plistfmt.KindAnimations
 }
 
 func (l *library) load(o Options, paths ...string) error {

@@ -1,15 +1,15 @@
-package conversion
+package convert
 
 import (
 	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -33,17 +33,17 @@ func convertTree(t *testing.T, root string) {
 	out := t.TempDir()
 	for i, file := range found {
 		a, err := loader.Open(file.Path)
-		if err != nil || !slices.ContainsFunc(a.Sheet.Frames, hasSize) {
+		if err != nil || a.Sheet.Mislabelled() {
 			continue // a plist of another kind, or one that the engine cannot read
 		}
 		for format := range plistfmt.MaxFormat + 1 {
 			path := filepath.Join(out, fmt.Sprintf("%d-%d.plist", i, format))
-			result := Target{Format: format, Binary: (i+format)%2 == 0}.Write(a, path)
-			if _, refused := errors.AsType[*plistfmt.ConvertError](result.Err); refused && format < a.Sheet.Format {
+			result := Options{Format: &format, Binary: (i+format)%2 == 0, Output: path}.convert(&loader, a, files.VersionOf(a.Path))
+			if errors.Is(result.err, plistfmt.ErrCannotHold) && format < a.Sheet.Format {
 				continue
 			}
-			if result.Err != nil {
-				t.Errorf("to format %d: %v", format, result.Err)
+			if result.err != nil {
+				t.Errorf("to format %d: %v", format, result.err)
 				continue
 			}
 			frames := len(a.Sheet.Names())
@@ -65,12 +65,3 @@ func convertTree(t *testing.T, root string) {
 func TestDemoConverts(t *testing.T) { convertTree(t, sharedtest.Root(t, "testdata", "demo")) }
 
 func TestRealAtlasesConvert(t *testing.T) { convertTree(t, sharedtest.Path(t, "corpus")) }
-
-func TestReadingBackNoticesAChange(t *testing.T) {
-	sheet := func(x float32) *plistfmt.Sheet {
-		return &plistfmt.Sheet{Frames: []plistfmt.Frame{{Name: "a", Offset: plistfmt.Point{X: x}}}}
-	}
-	if sameFrames(sheet(1), sheet(1.5)) == nil || sameFrames(sheet(1), &plistfmt.Sheet{}) == nil {
-		t.Error("a changed or lost frame passed")
-	}
-}
