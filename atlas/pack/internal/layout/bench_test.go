@@ -96,7 +96,7 @@ func BenchmarkRealAtlases(b *testing.B) {
 }
 
 // randomAnimations returns n items in groups of up to twenty, each of frames of about one size.
-func randomAnimations(d dice, n, longest int) (items []Item) {
+func randomAnimations(d random, n, longest int) (items []Item) {
 	between := func(least, most int) int { return least + int(d.below(int64(most-least+1))) }
 	for len(items) < n {
 		group, w, h := strconv.Itoa(len(items)), between(longest/8, longest), between(longest/8, longest)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A bundle is pieces, in order of rank, that are dealt to one page together.
+// A bundle is pieces, in order of rank, that go on one page together.
 type bundle struct {
 	pieces []piece
 	area   int64
@@ -13,35 +13,35 @@ type bundle struct {
 
 func newBundle(pieces []piece) bundle { return bundle{pieces, totalArea(pieces)} }
 
-// keepGroups deals again, onto no more pages, with as many groups whole as it
+// keepGroups distributes the pieces again, onto no more pages, with as many groups whole as it
 // can. While that takes a page more, it gives up more of the smallest groups,
 // whose pieces then fill the gaps between the others.
-func (d *dealer) keepGroups(pieces []piece, mixed []hand) []hand {
+func (pg *paginator) keepGroups(pieces []piece, mixed []filledPage) []filledPage {
 	split := countSplits(mixed)
 	if split == 0 {
 		return mixed
 	}
 	groups := findGroups(pieces)
-	d.zeal = min(d.zeal, lanes)
+	pg.breadth = min(pg.breadth, parallelTrials)
 	if len(pieces) <= fewPieces {
-		d.zeal = 8 * lanes
+		pg.breadth = 8 * parallelTrials
 	}
 	for kept := len(groups); kept > len(groups)/32; kept -= max(min(len(groups)-kept, kept/2), len(groups)/32, 1) {
-		bundles, loose := d.bundle(pieces, groups[:kept])
-		if hands := d.deal(bundles, loose, len(mixed)); hands != nil && countSplits(hands) < split {
-			return hands
+		bundles, loose := pg.bundle(pieces, groups[:kept])
+		if filled := pg.distribute(bundles, loose, len(mixed)); filled != nil && countSplits(filled) < split {
+			return filled
 		}
 	}
 	return mixed
 }
 
-// fewPieces are cheap to deal with care, and need it, since each is a large part of a page.
+// fewPieces get a broader search: it is cheap, and they need it, since each is a large part of a page.
 const fewPieces = 400
 
 // countSplits counts, for each group, the pages that it is on after the first.
-func countSplits(hands []hand) (splits int) {
+func countSplits(filled []filledPage) (splits int) {
 	lastPage := map[string]int{}
-	for page, h := range hands {
+	for page, h := range filled {
 		for _, p := range h.pieces {
 			if last, seen := lastPage[p.group]; seen && last != page && p.group != "" {
 				splits++
@@ -71,12 +71,12 @@ func largestFirst(a, b bundle) int {
 	return cmp.Or(cmp.Compare(b.area, a.area), byRank(a.pieces[0], b.pieces[0]))
 }
 
-// bundle divides the pieces for a deal that keeps some groups whole. A bulky
+// bundle divides the pieces so that some groups stay whole. A bulky
 // piece is a bundle of one, since it would find no gap as a loose piece.
-func (d *dealer) bundle(pieces []piece, groups []bundle) (bundles []bundle, loose []piece) {
+func (pg *paginator) bundle(pieces []piece, groups []bundle) (bundles []bundle, loose []piece) {
 	bundles = slices.Clone(groups)
 	for _, p := range without(slices.Clone(pieces), unbundle(groups)) {
-		if d.bulky(p) {
+		if pg.bulky(p) {
 			bundles = append(bundles, newBundle([]piece{p}))
 		} else {
 			loose = append(loose, p)
@@ -86,7 +86,7 @@ func (d *dealer) bundle(pieces []piece, groups []bundle) (bundles []bundle, loos
 	return bundles, loose
 }
 
-func (d *dealer) bulky(p piece) bool { return p.area() > d.room.area()/10 }
+func (pg *paginator) bulky(p piece) bool { return p.area() > pg.room.area()/10 }
 
 func unbundle(bundles []bundle) (pieces []piece) {
 	for _, b := range bundles {
@@ -99,27 +99,27 @@ func unbundle(bundles []bundle) (pieces []piece) {
 // fillWithBundles fills one page, and returns the bundles that are left. It
 // picks bundles by their area, and after each failure a little less of it. The
 // first is always picked, and is split only if it overflows a page by itself.
-func (d *dealer) fillWithBundles(bundles []bundle, loose []piece) (hand, []bundle) {
-	capacity, bulkiest := d.room.area(), d.room.area()
-	for retreat := max(capacity/256, 1); ; retreat *= 2 {
+func (pg *paginator) fillWithBundles(bundles []bundle, loose []piece) (filledPage, []bundle) {
+	capacity, bulkiest := pg.room.area(), pg.room.area()
+	for decrease := max(capacity/256, 1); ; decrease *= 2 {
 		picked, rest := pick(bundles, capacity, bulkiest)
 		wanted := unbundle(picked)
 		for i := range wanted {
 			wanted[i].urgent = true
 		}
-		h := d.fill(slices.Concat(wanted, loose))
+		h := pg.fill(slices.Concat(wanted, loose))
 		area := totalArea(wanted)
 		switch missing := without(wanted, h.pieces); {
 		case len(missing) == 0:
 			return h, rest
 		case len(picked) == 1:
 			return h, slices.Insert(rest, 0, newBundle(missing))
-		case d.bulky(missing[0]) && missing[0].area() <= bulkiest: // a matter of shape, not of area
+		case pg.bulky(missing[0]) && missing[0].area() <= bulkiest: // a matter of shape, not of area
 			bulkiest = missing[0].area() - 1
 		default:
 			capacity = min(capacity, area)
 		}
-		capacity -= retreat
+		capacity -= decrease
 	}
 }
 

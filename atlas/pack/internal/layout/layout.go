@@ -1,11 +1,13 @@
 // Package layout places rectangles on as few and as small pages as it can find.
 //
-// A beam search fills one box of a given size (beam.go), by putting pieces into
-// the valleys of a skyline (moves.go) and scoring the result (tariff.go). Unless
-// plain rows get all the pieces onto one page (shelves.go), it first deals them
-// onto pages of the largest size (pages.go, groups.go).
-// Then, for each page, a tournament of widths looks for the smallest box that
-// still holds its pieces (shrink.go, view.go).
+// It works in two steps:
+//
+//  1. Share the pieces out among pages of the largest size (pages.go, groups.go).
+//     Often plain rows fit them all on one (rows.go).
+//  2. Try many widths for each page, and keep the smallest box (widths.go, view.go).
+//
+// Both steps fill a box by beam search (beam.go). It puts pieces into the valleys
+// of a skyline (moves.go), and scores each partial layout (weights.go).
 //
 // Effort is counted in steps and chance is seeded, so a result depends on
 // neither the machine nor its number of cores.
@@ -47,7 +49,7 @@ type Options struct {
 	Effort     Effort
 }
 
-// A Page is one texture's worth of items.
+// A Page is one texture's base of items.
 type Page struct {
 	Size   image.Point
 	Places []Place // in the order of the items

@@ -215,7 +215,7 @@ func TestPagesAndGroups(t *testing.T) {
 }
 
 func TestAnimationsStayWholeWhereThereIsRoom(t *testing.T) {
-	for seed := range dice(10) {
+	for seed := range random(10) {
 		items := randomAnimations(seed, 300, 96)
 		pages := mustPack(t, items, Options{MaxSize: image.Pt(512, 512), Effort: Fast})
 		filled := float64(itemArea(items)) / float64(len(pages)*512*512)
@@ -260,7 +260,7 @@ func TestNothingIsTurnedWithoutNeed(t *testing.T) {
 
 // A page that is cut to pieces gives a problem whose best answer is known.
 func TestPagesCutToPiecesComeTogetherAgain(t *testing.T) {
-	for seed := range dice(12) {
+	for seed := range random(12) {
 		d, items := seed, copies(1+int(seed%2), 300, 200, "")
 		whole := len(items)
 		for range 8 {
@@ -279,7 +279,7 @@ func TestPagesCutToPiecesComeTogetherAgain(t *testing.T) {
 
 // Strips of little area can be the hardest to place.
 func TestLongThinStripsPackTightly(t *testing.T) {
-	for seed := range dice(8) {
+	for seed := range random(8) {
 		d, items := seed, make([]Item, 100)
 		for i := range items {
 			items[i].Size = image.Pt(100+int(d.below(1200)), 3+int(d.below(40)))

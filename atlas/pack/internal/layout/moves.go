@@ -29,8 +29,8 @@ type move struct {
 
 // expand shows the shortlist the moves of one node.
 func (b *beam) expand(n *node) {
-	b.takeStock(n)
-	bestPrice := b.tariff.prices[n.offered.first()]
+	b.updateSums(n)
+	bestReward := b.weights.rewards[n.offered.first()]
 	at := site{node: n, sky: n.sky, waste: n.waste}
 	for {
 		if at.valley = at.sky.valley(b.box.h); at.valley < 0 {
@@ -38,17 +38,17 @@ func (b *beam) expand(n *node) {
 		}
 		b.steps += int64(10 + 2*len(at.sky))
 		if at.sky[at.valley].w >= n.narrowest {
-			doomed, roughness := b.survey(at.sky)
-			if at.waste+doomed > b.spare {
+			unreachable, roughness := b.survey(at.sky)
+			if at.waste+unreachable > b.spare {
 				return
 			}
 			b.sites = append(b.sites, at)
-			b.propose(&at, wasteCost*(at.waste+doomed)+roughness-n.earned)
+			b.propose(&at, wasteCost*(at.waste+unreachable)+roughness-n.rewarded)
 		}
 
 		filler := at.sky.filler(at.valley, b.box.h)
 		at.waste += filler.area()
-		if at.waste > b.spare || wasteCost*at.waste-n.earned-bestPrice > b.shortlist.cutoff {
+		if at.waste > b.spare || wasteCost*at.waste-n.rewarded-bestReward > b.shortlist.cutoff {
 			return
 		}
 		start := len(b.siteLedges)
@@ -57,19 +57,19 @@ func (b *beam) expand(n *node) {
 	}
 }
 
-// takeStock notes what lengths a node can still fill. Until the last few
-// pieces, the sums of the whole stock are nearly as tight a bound, and free.
-func (b *beam) takeStock(n *node) {
-	for !n.offered.meets(b.stock.widths.upTo(n.narrowest)) {
+// updateSums notes what lengths a node can still fill. Until the last few
+// pieces, the sums of all pieces are nearly as tight a bound, and free.
+func (b *beam) updateSums(n *node) {
+	for !n.offered.meets(b.index.widths.upTo(n.narrowest)) {
 		n.narrowest++
 	}
 	if b.left > lastPieces {
-		b.across, b.up = b.stock.across, b.stock.up
+		b.across, b.up = b.index.across, b.index.up
 		return
 	}
 	b.across, b.up = b.lastSums[0].reset(b.box.w), b.lastSums[1].reset(b.box.h-n.sky.floor())
 	b.lastSums = [2]sums{b.across, b.up}
-	for one, other := range b.stock.left(n.offered) {
+	for one, other := range b.index.left(n.offered) {
 		b.across.add(one.w, other.w)
 		b.up.add(one.h, other.h)
 	}
@@ -77,14 +77,14 @@ func (b *beam) takeStock(n *node) {
 }
 
 // survey returns the area above a skyline that no column of pieces can reach, and the cost of its steps.
-func (b *beam) survey(sky skyline) (doomed, roughness int64) {
+func (b *beam) survey(sky skyline) (unreachable, roughness int64) {
 	previous := sky[0].y
 	for _, l := range sky {
-		doomed += int64(b.up.slack(b.box.h-l.y)) * int64(l.w)
-		roughness += b.tariff.step(l.y - previous)
+		unreachable += int64(b.up.slack(b.box.h-l.y)) * int64(l.w)
+		roughness += b.weights.step(l.y - previous)
 		previous = l.y
 	}
-	return doomed, roughness
+	return unreachable, roughness
 }
 
 // propose scores the largest shapes that fit the newest site, and then a few
@@ -93,10 +93,10 @@ func (b *beam) survey(sky skyline) (doomed, roughness int64) {
 func (b *beam) propose(at *site, base int64) {
 	g := b.newGap(at, base)
 	rest := b.proposeLargest(&g, 0, largestTried, shape{1, 1}, g.shape)
-	if rest == len(b.stock.shapes) {
+	if rest == len(b.index.shapes) {
 		return
 	}
-	afterSnug := b.proposeLargest(&g, rest, snugTried, shape{g.w - b.tariff.snug + 1, 1}, g.shape)
+	afterSnug := b.proposeLargest(&g, rest, snugTried, shape{g.w - b.weights.snug + 1, 1}, g.shape)
 	b.proposeLargest(&g, afterSnug, exactTried, shape{g.w, 1}, g.shape)
 	for _, w := range [2]wall{g.left, g.right} {
 		if w.cost > 0 {
@@ -108,7 +108,7 @@ func (b *beam) propose(at *site, base int64) {
 // proposeLargest scores up to n shapes whose sides lie between those of least
 // and most. It starts at the shape from, and returns where it stopped.
 func (b *beam) proposeLargest(g *gap, from, n int, least, most shape) int {
-	s := b.stock
+	s := b.index
 	tooNarrow, narrow := s.widths.upTo(least.w-1), s.widths.upTo(most.w)
 	tooLow, low := s.heights.upTo(least.h-1), s.heights.upTo(most.h)
 	b.steps += int64(2 + len(narrow)/8)
@@ -120,11 +120,11 @@ func (b *beam) proposeLargest(g *gap, from, n int, least, most shape) int {
 				return i
 			}
 			b.steps++
-			sh, score := s.shapes[i], g.base-b.tariff.prices[i]
+			sh, score := s.shapes[i], g.base-b.weights.rewards[i]
 			if score+b.leastCost(g, sh) >= b.shortlist.cutoff {
 				continue
 			}
-			if cost, atRight := b.appraise(g, sh); score+cost < b.shortlist.cutoff {
+			if cost, atRight := b.cost(g, sh); score+cost < b.shortlist.cutoff {
 				b.steps += 3
 				b.shortlist.add(move{score + cost, int32(len(b.sites) - 1), int32(i), atRight})
 			}
@@ -155,36 +155,36 @@ func (b *beam) newGap(at *site, base int64) gap {
 	g := gap{shape: shape{floor.w, b.box.h - floor.y}, narrowest: at.node.narrowest, offered: at.node.offered, base: base}
 	g.left.height, g.right.height, g.slack = left-floor.y, right-floor.y, b.up.slack(g.h)
 	if at.valley > 0 {
-		g.left.cost = b.tariff.step(g.left.height)
+		g.left.cost = b.weights.step(g.left.height)
 	}
 	if at.valley+1 < len(at.sky) {
-		g.right.cost = b.tariff.step(g.right.height)
+		g.right.cost = b.weights.step(g.right.height)
 	}
 	return g
 }
 
-// lean returns how the cost of the step up to a wall changes with a shape against it.
-func (t *tariff) lean(w wall, height int32) int64 {
+// wallChange returns how the cost of the step up to a wall changes with a shape against it.
+func (ws *weights) wallChange(w wall, height int32) int64 {
 	if w.cost == 0 {
 		return 0
 	}
-	return t.step(w.height-height) - w.cost
+	return ws.step(w.height-height) - w.cost
 }
 
-// leastCost is a quick lower bound on appraise, which most shapes cannot get past.
+// leastCost is a quick lower bound on cost, which most shapes cannot get past.
 func (b *beam) leastCost(g *gap, sh shape) int64 {
 	cost := -wasteCost * int64(g.slack) * int64(sh.w)
 	if sh.w == g.w {
 		return cost - g.left.cost - g.right.cost
 	}
-	return cost + b.tariff.step(sh.h) - max(g.left.cost, g.right.cost)
+	return cost + b.weights.step(sh.h) - max(g.left.cost, g.right.cost)
 }
 
-// appraise returns what a shape adds to the score, at the better end of a gap.
-func (b *beam) appraise(g *gap, sh shape) (cost int64, atRight bool) {
-	t := &b.tariff
+// cost returns what a shape adds to the score, at the better end of a gap.
+func (b *beam) cost(g *gap, sh shape) (cost int64, atRight bool) {
+	t := &b.weights
 	cost = wasteCost * int64(b.up.slack(g.h-sh.h)-g.slack) * int64(sh.w)
-	left, right := t.lean(g.left, sh.h), t.lean(g.right, sh.h)
+	left, right := t.wallChange(g.left, sh.h), t.wallChange(g.right, sh.h)
 	rest := g.w - sh.w
 	if rest == 0 {
 		return cost + left + right, false

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// lanes is how many trials run at once. None of them learns from another,
+	// parallelTrials is how many trials run at once. None of them learns from another,
 	// so the number shapes the result, and cannot follow the number of cores.
-	lanes = 4
+	parallelTrials = 4
 	// maxBreadth is where a broader beam starts to gain less than another trial would.
 	maxBreadth = 1024
 )
@@ -30,19 +30,19 @@ func (e Effort) steps(pieces int) int64 {
 
 // A search runs trials until its steps are spent.
 type search struct {
-	ctx   context.Context
-	steps int64 // that are left
-	dice  dice
-	beams [lanes]beam
+	ctx    context.Context
+	steps  int64 // that are left
+	random random
+	beams  [parallelTrials]beam
 }
 
 func (s *search) over() bool { return s.steps <= 0 || s.ctx.Err() != nil }
 
-// run makes up to lanes trials, each with a tariff of its own.
+// run makes up to parallelTrials trials, each with weights of its own.
 func (s *search) run(trials []trial) []outcome {
 	outcomes := make([]outcome, len(trials))
-	seed := dice(s.dice.roll())
-	parallel.Each(len(trials), func(i int) { outcomes[i] = s.beams[i].run(s.ctx, trials[i], seed+dice(i)) })
+	seed := random(s.random.next())
+	parallel.Each(len(trials), func(i int) { outcomes[i] = s.beams[i].run(s.ctx, trials[i], seed+random(i)) })
 	for _, o := range outcomes {
 		s.steps -= o.steps
 	}

@@ -6,22 +6,22 @@ import (
 	"slices"
 )
 
-// shelfWidths is how many widths of page are tried with shelves, most of them narrow.
-const shelfWidths = 16
+// rowWidths is how many widths of page are tried with rows, most of them narrow.
+const rowWidths = 16
 
-// shelve sets the pieces in rows by their height, all lying or all standing,
+// inRows sets the pieces in rows by their height, all lying or all standing,
 // and returns the smallest such plan, or nil if none fits on a page. That is
 // seldom tight, but it takes far less time than one trial.
-func shelve(pieces []piece, f format) (best plan) {
+func inRows(pieces []piece, f format) (best plan) {
 	room, bestSize := f.largestRoom(), image.Point{}
 	least, most := int(totalArea(pieces)/int64(room.h)), int(room.w)
 	if least > most {
 		return nil
 	}
-	for stance := range 2 {
-		p := byStance(pieces, stance)
-		for i := 1; i <= shelfWidths; i++ {
-			extent := p.setInRows(least + (most-least)*i*i/(shelfWidths*shelfWidths))
+	for orientation := range 2 {
+		p := byOrientation(pieces, orientation)
+		for i := 1; i <= rowWidths; i++ {
+			extent := p.setInRows(least + (most-least)*i*i/(rowWidths*rowWidths))
 			if extent.X > int(room.w) || extent.Y > int(room.h) {
 				continue
 			}
@@ -33,12 +33,12 @@ func shelve(pieces []piece, f format) (best plan) {
 	return best
 }
 
-// byStance returns spots, tallest first, for each piece's wider (0) or narrower (1) shape.
-func byStance(pieces []piece, stance int) plan {
+// byOrientation returns spots, tallest first, for each piece's wider (0) or narrower (1) shape.
+func byOrientation(pieces []piece, orientation int) plan {
 	p := make(plan, len(pieces))
 	for i, piece := range pieces {
 		outline := piece.outline()
-		p[i] = spot{piece: piece, shape: cmp.Or(outline[stance], outline[0])}
+		p[i] = spot{piece: piece, shape: cmp.Or(outline[orientation], outline[0])}
 	}
 	slices.SortStableFunc(p, func(a, b spot) int { return int(b.shape.h - a.shape.h) })
 	return p
