@@ -15,6 +15,8 @@ type Drawing struct {
 	Frame         plistfmt.Frame
 	Pixels        *image.NRGBA // upright and trimmed, as [Cut] gives them
 	Premultiplied bool         // how to read the colours of Pixels
+
+	trimmed bool // the UVs of the mesh no longer say where Pixels lie
 }
 
 // Difference is how two drawings differ. The zero value means that a game
@@ -68,8 +70,17 @@ func significant(distance float32) float32 {
 }
 
 // Trimmed returns the same drawing with no invisible row or column at its
-// edges. It shares its pixels with d.
+// edges, and a polygon placed by its vertices. It shares its pixels with d.
 func (d Drawing) Trimmed() Drawing {
+	switch {
+	case d.trimmed:
+		return d
+	case d.Pixels.Rect.Size() == d.Frame.Size().Pixels():
+		d.Frame = placedByVertices(d.Frame)
+	default: // Cut went past the rectangle, to take in the mesh
+		d.Frame = AsDrawn(d.Frame)
+	}
+	d.trimmed = true
 	all := d.Pixels.Rect
 	shows := func(r image.Rectangle) bool {
 		for y := r.Min.Y; y < r.Max.Y; y++ {

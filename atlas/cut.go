@@ -1,17 +1,18 @@
 package atlas
 
 import (
-	"fmt"
 	"image"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 )
 
 // Cut returns a frame's trimmed pixels, upright, with their top left at (0, 0).
-// Past the page's edge it repeats the edge, as the engine's sampler does. Pixels
-// whose centres a polygon frame's mesh does not cover are cleared.
+// Past the page's edge it repeats the edge, as the engine's sampler does. A polygon
+// is cut [AsDrawn], and pixels whose centres its mesh does not cover are cleared.
 func Cut(page *image.NRGBA, frame plistfmt.Frame) (*image.NRGBA, error) {
+	frame = AsDrawn(frame)
 	cut, err := newPicture(frame, image.Rectangle{Max: frame.Size().Pixels()})
 	if err != nil {
 		return nil, err
@@ -24,6 +25,7 @@ func Cut(page *image.NRGBA, frame plistfmt.Frame) (*image.NRGBA, error) {
 // the untrimmed picture. If the trimmed box sticks out of that, the bounds grow
 // to hold it, and may then start below zero.
 func Sprite(page *image.NRGBA, frame plistfmt.Frame) (*image.NRGBA, error) {
+	frame = AsDrawn(frame)
 	trim := frame.Trim()
 	sprite, err := newPicture(frame, image.Rectangle{Max: frame.SourceSize.Pixels()}.Union(trim))
 	if err != nil {
@@ -35,8 +37,8 @@ func Sprite(page *image.NRGBA, frame plistfmt.Frame) (*image.NRGBA, error) {
 
 func newPicture(frame plistfmt.Frame, bounds image.Rectangle) (*image.NRGBA, error) {
 	if max(bounds.Dx(), bounds.Dy()) > limit.ImageSide {
-		return nil, fmt.Errorf("frame %q is %dx%d, past the limit of %d pixels a side; check its sizes in the plist",
-			frame.Name, bounds.Dx(), bounds.Dy(), limit.ImageSide)
+		return nil, diag.Errorf("", frame.Line, "frame %q is %dx%d, past the limit of %d pixels a side",
+			frame.Name, bounds.Dx(), bounds.Dy(), limit.ImageSide).WithFix("check its sizes in the plist")
 	}
 	return image.NewNRGBA(bounds), nil
 }
@@ -54,7 +56,7 @@ func copyUpright(dst *image.NRGBA, at image.Point, page *image.NRGBA, frame plis
 		if frame.Rotated {
 			start, step = dst.PixOffset(at.X+y-footprint.Min.Y, at.Y+footprint.Dx()-1), -dst.Stride
 		}
-		spans = coveredSpans(spans[:0], frame.Polygon, y, span{footprint.Min.X, footprint.Max.X})
+		spans = coveredSpans(spans[:0], Mesh(frame), y, span{footprint.Min.X, footprint.Max.X})
 		for _, s := range spans {
 			to := start + (s.from-footprint.Min.X)*step
 			if step == 4 && s.from >= page.Rect.Min.X && s.to <= page.Rect.Max.X {

@@ -58,7 +58,7 @@ func drawMesh(t *rapid.T, near image.Rectangle) *plistfmt.Polygon {
 	return mesh
 }
 
-func TestCuttingAgreesWithAPixelByPixelTwin(t *testing.T) {
+func TestCuttingAgreesWithReadingPixelByPixel(t *testing.T) {
 	page := (*image.NRGBA)(pixeltest.Noise(image.Rect(0, 0, pageSide, pageSide), 1))
 	sharedtest.Property(t, func(t *rapid.T) {
 		frame := drawFrame(t)
@@ -67,6 +67,7 @@ func TestCuttingAgreesWithAPixelByPixelTwin(t *testing.T) {
 		}
 		cut, _ := Cut(page, frame)
 		sprite, _ := Sprite(page, frame)
+		frame = AsDrawn(frame)
 		width, height, trim := int(frame.Rect.W), int(frame.Rect.H), frame.Trim().Min
 		for y := sprite.Rect.Min.Y; y < sprite.Rect.Max.Y; y++ {
 			for x := sprite.Rect.Min.X; x < sprite.Rect.Max.X; x++ {
@@ -85,6 +86,33 @@ func TestCuttingAgreesWithAPixelByPixelTwin(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPolygonIsPlacedByItsVertices(t *testing.T) {
+	page := (*image.NRGBA)(pixeltest.Noise(image.Rect(0, 0, pageSide, pageSide), 1))
+	mesh := &plistfmt.Polygon{
+		Vertices:  []image.Point{{9, 5}, {13, 5}, {13, 7}, {9, 7}},
+		UVs:       []image.Point{{4, 3}, {4, 7}, {2, 7}, {2, 3}},
+		Triangles: []uint16{0, 1, 2, 0, 2, 3},
+	}
+	var drawings []Drawing
+	for _, frame := range []plistfmt.Frame{
+		{Rect: plistfmt.Rect{X: 2, Y: 3, W: 4, H: 2}, Offset: plistfmt.Point{X: 3, Y: 2}},
+		{Rect: plistfmt.Rect{X: 2, Y: 3, W: 4, H: 2}, Offset: plistfmt.Point{X: 9, Y: 5}},
+		{Rect: plistfmt.Rect{X: 3, Y: 4, W: 1, H: 1}},
+		{Rect: plistfmt.Rect{W: 9, H: 8}},
+	} {
+		frame.Rotated, frame.SourceSize, frame.Polygon = true, plistfmt.Size{W: 16, H: 16}, mesh
+		sprite, _ := Sprite(page, frame)
+		if sprite.Rect != image.Rect(0, 0, 16, 16) || sprite.NRGBAAt(9, 5) != page.NRGBAAt(3, 3) || sprite.NRGBAAt(12, 6) != page.NRGBAAt(2, 6) {
+			t.Errorf("%+v gives a sprite of %v with the art elsewhere", frame, sprite.Rect)
+		}
+		cut, _ := Cut(page, frame)
+		drawings = append(drawings, Drawing{Frame: frame, Pixels: cut})
+		if d := Compare(drawings[0], drawings[len(drawings)-1]); d != (Difference{}) {
+			t.Errorf("%+v differs from the first: %+v", frame, d)
+		}
+	}
 }
 
 func TestAnAbsurdFrameIsRefused(t *testing.T) {

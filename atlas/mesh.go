@@ -1,56 +1,84 @@
 package atlas
 
 import (
-	"cmp"
 	"image"
-	"math"
-	"slices"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
 
-// span is the columns from one up to, but not including, another.
-type span struct{ from, to int }
-
-// coveredSpans appends the parts of a texture's row, within bounds, whose pixel
-// centres the mesh covers, in order and without overlap. No mesh covers all.
-func coveredSpans(spans []span, mesh *plistfmt.Polygon, y int, bounds span) []span {
-	if mesh == nil || !mesh.Valid() {
-		return append(spans, bounds)
+// Mesh returns the mesh that is drawn in place of a frame's quad. It is nil if
+// the frame has none, or one whose lists do not agree.
+func Mesh(frame plistfmt.Frame) *plistfmt.Polygon {
+	if mesh := frame.Polygon; mesh != nil && len(mesh.Vertices) > 0 && mesh.Valid() {
+		return mesh
 	}
-	for corners := range slices.Chunk(mesh.Triangles, 3) {
-		s := triangleSpan([3]image.Point{mesh.UVs[corners[0]], mesh.UVs[corners[1]], mesh.UVs[corners[2]]}, y)
-		if s = (span{max(s.from, bounds.from), min(s.to, bounds.to)}); s.from < s.to {
-			spans = append(spans, s)
-		}
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
-	merged := spans[:0]
-	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && s.from <= merged[last].to {
-			merged[last].to = max(merged[last].to, s.to)
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	return merged
+	return nil
 }
 
-// triangleSpan counts a centre on an edge as inside, so that the answer is the
-// same however the triangle is turned.
-func triangleSpan(corners [3]image.Point, y int) span {
-	left, right := math.Inf(1), math.Inf(-1)
-	for i, a := range corners {
-		if b := corners[(i+1)%3]; (a.Y <= y) != (b.Y <= y) {
-			// Where the edge crosses the row's centre line, less half a pixel. One
-			// division of whole numbers keeps a crossing exactly on a centre exact.
-			rise := int64(b.Y - a.Y)
-			x := float64(a.X) + float64(int64(b.X-a.X)*int64(2*(y-a.Y)+1)-rise)/float64(2*rise)
-			left, right = min(left, x), max(right, x)
+// Sampled is the box around the part of the texture that a frame draws.
+func Sampled(frame plistfmt.Frame) image.Rectangle {
+	if mesh := Mesh(frame); mesh != nil {
+		return raster.Bounds(mesh.UVs)
+	}
+	return frame.Footprint()
+}
+
+// AsDrawn returns a frame whose rectangle and offset tell what the engine draws. A
+// quad's already do. The engine draws a polygon from its UVs and places it by its
+// vertices alone, and some packers write something else into its other keys.
+func AsDrawn(frame plistfmt.Frame) plistfmt.Frame {
+	if box := frame.Footprint().Union(Sampled(frame)); Mesh(frame) != nil && box != frame.Footprint() {
+		frame.Rect = plistfmt.Rect{X: float32(box.Min.X), Y: float32(box.Min.Y), W: float32(box.Dx()), H: float32(box.Dy())}
+		if frame.Rotated {
+			frame.Rect.W, frame.Rect.H = frame.Rect.H, frame.Rect.W
 		}
 	}
-	if left > right {
-		return span{}
+	return placedByVertices(frame)
+}
+
+func placedByVertices(frame plistfmt.Frame) plistfmt.Frame {
+	if mesh := Mesh(frame); mesh != nil {
+		origin := raster.Bounds(mesh.Vertices).Min.Sub(Sampled(OffPage(frame)).Min)
+		frame.SetTrimOrigin(plistfmt.Point{X: float32(origin.X), Y: float32(origin.Y)})
 	}
-	return span{int(math.Ceil(left)), int(math.Floor(right)) + 1}
+	return frame
+}
+
+// OffPage returns a frame, with its mesh, as it lies on its own [Cut]: upright, at the origin.
+func OffPage(frame plistfmt.Frame) plistfmt.Frame {
+	at := frame.Footprint().Min
+	frame.Polygon = MoveUVs(frame.Polygon, func(uv image.Point) image.Point {
+		if uv = uv.Sub(at); frame.Rotated {
+			uv = image.Pt(uv.Y, frame.Size().Pixels().Y-uv.X)
+		}
+		return uv
+	})
+	frame.Rect.X, frame.Rect.Y, frame.Rotated = 0, 0, false
+	return frame
+}
+
+// OnPage is the inverse of [OffPage].
+func OnPage(frame plistfmt.Frame, at image.Point, rotated bool) plistfmt.Frame {
+	frame.Rect.X, frame.Rect.Y, frame.Rotated = float32(at.X), float32(at.Y), rotated
+	frame.Polygon = MoveUVs(frame.Polygon, func(uv image.Point) image.Point {
+		if rotated {
+			uv = image.Pt(frame.Size().Pixels().Y-uv.Y, uv.X)
+		}
+		return uv.Add(at)
+	})
+	return frame
+}
+
+// MoveUVs returns a copy of a mesh with each UV moved, or nil for nil.
+func MoveUVs(mesh *plistfmt.Polygon, move func(image.Point) image.Point) *plistfmt.Polygon {
+	if mesh == nil {
+		return nil
+	}
+	moved := *mesh
+	moved.UVs = make([]image.Point, len(mesh.UVs))
+	for i, uv := range mesh.UVs {
+		moved.UVs[i] = move(uv)
+	}
+	return &moved
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/rtree"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -25,7 +26,7 @@ type spot struct {
 	rotated            bool
 }
 
-func spotOf(f *plistfmt.Frame) spot { return spot{f.Footprint(), sampledArea(f), f.Rotated} }
+func spotOf(f *plistfmt.Frame) spot { return spot{f.Footprint(), atlas.Sampled(*f), f.Rotated} }
 
 func newLayout(frames []*plistfmt.Frame) *layout {
 	l := &layout{distinct: make([]*plistfmt.Frame, 0, len(frames))}
@@ -61,14 +62,6 @@ func (l *layout) within(area image.Rectangle) iter.Seq2[int, *plistfmt.Frame] {
 	}
 }
 
-// areaAt returns the area of a frame that holds a pixel. It is empty if none does.
-func (l *layout) areaAt(at image.Point) image.Rectangle {
-	for _, f := range l.within(image.Rect(at.X, at.Y, at.X+1, at.Y+1)) {
-		return sampledArea(f)
-	}
-	return image.Rectangle{}
-}
-
 // tangled reports whether reading each frame's pixels would cost far more than reading the page.
 func (l *layout) tangled(page image.Rectangle) bool {
 	const mostLayers, cheap = 16, 1 << 24
@@ -76,7 +69,7 @@ func (l *layout) tangled(page image.Rectangle) bool {
 	for _, f := range l.distinct {
 		if r := f.Footprint(); r.In(page) {
 			work += raster.Area(r.Size())
-			if hasMesh(f) {
+			if atlas.Mesh(*f) != nil {
 				work += int64(r.Dy()) * int64(len(f.Polygon.Triangles))
 			}
 		}

@@ -67,7 +67,7 @@ func (p *pass) soundFrames() []*plistfmt.Frame {
 	}
 	sound := make([]*plistfmt.Frame, 0, len(p.sheet.Frames))
 	for i := range p.sheet.Frames {
-		if f := &p.sheet.Frames[i]; !spoilt[f.Name] && !hasNegativeSize(f) && (!hasMesh(f) || f.Polygon.Valid()) {
+		if f := &p.sheet.Frames[i]; !spoilt[f.Name] && !hasNegativeSize(f) && (f.Polygon == nil || f.Polygon.Valid()) {
 			sound = append(sound, f)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"iter"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
@@ -22,7 +23,7 @@ one pixel, an extruded border, frames that continue one another and outlines tha
 Pack with an extrusion of 1, as atlas repack --extrude 1 does. A game that draws with nearest filtering may turn this off.`,
 	check: func(p *pass) {
 		for f := range p.pictures() {
-			if hasMesh(f) {
+			if atlas.Mesh(*f) != nil {
 				continue
 			}
 			if line := p.longestLine(f); line.length > 0 {
@@ -53,7 +54,7 @@ func (p *pass) longestLine(f *plistfmt.Frame) (longest line) {
 		least := min(lineLength, max(beyond.Dx(), beyond.Dy()))
 		unread := mostReadings * raster.Area(beyond.Size())
 		for _, other := range p.layout.within(beyond) {
-			theirs := sampledArea(other)
+			theirs := atlas.Sampled(*other)
 			strip := beyond.Intersect(theirs)
 			if unread -= raster.Area(strip.Size()); unread < 0 {
 				break
@@ -99,46 +100,20 @@ pieces of the wrong pictures. Opaque and compressed pages, polygons, and frames 
 
 Export the plist and its texture together. After a merge, take both from the same side.`,
 	check: func(p *pass) {
-		if !p.texture.HasAlpha() || p.texture.Format.Compressed() || p.texture.Flipped || p.hasMeshes() {
-			return
+		frames := make([]plistfmt.Frame, len(p.sound))
+		for i, f := range p.sound {
+			frames[i] = *f
 		}
-		const leastFrames = 3
 		var cut []*plistfmt.Frame
-		for f := range p.pictures() {
-			if p.cutsThroughArt(f) {
-				cut = append(cut, f)
-			}
+		for _, f := range atlas.CutThrough(p.image, frames) {
+			cut = append(cut, &f)
 		}
-		if len(cut) >= leastFrames && 2*len(cut) >= len(p.layout.distinct) {
+		if len(cut) > 0 {
 			p.report(p.textureKey(), exportTogether,
 				"the art of %s runs across the edges of %s, so it does not match the plist, and the engine draws pieces of the wrong pictures",
 				p.textureName(), some(cut))
 		}
 	},
-}
-
-// cutsThroughArt reports whether solid pixels lie beside a frame that are neither its extrusion nor another frame's.
-func (p *pass) cutsThroughArt(f *plistfmt.Frame) bool {
-	const (
-		solid       = 192
-		pastDither  = 48 // levels by which a palette or 16 bits may change an extrusion
-		leastPixels = 3
-	)
-	strays := 0
-	var neighbour image.Rectangle // the last one met, which spares most searches
-	for outward, beyond := range p.surroundings(f.Footprint()) {
-		for at := range pointsIn(beyond) {
-			if outer := shown(p.image, at); at.In(neighbour) || outer[3] < solid || contrast(outer, shown(p.image, at.Sub(outward))) < pastDither {
-				continue
-			}
-			if neighbour = p.layout.areaAt(at); neighbour.Empty() {
-				if strays++; strays == leastPixels {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // surroundings yields the strip of pixels beyond each side of r, after the step that leads there.

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -25,7 +26,7 @@ Export the plist and its texture together.`,
 			return
 		}
 		for _, f := range p.sound {
-			if covered := sampledArea(f); !covered.In(p.bounds()) {
+			if covered := atlas.Sampled(*f); !covered.In(p.bounds()) {
 				turned := ""
 				if f.Rotated {
 					turned = ", rotated,"
@@ -94,7 +95,7 @@ Export the plist and its texture together.`,
 			}
 		}
 		for i := range p.sheet.Frames {
-			if f := &p.sheet.Frames[i]; hasMesh(f) && !misread[f.Name] {
+			if f := &p.sheet.Frames[i]; f.Polygon != nil && len(f.Polygon.Vertices) > 0 && !misread[f.Name] {
 				if fault := meshFault(f.Polygon); fault != "" {
 					p.report(atFrame(f), exportAgain, "%q has %s", f.Name, fault)
 				}
@@ -113,7 +114,7 @@ Export the plist and its texture together.`,
 }
 
 func (p *pass) hasMeshes() bool {
-	return slices.ContainsFunc(p.sheet.Frames, func(f plistfmt.Frame) bool { return hasMesh(&f) })
+	return slices.ContainsFunc(p.sheet.Frames, func(f plistfmt.Frame) bool { return f.Polygon != nil && len(f.Polygon.Vertices) > 0 })
 }
 
 func meshFault(mesh *plistfmt.Polygon) string {
@@ -158,10 +159,10 @@ their triangles crossing, and a frame that is a crop of another are let pass.
 Export the plist and its texture together.`,
 	check: func(p *pass) {
 		for i, f := range p.layout.distinct {
-			mine := sampledArea(f)
+			mine := atlas.Sampled(*f)
 			for j, other := range p.layout.within(mine) {
-				theirs := sampledArea(other)
-				if j < i && !mine.In(theirs) && !theirs.In(mine) && shapesOverlap(f, other) {
+				theirs := atlas.Sampled(*other)
+				if j < i && !mine.In(theirs) && !theirs.In(mine) && atlas.Overlap(*f, *other) {
 					p.report(atFrame(f), exportTogether, "%q overlaps %q by %s at %v, so the engine draws a piece of one with the other",
 						f.Name, other.Name, dimensions(mine.Intersect(theirs).Size()), mine.Intersect(theirs).Min)
 					break

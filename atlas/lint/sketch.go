@@ -35,7 +35,7 @@ func newSketch(page *texture.Image, f plistfmt.Frame) sketch {
 	cell := image.Pt(max(source.X/sketchCells+1, sketchCellSide), max(source.Y/sketchCells+1, sketchCellSide))
 	columns := source.X/cell.X + 1
 	sums := make([]colourSum, columns*(source.Y/cell.Y+1))
-	cut.Rect = f.Trim()
+	cut.Rect = atlas.AsDrawn(f).Trim()
 	inside := cut.Rect.Intersect(image.Rectangle{Max: source})
 	for y := inside.Min.Y; y < inside.Max.Y; y++ {
 		row, cells := raster.Row(cut, inside, y), sums[y/cell.Y*columns:]

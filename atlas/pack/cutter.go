@@ -55,7 +55,7 @@ func (in input) open(n *notes) (*cutter, error) {
 				delete(names, alias)
 			}
 		}
-		c.frames = append(c.frames, aroundMesh(frame))
+		c.frames = append(c.frames, atlas.AsDrawn(frame))
 	}
 	return c, c.checkArea()
 }
@@ -86,7 +86,7 @@ func (c *cutter) cut(frame plistfmt.Frame) (sprite, error) {
 	if err != nil {
 		return s, fmt.Errorf("%s: %w", c.Path, err)
 	}
-	s.Pixels, s.Frame = pixels, lifted(frame)
+	s.Pixels, s.Frame = pixels, atlas.OffPage(frame)
 	s.Frame.Aliases = nil
 	return s, nil
 }

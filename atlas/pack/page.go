@@ -35,7 +35,7 @@ func newPage(laid layout.Page, pictures []*picture, space spacing, block image.P
 	p := page{size: laid.Size}
 	for _, place := range laid.Places {
 		for _, s := range pictures[place.Item].sprites {
-			p.entries = append(p.entries, entry{s, placed(s.Frame, place.Rect.Inset(space.margin()).Min, place.Rotated)})
+			p.entries = append(p.entries, entry{s, atlas.OnPage(s.Frame, place.Rect.Inset(space.margin()).Min, place.Rotated)})
 		}
 	}
 	slices.SortFunc(p.entries, func(a, b entry) int { return strings.Compare(a.frame.Name, b.frame.Name) })

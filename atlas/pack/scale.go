@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/raster"
@@ -90,7 +91,7 @@ func scaledMesh(mesh *plistfmt.Polygon, from, to image.Point) *plistfmt.Polygon 
 		}
 		return int(math.Ceil(exact))
 	}
-	scaled := mapUVs(mesh, func(uv image.Point) image.Point {
+	scaled := atlas.MoveUVs(mesh, func(uv image.Point) image.Point {
 		return image.Pt(outwards(uv.X, box.Min.X, box.Max.X, from.X, to.X), outwards(uv.Y, box.Min.Y, box.Max.Y, from.Y, to.Y))
 	})
 	scaled.Vertices = make([]image.Point, len(mesh.Vertices))

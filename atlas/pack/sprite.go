@@ -66,7 +66,7 @@ func (s *sprite) crop(box image.Rectangle) {
 	}
 	s.Pixels = raster.Crop(s.Pixels, box)
 	s.Frame = reframed(s.Frame, box)
-	s.Frame.Polygon = mapUVs(s.Frame.Polygon, func(uv image.Point) image.Point { return uv.Sub(box.Min) })
+	s.Frame.Polygon = atlas.MoveUVs(s.Frame.Polygon, func(uv image.Point) image.Point { return uv.Sub(box.Min) })
 }
 
 // reframed gives a frame the size and the offset of box, which counts from its upright corner.

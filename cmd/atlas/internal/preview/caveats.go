@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"
@@ -55,7 +56,7 @@ func (l *library) warnOfFrames(o Options, chosen []choice) {
 			if mistaken {
 				lacking["pixels"] = append(lacking["pixels"], c.name)
 			}
-		case (c.SourceSize.W == 0 || c.SourceSize.H == 0) && meshOf(c.Frame) == nil:
+		case (c.SourceSize.W == 0 || c.SourceSize.H == 0) && atlas.Mesh(*c.Frame) == nil:
 			lacking["untrimmed size"] = append(lacking["untrimmed size"], c.name)
 		}
 	}

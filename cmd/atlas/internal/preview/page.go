@@ -123,7 +123,7 @@ func (p *page) annotate(dst *image.NRGBA, behind backdrop) *image.NRGBA {
 }
 
 func (p *page) outline(dst *image.NRGBA, f choice) key {
-	box, mesh, kind := p.boxOf(f), meshOf(f.Frame), upright
+	box, mesh, kind := p.boxOf(f), atlas.Mesh(*f.Frame), upright
 	switch {
 	case !f.Footprint().In(p.bounds):
 		kind = outside

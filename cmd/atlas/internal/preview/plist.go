@@ -145,19 +145,11 @@ func extent(f *plistfmt.Frame, b runtime.Blur) image.Rectangle {
 	box := image.Rectangle{Max: f.SourceSize.Pixels()}
 	box.Max = image.Pt(max(box.Max.X, 1), max(box.Max.Y, 1))
 	box = box.Union(f.Trim())
-	if mesh := meshOf(f); mesh != nil {
+	if mesh := atlas.Mesh(*f); mesh != nil {
 		box = raster.Bounds(append([]image.Point{box.Min, box.Max}, mesh.Vertices...))
 	}
 	if b.IsClean() {
 		box = box.Inset(-blur.Reach(b.Radius))
 	}
 	return box
-}
-
-// meshOf returns the mesh that is drawn in place of a frame's quad, if there is one.
-func meshOf(f *plistfmt.Frame) *plistfmt.Polygon {
-	if f.Polygon == nil || !f.Polygon.Valid() {
-		return nil
-	}
-	return f.Polygon
 }

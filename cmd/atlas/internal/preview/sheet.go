@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
@@ -227,7 +228,7 @@ func (c *cell) node(pictureHeight int) *scene.Node {
 	corner := c.art.Min.Sub(transform(c.extent, c.scale, 0, 0).Min) // of the untrimmed picture
 	// A trimmed picture may lie between pixels, and would be filtered; a sheet shows it sharp.
 	var nudgeX, nudgeY float32
-	if meshOf(c.Frame) == nil {
+	if atlas.Mesh(*c.Frame) == nil {
 		exact, whole := c.TrimOrigin(), c.Trim().Min
 		nudgeX, nudgeY = float32(whole.X)-exact.X, float32(whole.Y)-exact.Y
 	}

@@ -1,4 +1,4 @@
-package lint
+package atlas
 
 import (
 	"image"
@@ -8,26 +8,15 @@ import (
 	"github.com/atlas/atlas/plistfmt"
 )
 
-// hasMesh reports whether the engine draws a polygon. With no vertices it draws the quad.
-func hasMesh(f *plistfmt.Frame) bool { return f.Polygon != nil && len(f.Polygon.Vertices) > 0 }
-
-// sampledArea is the box around the part of the texture that a frame draws.
-func sampledArea(f *plistfmt.Frame) image.Rectangle {
-	if !hasMesh(f) || len(f.Polygon.UVs) == 0 {
-		return f.Footprint()
-	}
-	return raster.Bounds(f.Polygon.UVs)
-}
-
 // mostPieces bounds the work for one pair of meshes. Packers stay far below it.
 const mostPieces = 256
 
-// shapesOverlap reports whether two frames, whose boxes overlap, draw some of the same texels.
-func shapesOverlap(a, b *plistfmt.Frame) bool {
-	if !hasMesh(a) && !hasMesh(b) {
-		return true
+// Overlap reports whether two frames draw some of the same texels.
+func Overlap(a, b plistfmt.Frame) bool {
+	shared := Sampled(a).Intersect(Sampled(b))
+	if shared.Empty() || Mesh(a) == nil && Mesh(b) == nil {
+		return !shared.Empty()
 	}
-	shared := sampledArea(a).Intersect(sampledArea(b))
 	theirs := piecesIn(b, shared)
 	for _, mine := range piecesIn(a, shared) {
 		for _, other := range theirs {
@@ -40,8 +29,8 @@ func shapesOverlap(a, b *plistfmt.Frame) bool {
 }
 
 // piecesIn returns the convex pieces of a frame that may reach into area.
-func piecesIn(f *plistfmt.Frame, area image.Rectangle) [][]image.Point {
-	if !hasMesh(f) {
+func piecesIn(f plistfmt.Frame, area image.Rectangle) [][]image.Point {
+	if Mesh(f) == nil {
 		return [][]image.Point{{area.Min, {area.Max.X, area.Min.Y}, area.Max, {area.Min.X, area.Max.Y}}}
 	}
 	var pieces [][]image.Point
