@@ -4,6 +4,8 @@ package atlas
 import (
 	"path/filepath"
 
+	"github.com/atlas/atlas/diag"
+
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -72,4 +74,10 @@ func (a *Atlas) Decode() (*texture.Image, error) {
 // Upload says what loading this atlas puts on the GPU.
 func (a *Atlas) Upload(engine texture.Engine) texture.Upload {
 	return engine.Upload(a.Texture, a.Sheet.Metadata.PixelFormat)
+}
+
+// Misspelling is the warning for an atlas that is Misspelt.
+func (a *Atlas) Misspelling() diag.Diagnostic {
+	return diag.Warningf(a.Path, 0, "asks for %q, but the file is %s, which Android, iOS and Linux will not find",
+		TextureName(a.Path, a.Sheet), a.TexturePath).WithFix("rename one of them")
 }

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
+	"github.com/atlas/atlas/atlas/inspect"
+
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 func newInspectCommand(a *app) *cobra.Command {
@@ -24,18 +24,13 @@ and an atlas whose texture is missing is listed all the same.`,
 		Args:              needArgs(1, -1),
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			selected := a.game.Select(args, game.IsPlist)
-			withFrames = withFrames || len(selected.Files) == 1 || a.format == "json"
-			entries := game.EachAtlas(selected, selected.Files, func(opened *atlas.Atlas) inventory.Atlas {
-				return inventory.Describe(opened, a.game.Engine, withFrames)
-			})
-			if len(entries) == 0 {
-				return selected.Empty("atlas")
+			result, err := inspect.Describe(a.game, args, inspect.Options{Frames: withFrames || a.format == "json"})
+			if err != nil {
+				return err
 			}
-			a.problems(selected.Problems)
-			list := inventory.New(entries, selected.OtherPlists)
-			a.warnAll(list.Warnings())
-			return a.printOld(list)
+			a.problems(result.Problems)
+			a.tell(result.Warnings...)
+			return a.print(report.Inspect(result))
 		},
 	}
 	cmd.Flags().BoolVar(&withFrames, "frames", false, "list the frames of every atlas")

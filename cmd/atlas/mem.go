@@ -2,23 +2,18 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/ledger"
+	"github.com/atlas/atlas/atlas/memory"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
-	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/texture"
 )
 
 type memFlags struct {
 	budget    bytesize.Size
 	baseline  string
-	maxGrowth ledger.Allowance
+	maxGrowth memory.Allowance
 	top, dump uint16
 }
 
@@ -61,39 +56,22 @@ Devices:
 }
 
 func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
-	var baseline *ledger.Baseline
+	options := memory.Options{Budget: (*int64)(a.budget(cmd, f.budget)), MaxGrowth: f.maxGrowth, Dump: int(f.dump), Stdin: a.stdin}
 	if f.baseline != "" {
-		if baseline, err = ledger.ReadBaseline(f.baseline); err != nil {
+		if options.Baseline, err = memory.ReadBaseline(f.baseline); err != nil {
 			return err
 		}
 	} else if cmd.Flags().Changed("max-growth") {
 		return errors.New("--max-growth needs --baseline, the --json of an earlier run")
 	}
-	costs, err := f.read(a, args)
-	if costs == nil {
+	result, err := memory.Price(a.game, args, options)
+	if err != nil {
 		return err
 	}
-	warnOfIdleFlags(a, cmd, costs.Dump != nil)
-	costs.Incomplete = err != nil || a.hadProblem
-	if baseline != nil {
-		costs.Compare(baseline, f.maxGrowth)
-	}
-	if budget := a.budget(cmd, f.budget); budget != nil {
-		costs.SetBudget(*budget)
-	}
-	a.warnAll(costs.Warnings())
-	switch a.format {
-	case "json":
-		err = errors.Join(err, report.JSON(a.stdout, costs))
-	case "markdown":
-		costs.Markdown(a.stdout, int(f.top))
-	default:
-		costs.Text(a.stdout, int(f.top))
-	}
-	if err == nil && costs.Failed() {
-		return errFailed
-	}
-	return err
+	warnOfIdleFlags(a, cmd, result.Dump != nil)
+	a.problems(result.Problems)
+	a.tell(result.Warnings...)
+	return a.print(report.Memory(result, int(f.top)))
 }
 
 // warnOfIdleFlags names the flags that mean nothing for this kind of input.
@@ -107,56 +85,4 @@ func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
 			a.warn("--%s has no effect: %s", name, why)
 		}
 	}
-}
-
-// read prices the files, or reads the one log. A ledger that comes with an error is incomplete.
-func (f *memFlags) read(a *app, args []string) (*ledger.Ledger, error) {
-	if slices.Equal(args, []string{"-"}) {
-		return ledger.ReadDump(a.stdin, "stdin", int(f.dump))
-	}
-	selected := a.game.Select(args, func(path string) bool { return game.IsPlist(path) || texture.HasExtension(path) })
-	found := selected.Files
-	var (
-		plists []game.File
-		lone   []string
-	)
-	for _, file := range found {
-		switch {
-		case game.IsPlist(file.Path):
-			plists = append(plists, file)
-		case texture.HasExtension(file.Path) || isTexture(file.Path):
-			lone = append(lone, file.Path)
-		case len(found) == 1:
-			return f.readLog(file.Path)
-		default:
-			selected.Problems = append(selected.Problems, fmt.Errorf("%s: not a plist or a texture; if it is a log with a cache dump, name it alone", file.Path))
-		}
-	}
-	atlases := game.EachAtlas(selected, plists, ledger.PageOf)
-	progress := a.game.Start("reading", len(lone))
-	pages, problems := ledger.Gather(atlases, lone, a.game.Key, progress)
-	progress.Done()
-	selected.Problems = append(selected.Problems, problems...)
-	if len(pages) == 0 {
-		return nil, selected.Empty("atlas or texture")
-	}
-	a.problems(selected.Problems)
-	costs := ledger.Price(pages, a.game.Engine)
-	costs.OtherPlists = selected.OtherPlists
-	return costs, nil
-}
-
-// isTexture goes by content, as the engine does.
-func isTexture(path string) bool {
-	_, err := texture.Probe(path, texture.Key{})
-	return !errors.Is(err, texture.ErrNotTexture) && !errors.Is(err, texture.ErrEmpty)
-}
-
-func (f *memFlags) readLog(path string) (*ledger.Ledger, error) {
-	file, _, err := files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return ledger.ReadDump(file, path, int(f.dump))
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/ledger"
+	"github.com/atlas/atlas/atlas/memory"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/sharedtest"
@@ -39,7 +39,7 @@ func TestMemAgreesWithTheEngineOnEveryRecordedAtlas(t *testing.T) {
 			input = r.Texture.Path
 		}
 		var stdout, stderr bytes.Buffer
-		var got ledger.Ledger
+		var got memory.Report
 		run([]string{"mem", "--device", "desktop", "--json", sharedtest.Path(t, input)}, nil, &stdout, &stderr)
 		if err := json.Unmarshal(stdout.Bytes(), &got); err != nil || len(got.Textures) != 1 {
 			t.Errorf("%s: %v: %s", r.Plist, err, &stderr)

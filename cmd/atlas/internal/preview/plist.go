@@ -9,7 +9,6 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/blur"
-	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
@@ -75,7 +74,7 @@ func (l *library) load(o Options, paths ...string) error {
 			return err
 		}
 		if opened.Misspelt {
-			o.Warn("%s", inventory.Misspelling(opened))
+			o.Warn("%s", opened.Misspelling())
 		}
 		l.atlases = append(l.atlases, opened)
 		for name, i := range opened.Sheet.Names() {

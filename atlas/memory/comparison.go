@@ -1,14 +1,15 @@
-package ledger
+package memory
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
 )
 
-// Comparison is a ledger set against a baseline.
+// Comparison is a report set against a baseline.
 type Comparison struct {
 	Path         string   `json:"path"`
 	TotalBytes   int64    `json:"totalBytes"` // the baseline's
@@ -16,9 +17,6 @@ type Comparison struct {
 	AllowedBytes *int64   `json:"allowedBytes,omitempty"`
 	Exceeded     bool     `json:"exceeded"`
 	Changes      []Change `json:"changes"` // the greatest growth first
-
-	settings   string
-	incomplete bool
 }
 
 // Change is a texture whose cost is not what it was.
@@ -28,26 +26,26 @@ type Change struct {
 	BeforeBytes int64  `json:"beforeBytes"`
 	AfterBytes  int64  `json:"afterBytes"`
 
-	before, after string // its size and format
+	Before, After string `json:"-"` // its size and format
 }
 
-// Compare finds what has changed since the baseline.
-func (l *Ledger) Compare(b *Baseline, allowance Allowance) {
+// compare finds what has changed since the baseline.
+func (r *Report) compare(b *Baseline, allowance Allowance) {
 	c := &Comparison{
-		Path: b.path, TotalBytes: b.ledger.TotalBytes, GrowthBytes: l.TotalBytes - b.ledger.TotalBytes,
-		AllowedBytes: allowance.over(b.ledger.TotalBytes), Changes: []Change{}, settings: b.ledger.settings(), incomplete: b.ledger.Incomplete,
+		Path: b.path, TotalBytes: b.report.TotalBytes, GrowthBytes: r.TotalBytes - b.report.TotalBytes,
+		AllowedBytes: allowance.over(b.report.TotalBytes), Changes: []Change{},
 	}
 	c.Exceeded = c.AllowedBytes != nil && c.GrowthBytes > *c.AllowedBytes
-	oldRoot, newRoot := roots(b.ledger.files(), l.files())
+	oldRoot, newRoot := roots(b.report.files(), r.files())
 	// A name has several textures only if two installs of an app are in one list.
 	earlier := map[string][]Texture{}
-	for _, t := range b.ledger.Textures {
+	for _, t := range b.report.Textures {
 		if rest, below := strings.CutPrefix(t.Path, oldRoot); below {
 			t.Path = newRoot + rest
 		}
 		earlier[anyInstall(t.Path)] = append(earlier[anyInstall(t.Path)], t)
 	}
-	for _, t := range l.Textures {
+	for _, t := range r.Textures {
 		var old Texture
 		name := anyInstall(t.Path)
 		known := len(earlier[name]) > 0
@@ -69,7 +67,13 @@ func (l *Ledger) Compare(b *Baseline, allowance Allowance) {
 		}
 	}
 	largestFirst(c.Changes, func(change Change) (int64, string) { return change.AfterBytes - change.BeforeBytes, change.Path })
-	l.Baseline = c
+	r.Baseline = c
+	if b.report.settings() != r.settings() {
+		r.Warnings = append(r.Warnings, diag.Warningf(b.path, 0, "it is for %s, and this run is for %s", b.report.settings(), r.settings()))
+	}
+	if b.report.Incomplete {
+		r.Warnings = append(r.Warnings, diag.Warningf(b.path, 0, "it comes from a run that could not price all of its input"))
+	}
 }
 
 func (c *Comparison) add(kind, path string, before, after Texture) {
@@ -77,10 +81,10 @@ func (c *Comparison) add(kind, path string, before, after Texture) {
 		if t.Path == "" {
 			return ""
 		}
-		return report.Dimensions(t.Width, t.Height) + " " + t.PixelFormat
+		return fmt.Sprintf("%dx%d %s", t.Width, t.Height, t.PixelFormat)
 	}
 	c.Changes = append(c.Changes, Change{
-		Path: path, Kind: kind, BeforeBytes: before.Bytes, AfterBytes: after.Bytes, before: describe(before), after: describe(after),
+		Path: path, Kind: kind, BeforeBytes: before.Bytes, AfterBytes: after.Bytes, Before: describe(before), After: describe(after),
 	})
 }
 
@@ -90,8 +94,8 @@ var installFolder = regexp.MustCompile(`/Application/[0-9A-F-]{36}/`)
 func anyInstall(path string) string { return installFolder.ReplaceAllString(path, "/Application/*/") }
 
 // files leaves out the engine's own textures, whose keys are the same in every dump.
-func (l *Ledger) files() []Texture {
-	return slices.DeleteFunc(slices.Clone(l.Textures), func(t Texture) bool { return strings.HasPrefix(t.Path, "/cc_") })
+func (r *Report) files() []Texture {
+	return slices.DeleteFunc(slices.Clone(r.Textures), func(t Texture) bool { return strings.HasPrefix(t.Path, "/cc_") })
 }
 
 // roots finds the folders to leave out of the two runs' paths so that the most

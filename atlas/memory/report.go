@@ -1,5 +1,4 @@
-// Package ledger adds up what textures cost on a device, for the mem command.
-package ledger
+package memory
 
 import (
 	"cmp"
@@ -7,13 +6,16 @@ import (
 	"path"
 	"slices"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
+
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/texture"
 )
 
-// Ledger is the whole result. Saved as JSON, it is the baseline of a later run.
-type Ledger struct {
+// version is that of a report as JSON.
+const version = 1
+
+// A Report is what some textures cost. Saved as JSON, it is the baseline of a later run.
+type Report struct {
 	Version int `json:"version"`
 	// A cache dump does not say what Device and DefaultFormat were.
 	Device        string `json:"device,omitempty"`
@@ -21,7 +23,8 @@ type Ledger struct {
 
 	Textures []Texture `json:"textures"` // largest first, as are Folders and Advice
 	Folders  []Folder  `json:"folders"`
-	Advice   []Advice  `json:"advice"`
+	// Advice has ways to make a texture cheaper, each with the Bytes that it saves. Two for one texture do not add up.
+	Advice []diag.Diagnostic `json:"-"`
 
 	TotalBytes       int64 `json:"totalBytes"`
 	TotalEngineBytes int64 `json:"totalEngineBytes"`
@@ -35,6 +38,21 @@ type Ledger struct {
 	Dump     *Dump       `json:"dump,omitempty"`
 	Budget   *Budget     `json:"budget,omitempty"`
 	Baseline *Comparison `json:"baseline,omitempty"`
+
+	// Problems are the inputs that could not be used. No check has passed while there are any.
+	Problems []error           `json:"-"`
+	Warnings []diag.Diagnostic `json:"-"`
+}
+
+// Budget is the total set against the most that it may be.
+type Budget struct {
+	Bytes    int64 `json:"bytes"`
+	Exceeded bool  `json:"exceeded"`
+}
+
+// Exceeded reports whether the total is over the budget, or has grown by more than is allowed.
+func (r *Report) Exceeded() bool {
+	return r.Budget != nil && r.Budget.Exceeded || r.Baseline != nil && r.Baseline.Exceeded
 }
 
 // Texture is one entry of the engine's texture cache.
@@ -72,46 +90,25 @@ type Folder struct {
 	EngineBytes int64  `json:"engineBytes"`
 }
 
-// Price works out what loading the pages costs.
-func Price(pages []*Page, engine texture.Engine) *Ledger {
-	var (
-		textures []Texture
-		advice   []Advice
-	)
-	for _, page := range pages {
-		upload := page.upload(engine)
-		textures = append(textures, page.entry(upload))
-		advice = append(advice, advise(page, upload, engine)...)
-	}
-	l := newLedger(textures, advice)
-	l.Device, l.DefaultFormat = engine.Device.String(), cmp.Or(engine.DefaultFormat, texture.RGBA8888).String()
-	for _, t := range l.Textures {
-		l.TotalFileBytes += t.FileBytes
-		l.PeakBytes = max(l.PeakBytes, l.TotalBytes-t.Bytes+t.PeakBytes) // if it loads last
-	}
-	return l
-}
-
-func newLedger(textures []Texture, advice []Advice) *Ledger {
-	l := &Ledger{Version: report.Version, Textures: report.List(textures), Folders: []Folder{}, Advice: report.List(advice)}
+func newReport(textures []Texture) *Report {
+	r := &Report{Version: version, Textures: append([]Texture{}, textures...), Folders: []Folder{}}
 	index := map[string]int{}
 	for _, t := range textures {
 		dir := path.Dir(files.FromWindows(t.Path)) // a dump may come from Windows
 		if _, known := index[dir]; !known {
-			index[dir] = len(l.Folders)
-			l.Folders = append(l.Folders, Folder{Path: dir})
+			index[dir] = len(r.Folders)
+			r.Folders = append(r.Folders, Folder{Path: dir})
 		}
-		folder := &l.Folders[index[dir]]
+		folder := &r.Folders[index[dir]]
 		folder.Textures++
 		folder.Bytes += t.Bytes
 		folder.EngineBytes += t.EngineBytes
-		l.TotalBytes += t.Bytes
-		l.TotalEngineBytes += t.EngineBytes
+		r.TotalBytes += t.Bytes
+		r.TotalEngineBytes += t.EngineBytes
 	}
-	largestFirst(l.Textures, func(t Texture) (int64, string) { return t.Bytes, t.Path })
-	largestFirst(l.Folders, func(f Folder) (int64, string) { return f.Bytes, f.Path })
-	largestFirst(l.Advice, func(a Advice) (int64, string) { return a.SavesBytes, a.Path })
-	return l
+	largestFirst(r.Textures, func(t Texture) (int64, string) { return t.Bytes, t.Path })
+	largestFirst(r.Folders, func(f Folder) (int64, string) { return f.Bytes, f.Path })
+	return r
 }
 
 func largestFirst[T any](items []T, key func(T) (bytes int64, path string)) {
@@ -122,29 +119,10 @@ func largestFirst[T any](items []T, key func(T) (bytes int64, path string)) {
 	})
 }
 
-// Warnings lists what makes the figures less than the whole truth.
-func (l *Ledger) Warnings() (warnings []string) {
-	for _, t := range l.Textures {
-		if t.Stored != nil && t.Refusal != "" {
-			warnings = append(warnings, fmt.Sprintf("%s: priced, but it will not load: %s", t.Path, t.Refusal))
-		}
-	}
-	if d := l.Dump; d != nil && d.StatedTextures == nil && d.brokenLine == 0 {
-		warnings = append(warnings, fmt.Sprintf("%s:%d: the dump lacks its last line, the total, so it may be cut short", d.Path, d.Line))
-	}
-	if b := l.Baseline; b != nil && b.settings != l.settings() {
-		warnings = append(warnings, fmt.Sprintf("%s is for %s, and this run is for %s", b.Path, b.settings, l.settings()))
-	}
-	if b := l.Baseline; b != nil && b.incomplete {
-		warnings = append(warnings, b.Path+" comes from a run that could not price all of its input, so the growth may be less than is shown")
-	}
-	return warnings
-}
-
 // settings says what the prices are for.
-func (l *Ledger) settings() string {
-	if l.Device == "" {
+func (r *Report) settings() string {
+	if r.Device == "" {
 		return "a cache dump"
 	}
-	return fmt.Sprintf("--device %s --default-format %s", l.Device, l.DefaultFormat)
+	return fmt.Sprintf("device %s with default format %s", r.Device, r.DefaultFormat)
 }

@@ -1,4 +1,4 @@
-package changes
+package diff
 
 import (
 	"image"
@@ -23,11 +23,11 @@ const (
 	sheetWidth = 3*panelSide + 4*margin
 )
 
-var kindColours = map[string]picture.Colour{removed: picture.Alarm, renamed: picture.Accent, changed: picture.Warm, added: picture.Fresh}
+var kindColours = map[Kind]picture.Colour{Removed: picture.Alarm, Renamed: picture.Accent, Changed: picture.Warm, Added: picture.Fresh}
 
 // Picture draws each difference as a card: the frame before, after, and where the two differ.
-func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
-	all := r.entries()
+func (r *Report) Picture() (*image.NRGBA, error) {
+	c, all := r.comparer, r.Entries()
 	entries := fairShare(all, mostCards)
 	pairs := make([]pair, len(entries))
 	for i, e := range entries {
@@ -36,13 +36,13 @@ func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
 	cards := make([]*image.NRGBA, len(entries))
 	err := c.redraw("drawing", pairs, func(i int, before, after *atlas.Drawing) {
 		e := entries[i]
-		name := strings.TrimPrefix(r.place(e.Frame)+": "+e.Name, ": ")
-		cards[i] = stack(heading(e.kind+" "+name, kindColours[e.kind]), heading(e.detail, picture.Faint), c.panels(e, before, after))
+		name := strings.TrimPrefix(e.Place+": "+e.Name, ": ")
+		cards[i] = stack(heading(string(e.Kind)+" "+name, kindColours[e.Kind]), heading(e.Detail, picture.Faint), c.panels(e, before, after))
 	})
 	if err != nil {
 		return nil, err
 	}
-	rows := append([]*image.NRGBA{heading(r.verdict()+" "+r.Memory.String(), picture.Ink)}, flow(cards)...)
+	rows := append([]*image.NRGBA{heading(r.Summary()+" "+r.Memory.String(), picture.Ink)}, flow(cards)...)
 	if more := len(all) - len(entries); more > 0 {
 		rows = append(rows, heading("and "+plain.Number(more)+" more", picture.Faint))
 	}
@@ -50,12 +50,12 @@ func (c *Comparer) Picture(r *Report) (*image.NRGBA, error) {
 }
 
 // fairShare picks up to n entries, evenly among the kinds, so that a flood of one hides no other.
-func fairShare(entries []entry, n int) (picked []entry) {
+func fairShare(entries []Entry, n int) (picked []Entry) {
 	for quota := 1; quota <= n; quota++ {
-		var share []entry
-		seen := map[string]int{}
+		var share []Entry
+		seen := map[Kind]int{}
 		for _, e := range entries {
-			if seen[e.kind]++; seen[e.kind] <= quota {
+			if seen[e.Kind]++; seen[e.Kind] <= quota {
 				share = append(share, e)
 			}
 		}
@@ -66,7 +66,7 @@ func fairShare(entries []entry, n int) (picked []entry) {
 	return picked
 }
 
-func (c *Comparer) panels(e entry, before, after *atlas.Drawing) *image.NRGBA {
+func (c *comparer) panels(e Entry, before, after *atlas.Drawing) *image.NRGBA {
 	view := viewOf(before, after)
 	var (
 		panels []picture.Panel
@@ -82,7 +82,7 @@ func (c *Comparer) panels(e entry, before, after *atlas.Drawing) *image.NRGBA {
 		}
 	}
 	var differing image.Rectangle
-	if e.kind == changed {
+	if e.Kind == Changed {
 		d := picture.Compare(panels[0].Image, panels[1].Image, picture.Visible, c.Tolerance)
 		panels, differing = append(panels, picture.Panel{Caption: "difference", Image: d.Picture}), d.Bounds
 	}

@@ -1,4 +1,4 @@
-package changes
+package diff
 
 import (
 	"cmp"
@@ -16,25 +16,25 @@ func (p pair) latest() *frame { return cmp.Or(p.after, p.before) }
 // A likeness is what two frames must share to be taken for versions of each other.
 type likeness struct {
 	place, name string
-	look        [16]byte
+	look        uint64
 }
 
-func sameHome(f *frame) likeness        { return likeness{place: f.home.Key, name: f.name} }
+func samePlist(f *frame) likeness       { return likeness{place: f.plist.key, name: f.name} }
 func movedIntact(f *frame) likeness     { return likeness{name: f.name, look: f.look} }
-func movedNextDoor(f *frame) likeness   { return likeness{place: path.Dir(f.home.Key), name: f.name} }
+func movedInFolder(f *frame) likeness   { return likeness{place: path.Dir(f.plist.key), name: f.name} }
 func movedAnywhere(f *frame) likeness   { return likeness{name: f.name} }
-func renamedAtHome(f *frame) likeness   { return likeness{place: f.home.Key, look: f.look} }
+func renamedInPlist(f *frame) likeness  { return likeness{place: f.plist.key, look: f.look} }
 func renamedAndMoved(f *frame) likeness { return likeness{look: f.look} }
 
 // match pairs up the frames of two trees, surest first. Names alone will not
 // do, since a game may hold each name once for each resolution.
-func match(before, after []*Snapshot) []pair {
+func match(before, after []*snapshot) []pair {
 	m := matcher{before: framesOf(before), after: framesOf(after)}
-	m.pairBy(sameHome)
+	m.pairBy(samePlist)
 	m.pairCopies(m.pairBy(movedIntact))
-	m.pairBy(movedNextDoor)
+	m.pairBy(movedInFolder)
 	m.pairBy(movedAnywhere)
-	m.pairBy(renamedAtHome)
+	m.pairBy(renamedInPlist)
 	m.pairBy(renamedAndMoved)
 	for _, f := range m.before {
 		m.pairs = append(m.pairs, pair{before: f})
@@ -44,15 +44,15 @@ func match(before, after []*Snapshot) []pair {
 	}
 	slices.SortStableFunc(m.pairs, func(a, b pair) int {
 		x, y := a.latest(), b.latest()
-		if x.home.Key != y.home.Key {
-			return pick.Compare(x.home.Key, y.home.Key)
+		if x.plist.key != y.plist.key {
+			return pick.Compare(x.plist.key, y.plist.key)
 		}
 		return pick.Compare(x.name, y.name)
 	})
 	return m.pairs
 }
 
-func framesOf(tree []*Snapshot) (frames []*frame) {
+func framesOf(tree []*snapshot) (frames []*frame) {
 	for _, s := range tree {
 		frames = append(frames, s.frames...)
 	}
@@ -60,7 +60,7 @@ func framesOf(tree []*Snapshot) (frames []*frame) {
 }
 
 type matcher struct {
-	before, after []*frame // still single
+	before, after []*frame // not yet paired
 	pairs         []pair
 }
 

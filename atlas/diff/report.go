@@ -1,33 +1,17 @@
-// Package changes compares what a game would draw from two sets of atlases, for the diff command.
-//
-// It decodes every atlas once, to fingerprint its frames, and pairs the frames
-// up by name and fingerprint. Only where the two of a pair differ does it go
-// back to the pixels.
-package changes
+package diff
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/inventory"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
-// Comparer holds the settings of a comparison.
-type Comparer struct {
-	Game *game.Game
-	// Tolerance is how many levels a frame's pixels may be off by, and still be the same.
-	Tolerance int
-}
-
-// Report is the whole result.
+// A Report is what differs between two trees.
 type Report struct {
-	Version int      `json:"version"`
 	Differs bool     `json:"differs"` // neither moves nor memory count
 	Added   []Frame  `json:"added"`
 	Removed []Frame  `json:"removed"`
@@ -40,6 +24,11 @@ type Report struct {
 
 	Atlases []Atlas `json:"atlases"`
 	Memory  Memory  `json:"memory"`
+
+	// Problems are the inputs that could not be read. Differs says nothing of those.
+	Problems []error `json:"-"`
+
+	comparer comparer
 }
 
 // Frame names a frame as it last was.
@@ -104,13 +93,10 @@ type Memory struct {
 	AfterBytes  int64 `json:"afterBytes"`
 }
 
-// Compare finds what differs between two trees.
-func (c *Comparer) Compare(before, after []*Snapshot) (*Report, error) {
-	r := &Report{
-		Version: report.Version,
-		Added:   []Frame{}, Removed: []Frame{}, Renamed: []Rename{}, Changed: []Change{}, Moved: []Move{},
-		Atlases: listAtlases(before, after), Memory: Memory{cost(before), cost(after)},
-	}
+func (r *Report) compare(before, after []*snapshot) error {
+	c := r.comparer
+	r.Added, r.Removed, r.Renamed, r.Moved = []Frame{}, []Frame{}, []Rename{}, []Move{}
+	r.Atlases, r.Memory = listAtlases(before, after), Memory{c.cost(before), c.cost(after)}
 	var suspects []pair
 	for _, p := range match(before, after) {
 		switch f := newFrame(p); {
@@ -122,8 +108,8 @@ func (c *Comparer) Compare(before, after []*Snapshot) (*Report, error) {
 			r.Renamed = append(r.Renamed, Rename{f, p.before.name})
 		default:
 			r.Same++
-			if p.before.home.Key != p.after.home.Key {
-				r.Moved = append(r.Moved, Move{f, p.before.home.Key})
+			if p.before.plist.key != p.after.plist.key {
+				r.Moved = append(r.Moved, Move{f, p.before.plist.key})
 			}
 			if p.before.exact != p.after.exact {
 				suspects = append(suspects, p)
@@ -133,17 +119,19 @@ func (c *Comparer) Compare(before, after []*Snapshot) (*Report, error) {
 	changes := make([]Change, len(suspects))
 	err := c.redraw("comparing", suspects, func(i int, before, after *atlas.Drawing) { changes[i] = c.change(suspects[i], before, after) })
 	if err != nil {
-		return nil, err
+		return err
 	}
 	r.Changed = slices.DeleteFunc(changes, func(change Change) bool { return change == Change{Frame: change.Frame} })
 	r.Same -= len(r.Changed)
 	r.Differs = len(r.Added)+len(r.Removed)+len(r.Renamed)+len(r.Changed) > 0
-	return r, nil
+	return nil
 }
 
-func newFrame(p pair) Frame { return Frame{Name: p.latest().name, Atlas: p.latest().home.Key, pair: p} }
+func newFrame(p pair) Frame {
+	return Frame{Name: p.latest().name, Atlas: p.latest().plist.key, pair: p}
+}
 
-func (c *Comparer) change(p pair, before, after *atlas.Drawing) Change {
+func (c *comparer) change(p pair, before, after *atlas.Drawing) Change {
 	d := atlas.Compare(*before, *after)
 	change := Change{Frame: newFrame(p), Mesh: d.Mesh}
 	if d.Largest > c.Tolerance {
@@ -171,21 +159,21 @@ func point(p *plistfmt.Point) *Vector {
 	return &Vector{p.X + 0, p.Y + 0}
 }
 
-func listAtlases(before, after []*Snapshot) []Atlas {
+func listAtlases(before, after []*snapshot) []Atlas {
 	byKey := map[string]Atlas{}
 	for _, s := range before {
-		byKey[s.Key] = Atlas{Name: s.Key, Before: &s.texture}
+		byKey[s.key] = Atlas{Name: s.key, Before: &s.texture}
 	}
 	for _, s := range after {
-		byKey[s.Key] = Atlas{Name: s.Key, Before: byKey[s.Key].Before, After: &s.texture}
+		byKey[s.key] = Atlas{Name: s.key, Before: byKey[s.key].Before, After: &s.texture}
 	}
-	return report.List(slices.SortedFunc(maps.Values(byKey), func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) }))
+	return slices.SortedFunc(maps.Values(byKey), func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) })
 }
 
-func cost(tree []*Snapshot) int64 {
-	costs := inventory.Costs{}
+func (c *comparer) cost(tree []*snapshot) int64 {
+	costs := c.game.NewCosts()
 	for _, s := range tree {
-		costs.Add(s.texture.Path, s.texture.Bytes)
+		costs.Add(s.texture.Path, s.upload)
 	}
 	return costs.Total()
 }

@@ -1,67 +1,68 @@
-package changes
+package diff
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"image"
 	"maps"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/pick"
-	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
-// Snapshot is what is remembered of one atlas. It holds no pixels, so that a
+// A snapshot is what is remembered of one atlas. It holds no pixels, so that a
 // whole game fits in memory.
-type Snapshot struct {
-	// Key is the atlas's place in its tree. Atlases with one key are versions of each other.
-	Key string
+type snapshot struct {
+	// key is the atlas's place in its tree. Atlases with one key are versions of each other.
+	key string
 
 	path    string
+	err     error // why it could not be read
 	texture Texture
+	upload  texture.Upload
 	frames  []*frame // in natural order
 }
 
 // A frame is one name that the game can ask for: an alias counts as one too.
 type frame struct {
-	name string
-	home *Snapshot
+	name  string
+	plist *snapshot
 	fingerprint
 }
 
 type fingerprint struct {
 	// Frames with equal exact sums draw the same. Equal looks say so only as
 	// far as premultiplied colours show, but hold across kinds of texture.
-	exact, look [16]byte
+	exact, look uint64
 	size        plistfmt.Size
 	meshed      bool
 }
 
-// Take decodes an atlas and fingerprints its frames.
-func (c *Comparer) Take(a *atlas.Atlas, key string) (*Snapshot, error) {
+// snapshot decodes an atlas and fingerprints its frames.
+func (c *comparer) snapshot(a *atlas.Atlas, key string) *snapshot {
 	p, err := c.decode(a)
 	if err != nil {
-		return nil, err
+		return &snapshot{key: key, path: a.Path, err: err}
 	}
 	prints := make([]fingerprint, len(a.Sheet.Frames))
 	for i, f := range a.Sheet.Frames {
 		drawing, err := p.drawing(f)
 		if err != nil {
-			return nil, err
+			return &snapshot{key: key, path: a.Path, err: err}
 		}
 		prints[i] = newFingerprint(drawing)
 	}
-	upload := a.Upload(c.Game.Engine)
-	s := &Snapshot{Key: key, path: a.Path, texture: Texture{
+	upload := a.Upload(c.game.Engine)
+	s := &snapshot{key: key, path: a.Path, upload: upload, texture: Texture{
 		Path: a.TexturePath, Width: a.Texture.Width, Height: a.Texture.Height, PixelFormat: upload.Format, Bytes: upload.Bytes,
 	}}
 	for _, name := range slices.SortedFunc(maps.Keys(p.names), pick.Compare) {
-		s.frames = append(s.frames, &frame{name: name, home: s, fingerprint: prints[p.names[name]]})
+		s.frames = append(s.frames, &frame{name: name, plist: s, fingerprint: prints[p.names[name]]})
 	}
-	return s, nil
+	return s
 }
 
 // newFingerprint uses up the drawing's pixels.
@@ -75,23 +76,12 @@ func newFingerprint(d atlas.Drawing) fingerprint {
 	if !d.Pixels.Rect.Empty() {
 		geometry += fmt.Sprint(d.Pixels.Rect.Size(), d.Frame.TrimOrigin())
 	}
-	if d.Premultiplied {
-		f.look = sum(geometry, d.Pixels)
-		f.exact = f.look
-		return f
+	sum := func() uint64 { return xxhash.Sum64(fmt.Append(nil, geometry, d.Premultiplied, d.Hash())) }
+	f.exact = sum()
+	if f.look = f.exact; !d.Premultiplied {
+		texture.Premultiply(d.Pixels)
+		d.Premultiplied = true
+		f.look = sum()
 	}
-	raster.ClearHidden(d.Pixels)
-	f.exact = sum(geometry+"straight", d.Pixels)
-	texture.Premultiply(d.Pixels)
-	f.look = sum(geometry, d.Pixels)
 	return f
-}
-
-func sum(geometry string, pixels *image.NRGBA) [16]byte {
-	hash := sha256.New()
-	fmt.Fprintln(hash, geometry)
-	for y := pixels.Rect.Min.Y; y < pixels.Rect.Max.Y; y++ {
-		hash.Write(raster.Row(pixels, pixels.Rect, y))
-	}
-	return [16]byte(hash.Sum(nil))
 }

@@ -1,9 +1,10 @@
-package changes
+package diff
 
 import (
-	"fmt"
 	"image"
 	"sync"
+
+	"github.com/atlas/atlas/diag"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/parallel"
@@ -19,14 +20,14 @@ type page struct {
 	premultiplied bool
 }
 
-func (c *Comparer) decode(a *atlas.Atlas) (*page, error) {
+func (c *comparer) decode(a *atlas.Atlas) (*page, error) {
 	img, err := a.Decode()
 	if err != nil {
 		return nil, err
 	}
 	p := &page{Atlas: a, names: a.Sheet.Names(), pixels: img.Pixels, premultiplied: img.Premultiplied}
 	// The plist's pixelFormat, or the game's default, may cut the colours on loading.
-	if up := a.Upload(c.Game.Engine); up.Convertible && up.Format != img.Format && up.Format != texture.RGBA8888 {
+	if up := a.Upload(c.game.Engine); up.Convertible && up.Format != img.Format && up.Format != texture.RGBA8888 {
 		p.pixels, p.premultiplied = (*image.NRGBA)(img.Sampled(up)), up.Premultiplied
 	}
 	return p, nil
@@ -35,26 +36,26 @@ func (c *Comparer) decode(a *atlas.Atlas) (*page, error) {
 func (p *page) drawing(f plistfmt.Frame) (atlas.Drawing, error) {
 	pixels, err := atlas.Cut(p.pixels, f)
 	if err != nil {
-		return atlas.Drawing{}, fmt.Errorf("%s: %w", p.Path, err)
+		return atlas.Drawing{}, diag.At(p.Path, f.Line, err)
 	}
 	return atlas.Drawing{Frame: f, Pixels: pixels, Premultiplied: p.premultiplied}, nil
 }
 
-// A shelf decodes each page when it is first needed, and drops it after its last use.
-type shelf struct {
+// A pageCache decodes each page when it is first needed, and drops it after its last use.
+type pageCache struct {
 	mu    sync.Mutex
-	pages map[*Snapshot]func() (*page, error)
-	uses  map[*Snapshot]int
+	pages map[*snapshot]func() (*page, error)
+	uses  map[*snapshot]int
 }
 
 // redraw calls visit, on all cores, with the drawings of each pair. A frame that a pair lacks gives nil.
-func (c *Comparer) redraw(label string, pairs []pair, visit func(i int, before, after *atlas.Drawing)) error {
-	s := shelf{pages: map[*Snapshot]func() (*page, error){}, uses: map[*Snapshot]int{}}
+func (c *comparer) redraw(label string, pairs []pair, visit func(i int, before, after *atlas.Drawing)) error {
+	s := pageCache{pages: map[*snapshot]func() (*page, error){}, uses: map[*snapshot]int{}}
 	for _, p := range pairs {
 		c.reserve(&s, p.before)
 		c.reserve(&s, p.after)
 	}
-	progress := c.Game.Start(label, len(pairs))
+	progress := c.game.Start(label, len(pairs))
 	defer progress.Done()
 	return parallel.Try(len(pairs), func(i int) error {
 		defer progress.Add(1)
@@ -72,13 +73,13 @@ func (c *Comparer) redraw(label string, pairs []pair, visit func(i int, before, 
 	})
 }
 
-func (c *Comparer) reserve(s *shelf, f *frame) {
+func (c *comparer) reserve(s *pageCache, f *frame) {
 	if f == nil {
 		return
 	}
-	if s.uses[f.home]++; s.uses[f.home] == 1 {
-		s.pages[f.home] = sync.OnceValues(func() (*page, error) {
-			a, err := c.Game.Open(f.home.path)
+	if s.uses[f.plist]++; s.uses[f.plist] == 1 {
+		s.pages[f.plist] = sync.OnceValues(func() (*page, error) {
+			a, err := c.game.Open(f.plist.path)
 			if err != nil {
 				return nil, err
 			}
@@ -87,14 +88,14 @@ func (c *Comparer) reserve(s *shelf, f *frame) {
 	}
 }
 
-func (s *shelf) take(f *frame) (*atlas.Drawing, error) {
+func (s *pageCache) take(f *frame) (*atlas.Drawing, error) {
 	if f == nil {
 		return nil, nil
 	}
 	s.mu.Lock()
-	load := s.pages[f.home]
-	if s.uses[f.home]--; s.uses[f.home] == 0 {
-		delete(s.pages, f.home)
+	load := s.pages[f.plist]
+	if s.uses[f.plist]--; s.uses[f.plist] == 0 {
+		delete(s.pages, f.plist)
 	}
 	s.mu.Unlock()
 	p, err := load()
@@ -103,7 +104,7 @@ func (s *shelf) take(f *frame) (*atlas.Drawing, error) {
 	}
 	i, ok := p.names[f.name]
 	if !ok {
-		return nil, fmt.Errorf("%s: changed while it was being compared; try again", p.Path)
+		return nil, diag.Errorf(p.Path, 0, "changed while it was being compared").WithFix("try again")
 	}
 	drawing, err := p.drawing(p.Sheet.Frames[i])
 	return &drawing, err

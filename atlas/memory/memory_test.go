@@ -1,13 +1,13 @@
-package ledger
+package memory
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/atlas/atlas/diag"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -25,9 +25,9 @@ func TestKeysAmidPrefixes(t *testing.T) {
 		"2024-05-12 10:00:01.123456+0800 game-mobile[812:9140] ", "1>  "} {
 		for _, key := range []string{"/data/a.png", "assets/界面/a b.png", `C:\game\a.png`, `/a/say "hi".png`, `/a" rc=3.png`, "font_cache"} {
 			log := "starting\r\n" + prefix + `"` + key + entry + "\r\nnoise, 3 KB\r\n" + prefix + total + "\r\n"
-			l, err := ReadDump(strings.NewReader(log), "log", 0)
-			if err != nil || len(l.Textures) != 1 || l.Textures[0].Path != key || l.TotalBytes != 4096 || l.Dump.Line != 2 {
-				t.Errorf("%q gives %+v, %v", log, l, err)
+			r, err := readDump(strings.NewReader(log), "log", 0)
+			if err != nil || len(r.Textures) != 1 || r.Textures[0].Path != key || r.TotalBytes != 4096 || r.Dump.Line != 2 {
+				t.Errorf("%q gives %+v, %v", log, r, err)
 			}
 		}
 	}
@@ -48,9 +48,9 @@ func TestLogsAsToolsSaveThem(t *testing.T) {
 			"message": "\"assets/a.png\" rc\u003d1 id\u003d2 64 x 32 @ 16 bpp \u003d\u003e 4 KB\n\"\/b.png\" rc=1 id=3 64 x 32 @ 16 bpp => 4 KB"},
 			{"message": "` + two + `"}]}`, "/b.png assets/a.png"},
 	} {
-		l, err := ReadDump(strings.NewReader(c.log), "log", 0)
-		if err != nil || l.TotalBytes != 8192 || l.Textures[0].Path+" "+l.Textures[1].Path != c.keys || len(l.Warnings()) > 0 {
-			t.Errorf("%s: got %+v, %v", name, l, err)
+		r, err := readDump(strings.NewReader(c.log), "log", 0)
+		if err != nil || r.TotalBytes != 8192 || r.Textures[0].Path+" "+r.Textures[1].Path != c.keys || len(r.Warnings)+len(r.Problems) > 0 {
+			t.Errorf("%s: got %+v, %v", name, r, err)
 		}
 	}
 }
@@ -61,8 +61,8 @@ func TestDumpThatBreaksOff(t *testing.T) {
 		`D/tag: "/a` + entry + "\nD/tag: \"/b\" rc=1 id=3 6\nI/other: \n",
 		"{\n" + `"message": "\"/a\` + entry + `\n\"/b"`,
 	} {
-		if l, err := ReadDump(strings.NewReader(log), "log", 0); l == nil || err == nil || !strings.Contains(err.Error(), "log:2: the dump breaks off after 1 texture") {
-			t.Errorf("%q gives %+v, %v", log, l, err)
+		if r, err := readDump(strings.NewReader(log), "log", 0); err != nil || !strings.Contains(fmt.Sprint(r.Problems), "log:2: the dump breaks off after 1 texture") {
+			t.Errorf("%q gives %+v, %v", log, r, err)
 		}
 	}
 }
@@ -71,23 +71,23 @@ func TestChoosingAmongDumps(t *testing.T) {
 	a, b := `"/a`+entry+"\n", `"/b`+entry+"\n"
 	log := a + total + "\n" + b + a + b + total // the second has lost its total
 	for number, want := range map[int][]string{0: {"/b"}, 1: {"/a"}, 2: {"/a", "/b"}, 3: {"/b"}} {
-		l, err := ReadDump(strings.NewReader(log), "log", number)
+		r, err := readDump(strings.NewReader(log), "log", number)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.EqualFunc(l.Textures, want, func(t Texture, key string) bool { return t.Path == key }) || l.Dump.Count != 3 {
-			t.Errorf("dump %d is %+v of %d", number, l.Textures, l.Dump.Count)
+		if !slices.EqualFunc(r.Textures, want, func(t Texture, key string) bool { return t.Path == key }) || r.Dump.Count != 3 {
+			t.Errorf("dump %d is %+v of %d", number, r.Textures, r.Dump.Count)
 		}
-		if warned := len(l.Warnings()) > 0; warned != (number == 2) {
-			t.Errorf("dump %d has the warnings %q", number, l.Warnings())
+		if warned := len(r.Warnings) > 0; warned != (number == 2) {
+			t.Errorf("dump %d has the warnings %q", number, r.Warnings)
 		}
 	}
 }
 
 func TestDumpOnOneLine(t *testing.T) {
-	l, err := ReadDump(strings.NewReader(`"/a`+entry+` "/b" rc=2 id=0x7f00 2 x 2 @ 32 bpp => 0 KB TextureCache dumpDebugInfo: 2 textures, for 4 KB`), "log", 0)
-	if err != nil || l.TotalBytes != 4096+16 || l.Dump.CacheOnlyBytes != 4096 {
-		t.Errorf("got %+v, %v", l, err)
+	r, err := readDump(strings.NewReader(`"/a`+entry+` "/b" rc=2 id=0x7f00 2 x 2 @ 32 bpp => 0 KB TextureCache dumpDebugInfo: 2 textures, for 4 KB`), "log", 0)
+	if err != nil || r.TotalBytes != 4096+16 || r.Dump.CacheOnlyBytes != 4096 {
+		t.Errorf("got %+v, %v", r, err)
 	}
 }
 
@@ -97,18 +97,18 @@ func TestDumpLimits(t *testing.T) {
 		fmt.Fprintf(&many, "\"/%d%s\n", i, entry)
 	}
 	for _, log := range []string{many.String(), strings.Repeat("x", limit.LogLineBytes+1)} {
-		if _, err := ReadDump(strings.NewReader(log), "log", 0); err == nil || !strings.Contains(err.Error(), "past the limit") {
+		if _, err := readDump(strings.NewReader(log), "log", 0); err == nil || !strings.Contains(err.Error(), "past the limit") {
 			t.Errorf("got %v", err)
 		}
 	}
 }
 
-func ledgerOf(paths ...string) *Ledger {
+func reportOf(paths ...string) *Report {
 	var textures []Texture
 	for _, path := range paths {
 		textures = append(textures, Texture{Path: path, Bytes: 100, Cached: &Cached{}})
 	}
-	return newLedger(textures, nil)
+	return newReport(textures)
 }
 
 func TestBaselineFromAnotherCheckout(t *testing.T) {
@@ -125,10 +125,10 @@ func TestBaselineFromAnotherCheckout(t *testing.T) {
 		{app("Bundle", "1") + "a " + app("Data", "2") + "b", app("Bundle", "3") + "a " + app("Data", "4") + "b", ""},
 		{"res/a", "other/b", "added other/b, removed res/a"},
 	} {
-		l := ledgerOf(strings.Fields(c.after)...)
-		l.Compare(&Baseline{ledger: *ledgerOf(strings.Fields(c.before)...)}, Allowance{})
+		r := reportOf(strings.Fields(c.after)...)
+		r.compare(&Baseline{report: *reportOf(strings.Fields(c.before)...)}, Allowance{})
 		var got []string
-		for _, change := range l.Baseline.Changes {
+		for _, change := range r.Baseline.Changes {
 			got = append(got, change.Kind+" "+change.Path)
 		}
 		if strings.Join(got, ", ") != c.want {
@@ -143,9 +143,9 @@ func TestGrowthAllowed(t *testing.T) {
 		if err := allowance.Set(text); err != nil {
 			t.Fatal(err)
 		}
-		l := ledgerOf("a", "b", "c")
-		if l.Compare(&Baseline{ledger: *ledgerOf("a", "b")}, allowance); l.Failed() != exceeded {
-			t.Errorf("growing from 200 to 300 with %s allowed: failed is %v", text, l.Failed())
+		r := reportOf("a", "b", "c")
+		if r.compare(&Baseline{report: *reportOf("a", "b")}, allowance); r.Exceeded() != exceeded {
+			t.Errorf("growing from 200 to 300 with %s allowed: failed is %v", text, r.Exceeded())
 		}
 	}
 	for _, text := range []string{"", "%", "-1%", "NaN%", "-1", "lots"} {
@@ -157,12 +157,13 @@ func TestGrowthAllowed(t *testing.T) {
 
 func TestAdvice(t *testing.T) {
 	const mib = 1 << 20
-	page := func(side int, container texture.Container, format texture.PixelFormat, covered int64, plistFormats ...string) *Page {
+	desktop := texture.Engine{Device: texture.Desktop}
+	page := func(side int, container texture.Container, format texture.PixelFormat, covered int64, plistFormats ...string) *load {
 		info := texture.Info{Width: side, Height: side, Levels: 1, Container: container, Format: format}
-		return &Page{info: info, covered: covered, formats: plistFormats, plists: plistFormats}
+		return &load{info: info, covered: covered, upload: desktop.Upload(info, strings.Join(plistFormats, "")), plists: plistFormats}
 	}
 	for _, c := range []struct {
-		page  *Page
+		page  *load
 		kind  string
 		saves int64
 	}{
@@ -176,39 +177,40 @@ func TestAdvice(t *testing.T) {
 		{page(1024, texture.JPEG, texture.RGB888, mib, "RGB565"), "", 0},
 		{page(128, texture.JPEG, texture.RGB888, 0), "", 0},
 	} {
-		advice := Price([]*Page{c.page}, texture.Engine{Device: texture.Desktop}).Advice
-		if len(advice) > 1 || (len(advice) == 0) != (c.kind == "") || c.kind != "" && (advice[0].Kind != c.kind || advice[0].SavesBytes != c.saves) {
+		advice := advise(c.page, desktop)
+		if len(advice) > 1 || (len(advice) == 0) != (c.kind == "") || c.kind != "" && (advice[0].Rule != c.kind || advice[0].Bytes != c.saves) {
 			t.Errorf("%+v: got %+v, want %q saving %d", c.page, advice, c.kind, c.saves)
 		}
 	}
 }
 
 func TestNoAdviceThatMetalUndoes(t *testing.T) {
-	page := func(format texture.PixelFormat) *Page {
-		return &Page{info: texture.Info{Width: 1024, Height: 1024, Levels: 1, Container: texture.JPEG, Format: format}}
+	var advice []diag.Diagnostic
+	metal := texture.Engine{Device: texture.IOSMetal}
+	for _, format := range []texture.PixelFormat{texture.I8, texture.RGB888} {
+		info := texture.Info{Width: 1024, Height: 1024, Levels: 1, Container: texture.JPEG, Format: format}
+		advice = append(advice, advise(&load{info: info, upload: metal.Upload(info, "")}, metal)...)
 	}
-	advice := Price([]*Page{page(texture.I8), page(texture.RGB888)}, texture.Engine{Device: texture.IOSMetal}).Advice
 	if len(advice) != 1 || !strings.HasSuffix(advice[0].Fix, "RGB565") {
 		t.Errorf("got %+v", advice)
 	}
 }
 
-// Whatever a log holds, its ledger can be saved, and is then no different from itself.
+// Whatever a log holds, its report can be saved, and is then no different from itself.
 func FuzzDump(f *testing.F) {
 	f.Add(`D/tag: "/a/b.png` + entry + "\n" + total)
 	f.Fuzz(func(t *testing.T, log string) {
-		l, err := ReadDump(strings.NewReader(log), "log", 0)
+		r, err := readDump(strings.NewReader(log), "log", 0)
 		if err != nil {
 			return
 		}
-		l.Text(io.Discard, 0)
-		saved, err := json.Marshal(l)
+		saved, err := json.Marshal(r)
 		var b Baseline
 		if err != nil || b.parse(saved) != nil {
 			t.Fatalf("%s is no baseline: %v", saved, err)
 		}
-		if l.Compare(&b, Allowance{}); l.Baseline.GrowthBytes != 0 || len(l.Baseline.Changes) > 0 {
-			t.Fatalf("it differs from itself: %+v", l.Baseline)
+		if r.compare(&b, Allowance{}); r.Baseline.GrowthBytes != 0 || len(r.Baseline.Changes) > 0 {
+			t.Fatalf("it differs from itself: %+v", r.Baseline)
 		}
 	})
 }
@@ -220,14 +222,13 @@ func FuzzBaseline(f *testing.F) {
 		if b.parse(data) != nil {
 			return
 		}
-		l, growth := ledgerOf("res/a", "res/ui/b"), int64(0)
-		l.Compare(&b, Allowance{})
-		l.Markdown(new(bytes.Buffer), 0)
-		for _, change := range l.Baseline.Changes {
+		r, growth := reportOf("res/a", "res/ui/b"), int64(0)
+		r.compare(&b, Allowance{})
+		for _, change := range r.Baseline.Changes {
 			growth += change.AfterBytes - change.BeforeBytes
 		}
-		if growth != l.Baseline.GrowthBytes {
-			t.Fatalf("the changes add up to %d, and the total grew by %d", growth, l.Baseline.GrowthBytes)
+		if growth != r.Baseline.GrowthBytes {
+			t.Fatalf("the changes add up to %d, and the total grew by %d", growth, r.Baseline.GrowthBytes)
 		}
 	})
 }

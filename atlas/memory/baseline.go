@@ -1,20 +1,20 @@
-package ledger
+package memory
 
 import (
 	"encoding/json"
 	"errors"
 	"fmt"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
+
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
-	"github.com/atlas/atlas/internal/plain"
 )
 
-// Baseline is the ledger of an earlier run.
+// Baseline is the report of an earlier run.
 type Baseline struct {
 	path   string
-	ledger Ledger
+	report Report
 }
 
 // ReadBaseline reads what an earlier run printed as JSON.
@@ -25,7 +25,7 @@ func ReadBaseline(path string) (*Baseline, error) {
 	}
 	b := &Baseline{path: path}
 	if err := b.parse(data); err != nil {
-		return nil, fmt.Errorf("%s: %w; save a baseline with: atlas mem PATH... --json > %[1]s", path, err)
+		return nil, diag.At(path, 0, err).WithFix("save a baseline as the JSON of atlas mem").WithOption("json")
 	}
 	return b, nil
 }
@@ -39,12 +39,13 @@ func (b *Baseline) parse(data []byte) error {
 		Incomplete    bool           `json:"incomplete"`
 		Textures      []savedTexture `json:"textures"`
 	}
-	err := plain.Unmarshal(files.Text(data), &saved)
+	text := files.Text(data)
+	err := json.Unmarshal(text, &saved)
 	switch {
-	case saved.Version > report.Version:
-		return fmt.Errorf("it has version %d, and this atlas reads up to %d", saved.Version, report.Version)
+	case saved.Version > version:
+		return fmt.Errorf("it has version %d, and this atlas reads up to %d", saved.Version, version)
 	case err != nil:
-		return fmt.Errorf("it is not the JSON of atlas mem: %w", err)
+		return diag.FromJSON(err, text, "a baseline")
 	case saved.Version < 1 || saved.TotalBytes == nil || saved.Textures == nil:
 		return errors.New("it is not the JSON of atlas mem, which has version, textures and totalBytes")
 	}
@@ -57,10 +58,10 @@ func (b *Baseline) parse(data []byte) error {
 		listed[t.Path] = true
 		textures[i] = Texture{Path: t.Path, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
 	}
-	b.ledger = *newLedger(textures, nil)
-	b.ledger.Device, b.ledger.DefaultFormat, b.ledger.Incomplete = saved.Device, saved.DefaultFormat, saved.Incomplete
-	if b.ledger.TotalBytes != *saved.TotalBytes {
-		return fmt.Errorf("its textures add up to %d bytes, but its totalBytes is %d", b.ledger.TotalBytes, *saved.TotalBytes)
+	b.report = *newReport(textures)
+	b.report.Device, b.report.DefaultFormat, b.report.Incomplete = saved.Device, saved.DefaultFormat, saved.Incomplete
+	if b.report.TotalBytes != *saved.TotalBytes {
+		return fmt.Errorf("its textures add up to %d bytes, but its totalBytes is %d", b.report.TotalBytes, *saved.TotalBytes)
 	}
 	return nil
 }

@@ -1,25 +1,29 @@
-// Package inventory describes what is in atlases, for the inspect command.
-package inventory
+// Package inspect describes what is in atlases, as the engine reads them. It reads only their textures' headers.
+package inspect
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"math"
 
+	"github.com/atlas/atlas/diag"
+
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
-// Inventory is the whole result.
-type Inventory struct {
-	Version     int     `json:"version"`
+// A Report describes some atlases.
+type Report struct {
 	Atlases     []Atlas `json:"atlases"`
 	TotalFrames int     `json:"totalFrames"`
 	TotalBytes  int64   `json:"totalBytes"`  // a texture that several plists share counts once
 	OtherPlists int     `json:"otherPlists"` // those passed over, since they are not atlases
+
+	// Problems are the plists that could not be read, and Warnings are about those that could.
+	Problems []error           `json:"-"`
+	Warnings []diag.Diagnostic `json:"-"`
 }
 
 // Atlas is one plist with its texture.
@@ -31,12 +35,16 @@ type Atlas struct {
 	TextureError string   `json:"textureError,omitempty"` // why Texture is null
 	Frames       []Frame  `json:"frames"`
 
-	counts
-	textureNote string // a word for why Texture is null
-	warnings    []string
+	Counts Counts `json:"-"`
+	// TextureState is a word for why Texture is null: missing, encrypted or unreadable.
+	TextureState string `json:"-"`
+
+	upload   texture.Upload
+	warnings []diag.Diagnostic
 }
 
-type counts struct{ frames, rotated, aliases int }
+// Counts sum up an atlas's frames.
+type Counts struct{ Frames, Rotated, Aliases int }
 
 // Texture is an atlas's page.
 type Texture struct {
@@ -69,13 +77,38 @@ type Polygon struct {
 	Triangles int `json:"triangles"`
 }
 
-// Describe sums up one atlas.
-func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
+// Options are the settings of [Describe]. The game has the engine and the device.
+type Options struct {
+	// Frames lists the frames of every atlas. Those of a lone atlas are always listed.
+	Frames bool
+}
+
+// Describe sums up the atlases that the paths lead to. Each is a plist, a folder or
+// a glob. Describe fails only if it can read none: see [Report.Problems].
+func Describe(g *game.Game, paths []string, o Options) (*Report, error) {
+	selected := g.Select(paths, game.IsPlist)
+	atlases := game.EachAtlas(selected, selected.Files, func(a *atlas.Atlas) Atlas {
+		return describe(a, g.Engine, o.Frames || len(selected.Files) == 1)
+	})
+	if len(atlases) == 0 {
+		return nil, selected.Empty("atlas")
+	}
+	r, costs := &Report{Atlases: atlases, OtherPlists: selected.OtherPlists, Problems: selected.Problems}, g.NewCosts()
+	for _, a := range atlases {
+		r.TotalFrames, r.Warnings = r.TotalFrames+a.Counts.Frames, append(r.Warnings, a.warnings...)
+		if a.Texture != nil {
+			r.TotalBytes += costs.Add(a.Texture.Path, a.upload)
+		}
+	}
+	return r, nil
+}
+
+func describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 	entry := Atlas{Path: a.Path, Format: a.Sheet.Format, Encoding: a.Sheet.Encoding.String(), Frames: []Frame{}}
 	empty := 0
 	for i := range a.Sheet.Frames {
 		frame := &a.Sheet.Frames[i]
-		entry.count(frame)
+		entry.Counts.count(frame)
 		if frame.Size() == (plistfmt.Size{}) {
 			empty++
 		}
@@ -83,18 +116,19 @@ func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 			entry.Frames = append(entry.Frames, describeFrame(frame))
 		}
 	}
-	if empty > 0 && empty == entry.frames && len(a.Sheet.LostSizes()) > 0 {
-		entry.warn("%s: the engine reads every frame as empty in format %d; atlas validate says why", a.Path, a.Sheet.Format)
+	if empty > 0 && empty == entry.Counts.Frames && len(a.Sheet.LostSizes()) > 0 {
+		entry.warn(diag.Warningf(a.Path, 0, "the engine reads every frame as empty in format %d", a.Sheet.Format).WithFix("atlas validate says why"))
 	}
 	if a.TextureErr != nil {
-		entry.TextureError, entry.textureNote = a.TextureErr.Error(), textureNote(a.TextureErr)
-		entry.warn("%v", a.TextureErr)
+		entry.TextureError, entry.TextureState = a.TextureErr.Error(), textureState(a.TextureErr)
+		entry.warn(diag.From(a.TextureErr))
 		return entry
 	}
 	if a.Misspelt {
-		entry.warn("%s", Misspelling(a))
+		entry.warn(a.Misspelling())
 	}
 	upload := a.Upload(engine)
+	entry.upload = upload
 	entry.Texture = &Texture{
 		Path: a.TexturePath, Width: a.Texture.Width, Height: a.Texture.Height,
 		PixelFormat: upload.Format, Container: a.Texture.Kind(), Premultiplied: upload.Premultiplied,
@@ -103,25 +137,20 @@ func Describe(a *atlas.Atlas, engine texture.Engine, withFrames bool) Atlas {
 	return entry
 }
 
-// Misspelling is the warning for an atlas that is Misspelt.
-func Misspelling(a *atlas.Atlas) string {
-	return fmt.Sprintf("%s: asks for %q, but the file is %s, which Android, iOS and Linux will not find; rename one of them",
-		a.Path, atlas.TextureName(a.Path, a.Sheet), a.TexturePath)
+func (a *Atlas) warn(d diag.Diagnostic) {
+	d.Severity = diag.Warning
+	a.warnings = append(a.warnings, d)
 }
 
-func (a *Atlas) warn(format string, args ...any) {
-	a.warnings = append(a.warnings, fmt.Sprintf(format, args...))
-}
-
-func (c *counts) count(frame *plistfmt.Frame) {
-	c.frames++
-	c.aliases += len(frame.Aliases)
+func (c *Counts) count(frame *plistfmt.Frame) {
+	c.Frames++
+	c.Aliases += len(frame.Aliases)
 	if frame.Rotated {
-		c.rotated++
+		c.Rotated++
 	}
 }
 
-func textureNote(err error) string {
+func textureState(err error) string {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "missing"
 	}
@@ -133,7 +162,7 @@ func textureNote(err error) string {
 
 func describeFrame(f *plistfmt.Frame) Frame {
 	frame := Frame{
-		Name: f.Name, Line: f.Line, Rotated: f.Rotated, Aliases: report.List(f.Aliases),
+		Name: f.Name, Line: f.Line, Rotated: f.Rotated, Aliases: append([]string{}, f.Aliases...),
 		Rect:       [4]float32{f.Rect.X, f.Rect.Y, f.Rect.W, f.Rect.H},
 		Offset:     pair(f.Offset.X, f.Offset.Y),
 		SourceSize: pair(f.SourceSize.W, f.SourceSize.H),
@@ -149,25 +178,3 @@ func describeFrame(f *plistfmt.Frame) Frame {
 
 // pair adds zero to turn the -0 that Zwoptex writes into 0.
 func pair(a, b float32) [2]float32 { return [2]float32{a + 0, b + 0} }
-
-// New totals the atlases.
-func New(atlases []Atlas, otherPlists int) *Inventory {
-	list := &Inventory{Version: report.Version, Atlases: atlases, OtherPlists: otherPlists}
-	costs := Costs{}
-	for _, a := range atlases {
-		list.TotalFrames += a.frames
-		if a.Texture != nil {
-			costs.Add(a.Texture.Path, a.Texture.Bytes)
-		}
-	}
-	list.TotalBytes = costs.Total()
-	return list
-}
-
-// Warnings lists what kept atlases from being described in full.
-func (list *Inventory) Warnings() (warnings []string) {
-	for _, a := range list.Atlases {
-		warnings = append(warnings, a.warnings...)
-	}
-	return warnings
-}

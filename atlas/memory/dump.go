@@ -1,4 +1,4 @@
-package ledger
+package memory
 
 import (
 	"bufio"
@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/atlas/atlas/diag"
 
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
@@ -36,45 +38,44 @@ type Cached struct {
 	CacheOnly bool `json:"cacheOnly"`
 }
 
-var errNoDump = errors.New("not a plist, a texture or a log with the text of getCachedTextureInfo(); name one of those")
-
-// ReadDump reads one of the dumps in a log: that with the number, or the last for zero.
-// If the log has lost some of its entries, the rest come with an error.
-func ReadDump(r io.Reader, name string, number int) (*Ledger, error) {
+// readDump reads one of the dumps in a log: that with the number, or the last for zero.
+func readDump(input io.Reader, name string, number int) (*Report, error) {
 	log := dumpLog{wanted: number}
-	lines := bufio.NewScanner(files.TextReader(r))
+	lines := bufio.NewScanner(files.TextReader(input))
 	lines.Buffer(nil, limit.LogLineBytes)
 	for lines.Scan() {
 		log.line++
 		if err := log.read(lines.Bytes()); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, log.line, err)
+			return nil, diag.At(name, log.line, err)
 		}
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("%s:%d: the line is past the limit of %v; check that this is a log", name, log.line+1, bytesize.Size(limit.LogLineBytes))
+		return nil, diag.Errorf(name, log.line+1, "the line is past the limit of %v", bytesize.Size(limit.LogLineBytes)).WithFix("check that this is a log")
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, diag.At(name, 0, err)
 	case log.count == 0:
-		return nil, fmt.Errorf("%s: %w", name, errNoDump)
+		return nil, diag.Errorf(name, 0, "not a plist, a texture or a log with the text of getCachedTextureInfo()").WithFix("name one of those")
 	case log.chosen == nil:
-		return nil, fmt.Errorf("%s: it holds %s, so there is no dump %d", name, plain.Count(log.count, "dump"), number)
+		return nil, diag.Errorf(name, 0, "it holds %s, so there is no dump %d", plain.Count(log.count, "dump"), number)
 	}
-	l := newLedger(log.chosen.textures, nil)
-	l.Dump = log.chosen
-	l.Dump.Path, l.Dump.Count = name, log.count
-	return l, l.Dump.checkWhole()
+	r := newReport(log.chosen.textures)
+	r.Dump = log.chosen
+	r.Dump.Path, r.Dump.Count = name, log.count
+	r.checkDump()
+	return r, nil
 }
 
-func (d *Dump) checkWhole() error {
+func (r *Report) checkDump() {
 	const fix = "a log cuts long messages short, so print it a line at a time"
-	switch {
+	switch d, listed := r.Dump, len(r.Textures); {
 	case d.StatedTextures == nil && d.brokenLine > 0:
-		return fmt.Errorf("%s:%d: the dump breaks off after %s; %s", d.Path, d.brokenLine, plain.Count(len(d.textures), "texture"), fix)
-	case d.StatedTextures != nil && *d.StatedTextures != len(d.textures):
-		return fmt.Errorf("%s:%d: the dump counts %s but lists %d; %s", d.Path, d.Line, plain.Count(*d.StatedTextures, "texture"), len(d.textures), fix)
+		r.Problems = append(r.Problems, diag.Errorf(d.Path, d.brokenLine, "the dump breaks off after %s", plain.Count(listed, "texture")).WithFix(fix))
+	case d.StatedTextures == nil:
+		r.Warnings = append(r.Warnings, diag.Warningf(d.Path, d.Line, "the dump lacks its last line, the total, so it may be cut short"))
+	case *d.StatedTextures != listed:
+		r.Problems = append(r.Problems, diag.Errorf(d.Path, d.Line, "the dump counts %s but lists %d", plain.Count(*d.StatedTextures, "texture"), listed).WithFix(fix))
 	}
-	return nil
 }
 
 // dumpLog is the state of reading a log.

@@ -1,21 +1,19 @@
-package changes
+package diff
 
 import (
 	"fmt"
 	"hash/crc32"
-	"io"
 	"maps"
 	"slices"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/plistfmt"
 )
 
-// List prints a sheet for a line-by-line diff: a line for each name, the same
+// Listing describes a sheet for a line-by-line diff: a line for each name, the same
 // in every format. Where the frames lie is summed up in one line, which is then
 // all that a new layout changes.
-func List(w io.Writer, sheet *plistfmt.Sheet) {
+func Listing(sheet *plistfmt.Sheet) (lines []string) {
 	names := sheet.Names()
 	sorted := slices.SortedFunc(maps.Keys(names), pick.Compare)
 	layout := crc32.NewIEEE()
@@ -26,7 +24,7 @@ func List(w io.Writer, sheet *plistfmt.Sheet) {
 			fmt.Fprintln(layout, f.Polygon.UVs)
 		}
 	}
-	line := func(format string, args ...any) { report.Line(w, report.Plain, format, args...) }
+	line := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	line("format %d, %v", sheet.Format, sheet.Encoding)
 	if m := sheet.Metadata; m.TextureFileName != "" {
 		line("texture %s", m.TextureFileName)
@@ -38,6 +36,7 @@ func List(w io.Writer, sheet *plistfmt.Sheet) {
 	for _, name := range sorted {
 		line("%s: %s", name, describe(sheet.Frames[names[name]]))
 	}
+	return lines
 }
 
 func describe(f plistfmt.Frame) string {

@@ -1,4 +1,4 @@
-package ledger
+package memory
 
 import (
 	"fmt"
@@ -7,22 +7,6 @@ import (
 
 	"github.com/atlas/atlas/internal/bytesize"
 )
-
-// Budget is the total set against the most that it may be.
-type Budget struct {
-	Bytes    int64 `json:"bytes"`
-	Exceeded bool  `json:"exceeded"`
-}
-
-// SetBudget checks the total against a budget.
-func (l *Ledger) SetBudget(budget bytesize.Size) {
-	l.Budget = &Budget{Bytes: int64(budget), Exceeded: l.TotalBytes > int64(budget)}
-}
-
-// Failed reports whether the budget or the growth allowed is exceeded.
-func (l *Ledger) Failed() bool {
-	return l.Budget != nil && l.Budget.Exceeded || l.Baseline != nil && l.Baseline.Exceeded
-}
 
 // Allowance is how much a total may grow, and a flag value. The zero value allows any growth.
 type Allowance struct {

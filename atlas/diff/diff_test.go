@@ -1,4 +1,4 @@
-package changes
+package diff
 
 import (
 	"fmt"
@@ -17,7 +17,6 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/raster"
@@ -46,7 +45,8 @@ func (s sprite) picture() *image.NRGBA {
 type tree map[string][]sprite
 
 // write saves a tree, with its frames either whole and upright, or trimmed and rotated.
-func (tr tree) write(t rapid.TB, c *Comparer, dir string, tight bool) (snapshots []*Snapshot) {
+func (tr tree) write(t rapid.TB, dir string, tight bool) string {
+	sharedtest.Must(t, os.MkdirAll(dir, 0o777))
 	for _, key := range slices.Sorted(maps.Keys(tr)) {
 		sheet, page := plistfmt.Sheet{Format: 2}, image.NewNRGBA(image.Rect(0, 0, 8*len(tr[key])+1, 8))
 		for i, s := range tr[key] {
@@ -65,34 +65,29 @@ func (tr tree) write(t rapid.TB, c *Comparer, dir string, tight bool) (snapshots
 		sharedtest.Must(t, err)
 		sharedtest.Must(t, files.Write(path+".plist", files.Bytes(data)))
 		sharedtest.Must(t, files.Write(path+".png", func(w io.Writer) error { return picture.WritePNG(w, page) }))
-		opened, err := c.Game.Open(path + ".plist")
-		sharedtest.Must(t, err)
-		snapshot, err := c.Take(opened, key)
-		sharedtest.Must(t, err)
-		snapshots = append(snapshots, snapshot)
 	}
-	return snapshots
+	return dir
 }
 
-func compare(t rapid.TB, scratch string, before, after tree) (*Comparer, *Report) {
+func compare(t rapid.TB, scratch string, before, after tree) *Report {
 	dir, err := os.MkdirTemp(scratch, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	announced := 0
-	c := &Comparer{Game: &game.Game{}}
-	c.Game.Progress = func(label string, total int) game.Progress {
+	g := &game.Game{}
+	g.Progress = func(step string, total int) game.Progress {
 		announced = total
-		return report.NewProgress(io.Discard, label, int64(total))
+		return new(game.Game).Start(step, total)
 	}
-	r, err := c.Compare(before.write(t, c, filepath.Join(dir, "a"), false), after.write(t, c, filepath.Join(dir, "b"), true))
+	r, err := Compare(g, before.write(t, filepath.Join(dir, "a"), false), after.write(t, filepath.Join(dir, "b"), true), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if announced < len(r.Changed) {
 		t.Fatalf("the progress bar is for %d frames, and %d changed", announced, len(r.Changed))
 	}
-	return c, r
+	return r
 }
 
 func TestEachEditIsReportedWhateverTheLayout(t *testing.T) {
@@ -104,11 +99,11 @@ func TestEachEditIsReportedWhateverTheLayout(t *testing.T) {
 		for i := range rapid.IntRange(1, 12).Draw(t, "sprites") {
 			was := sprite{name: fmt.Sprint("s", i), colour: uint8(i), corner: 100, x: 1}
 			is, from, to := was, page.Draw(t, "from"), page.Draw(t, "to")
-			edit := rapid.SampledFrom([]string{"none", added, removed, renamed, "painted", "shifted"}).Draw(t, "edit")
+			edit := rapid.SampledFrom([]string{"none", "added", "removed", "renamed", "painted", "shifted"}).Draw(t, "edit")
 			switch edit {
-			case added, removed:
+			case "added", "removed":
 				want = append(want, edit+" "+is.name+": 8x6")
-			case renamed:
+			case "renamed":
 				is.name = "new-" + was.name
 				want = append(want, "renamed "+is.name+": was "+was.name)
 			case "painted":
@@ -118,17 +113,17 @@ func TestEachEditIsReportedWhateverTheLayout(t *testing.T) {
 				is.x += 2
 				want = append(want, "changed "+is.name+": shifted by (2, 0)")
 			}
-			if edit != added {
+			if edit != "added" {
 				before[from] = append(before[from], was)
 			}
-			if edit != removed {
+			if edit != "removed" {
 				after[to] = append(after[to], is)
 			}
 		}
-		_, r := compare(t, scratch, before, after)
+		r := compare(t, scratch, before, after)
 		var got []string
-		for _, e := range r.entries() {
-			got = append(got, e.kind+" "+e.Name+": "+e.detail)
+		for _, e := range r.Entries() {
+			got = append(got, string(e.Kind)+" "+e.Name+": "+e.Detail)
 		}
 		slices.Sort(got)
 		slices.Sort(want)
@@ -152,10 +147,10 @@ func TestOneNameInSeveralAtlases(t *testing.T) {
 		{"copies merged", tree{"a": {large}, "b": {large}}, tree{"all": {large}}, ""},
 		{"one copy taken out", tree{"a": {large}, "b": {large}}, tree{"a": {large}, "b": nil}, "removed b"},
 	} {
-		_, r := compare(t, t.TempDir(), test.before, test.after)
+		r := compare(t, t.TempDir(), test.before, test.after)
 		var got []string
-		for _, e := range r.entries() {
-			got = append(got, e.kind+" "+e.Atlas)
+		for _, e := range r.Entries() {
+			got = append(got, string(e.Kind)+" "+files.TrimExt(e.Atlas))
 		}
 		if strings.Join(got, ", ") != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
@@ -173,27 +168,18 @@ func TestFramesFarApartAreDrawnSmall(t *testing.T) {
 	}
 }
 
-func TestLongReportsAreCutShort(t *testing.T) {
+func TestALongPictureShowsEachKind(t *testing.T) {
 	var before, after []sprite
 	for i := range 150 {
 		before = append(before, sprite{name: fmt.Sprint("s", i), colour: uint8(i)})
 		after = append(after, sprite{name: fmt.Sprint("s", i), colour: uint8(i), corner: 50})
 	}
-	c, r := compare(t, t.TempDir(), tree{"a": before}, tree{"a": append(after, sprite{name: "last", colour: 200})})
+	r := compare(t, t.TempDir(), tree{"a": before}, tree{"a": append(after, sprite{name: "last", colour: 200})})
 
-	var text, markdown strings.Builder
-	r.Text(&text)
-	r.Markdown(&markdown)
-	if rows := strings.Count(text.String(), "1 pixel"); rows != 150 {
-		t.Errorf("the text lists %d of 150 changes", rows)
-	}
-	if !strings.Contains(markdown.String(), "and 51 more") {
-		t.Errorf("the Markdown does not say what it leaves out:\n%s", markdown.String())
-	}
-	if drawn := fairShare(r.entries(), mostCards); len(drawn) != mostCards || drawn[mostCards-1].Name != "last" {
+	if drawn := fairShare(r.Entries(), mostCards); len(drawn) != mostCards || drawn[mostCards-1].Name != "last" {
 		t.Errorf("%d cards, of which the last is not the added frame", len(drawn))
 	}
-	if img, err := c.Picture(r); err != nil || img.Rect.Dx() > sheetWidth {
+	if img, err := r.Picture(); err != nil || img.Rect.Dx() > sheetWidth {
 		t.Errorf("the picture is too wide, or failed: %v", err)
 	}
 }

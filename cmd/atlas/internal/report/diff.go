@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/atlas/atlas/plistfmt"
+
+	"github.com/atlas/atlas/atlas/diff"
+	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/internal/plain"
+)
+
+// Diff is the report of diff.
+func Diff(r *diff.Report) Report {
+	object := struct {
+		Version int `json:"version"`
+		*diff.Report
+	}{Version, r}
+	return Report{JSON: object, Failed: r.Differs, Page: func(p *Page) { writeDiff(p, r) }}
+}
+
+// writeDiff puts the summary where it is seen: last on a terminal, and first in a comment.
+func writeDiff(p *Page, r *diff.Report) {
+	if !p.Markdown {
+		writeDiffTables(p, r)
+	}
+	p.Line(Strong, "%s", r.Summary())
+	p.Line(Plain, "%s", r.Memory)
+	if p.Markdown {
+		writeDiffTables(p, r)
+	}
+}
+
+func writeDiffTables(p *Page, r *diff.Report) {
+	const mostRows = 100 // GitHub refuses a comment of more than 65,536 characters
+	for _, t := range []*Table{differenceTable(r), moveTable(r.Moved), changedPageTable(r.Atlases)} {
+		if more := t.Len() - mostRows; p.Markdown && more > 0 {
+			p.Table(t.First(mostRows))
+			p.Line(Plain, "and %s more, which --format text lists", plain.Number(more))
+		} else if t.Len() > 0 {
+			p.Table(t)
+		}
+	}
+}
+
+var differenceStyles = map[diff.Kind]Style{diff.Removed: Bad, diff.Renamed: Remark, diff.Changed: Caution, diff.Added: Good}
+
+func differenceTable(r *diff.Report) *Table {
+	t := NewTable(Left("change"), Left("atlas"), Left("frame"), Left("detail"))
+	for _, e := range r.Entries() {
+		t.StyledRow(differenceStyles[e.Kind], string(e.Kind), e.Place, e.Name, e.Detail)
+	}
+	return t
+}
+
+func moveTable(moves []diff.Move) *Table {
+	type route struct{ from, to string }
+	counts := map[route]int{}
+	for _, m := range moves {
+		counts[route{m.FromAtlas, m.Atlas}]++
+	}
+	t := NewTable(Left("moved from"), Left("to"), Right("frames"))
+	inOrder := func(a, b route) int { return cmp.Or(pick.Compare(a.from, b.from), pick.Compare(a.to, b.to)) }
+	for _, way := range slices.SortedFunc(maps.Keys(counts), inOrder) {
+		t.Row(way.from, way.to, plain.Number(counts[way]))
+	}
+	return t
+}
+
+func changedPageTable(atlases []diff.Atlas) *Table {
+	describe := func(t *diff.Texture) (text string, bytes int64) {
+		if t == nil {
+			return "none", 0
+		}
+		return fmt.Sprint(Dimensions(t.Width, t.Height), " ", t.PixelFormat), t.Bytes
+	}
+	t := NewTable(Left("atlas"), Left("before"), Left("after"), Right("memory"))
+	for _, a := range atlases {
+		before, beforeBytes := describe(a.Before)
+		after, afterBytes := describe(a.After)
+		if before != after || beforeBytes != afterBytes {
+			t.Row(a.Name, before, after, bytesize.Size(afterBytes-beforeBytes).Signed())
+		}
+	}
+	return t
+}
+
+// Listing is the report of diff --textconv.
+func Listing(sheet *plistfmt.Sheet) Report {
+	return Report{Page: func(p *Page) {
+		for _, line := range diff.Listing(sheet) {
+			p.Line(Plain, "%s", line)
+		}
+	}}
+}
