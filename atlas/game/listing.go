@@ -1,10 +1,14 @@
 package game
 
 import (
+	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -14,24 +18,44 @@ import (
 
 // A listing is the names in one folder.
 type listing struct {
-	exact  map[string]bool
-	folded map[string]string
-	images map[string][]string // by stem
+	entries []fs.DirEntry // by name
+	// Few folders are asked for these, so they are made when needed.
+	folded func() map[string]string
+	images func() map[string][]string // by stem
+}
+
+func newListing(entries []fs.DirEntry) listing {
+	return listing{
+		entries: entries,
+		folded: sync.OnceValue(func() map[string]string {
+			folded := map[string]string{}
+			for _, entry := range entries {
+				folded[fold(entry.Name())] = entry.Name()
+			}
+			return folded
+		}),
+		images: sync.OnceValue(func() map[string][]string {
+			images := map[string][]string{}
+			for _, entry := range entries {
+				if name := entry.Name(); texture.HasExtension(name) {
+					images[stem(name)] = append(images[stem(name)], name)
+				}
+			}
+			return images
+		}),
+	}
+}
+
+func (l listing) has(name string) bool {
+	_, found := slices.BinarySearchFunc(l.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	return found
 }
 
 // list reads a folder once, so that thousands of atlases in it do not each pay for that.
 func (g *Game) list(dir string) listing {
-	return g.listings.get(dir, func(dir string) listing {
+	return g.listings.get(filepath.Clean(dir), func(dir string) listing {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be listed offers no other spellings
-		names := listing{map[string]bool{}, map[string]string{}, map[string][]string{}}
-		for _, entry := range entries {
-			name := entry.Name()
-			names.exact[name], names.folded[fold(name)] = true, name
-			if texture.HasExtension(name) {
-				names.images[stem(name)] = append(names.images[stem(name)], name)
-			}
-		}
-		return names
+		return newListing(entries)
 	})
 }
 
@@ -40,10 +64,8 @@ func (g *Game) list(dir string) listing {
 func (g *Game) respell(dir, name string) string {
 	parts := strings.Split(files.FromWindows(name), "/")
 	for i, part := range parts {
-		if entries := g.list(dir); !entries.exact[part] {
-			if other, ok := entries.folded[fold(part)]; ok {
-				parts[i] = other
-			}
+		if names := g.list(dir); !names.has(part) {
+			parts[i] = cmp.Or(names.folded()[fold(part)], part)
 		}
 		dir = filepath.Join(dir, parts[i])
 	}

@@ -42,7 +42,7 @@ func (g *Game) Attach(path string, sheet *plistfmt.Sheet) *atlas.Atlas {
 // NamesakesOf finds the images that have a plist's name but for the extension. A PNG comes first.
 func (g *Game) NamesakesOf(plist string) (images []string) {
 	dir, name := filepath.Dir(plist), files.TrimExt(filepath.Base(plist))
-	for _, image := range slices.Concat([]string{name + ".png"}, g.list(dir).images[stem(name)]) {
+	for _, image := range slices.Concat([]string{name + ".png"}, g.list(dir).images()[stem(name)]) {
 		if fold(imageName(image)) != fold(name) {
 			continue
 		}
@@ -69,7 +69,7 @@ func (g *Game) missingTexture(plist string, sheet *plistfmt.Sheet, texture strin
 	if sheet.Metadata.TextureFileName != "" {
 		missing.Line = sheet.Metadata.TextureLine
 	}
-	images := g.list(filepath.Dir(plist)).images
+	images := g.list(filepath.Dir(plist)).images()
 	for _, name := range []string{texture, plist} {
 		if similar := images[stem(name)]; len(similar) > 0 {
 			return missing.WithFix("if %q is meant, set metadata.textureFileName to that", similar[0])

@@ -52,7 +52,7 @@ func (g *Game) Candidates(dir, name string) iter.Seq[Location] {
 		for dir, name := range g.attempts(dir, name) {
 			spelled := g.respell(dir, name)
 			file := files.Slash(filepath.Join(dir, spelled))
-			if !files.Exists(file) || slices.Contains(seen, g.CacheKey(file)) {
+			if !files.Exists(file) || len(seen) > 0 && slices.Contains(seen, g.CacheKey(file)) {
 				continue
 			}
 			if !yield(Location{Path: file, Misspelt: spelled != name}) {

@@ -28,7 +28,7 @@ func (g *Game) walk(args []string, keep func(path string) bool) (found []File, p
 		link := w.links[0]
 		w.links = w.links[1:]
 		w.root = link.Root
-		w.folder(link.Path)
+		w.folder(link.Path, files.Real(link.Path))
 	}
 	slices.SortFunc(w.found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return w.found, w.problems
@@ -62,7 +62,7 @@ func (w *walker) argument(arg string) {
 		w.problems = append(w.problems, files.Failure(arg, err))
 	case info.IsDir():
 		w.root = files.Slash(arg)
-		w.folder(arg)
+		w.folder(arg, files.Real(arg))
 	default:
 		w.root = ""
 		w.add(arg, files.Real(filepath.Dir(arg)), true)
@@ -88,8 +88,7 @@ func (w *walker) glob(pattern string) {
 	}
 }
 
-func (w *walker) folder(dir string) {
-	realDir := files.Real(dir)
+func (w *walker) folder(dir, realDir string) {
 	if w.entered[realDir] {
 		return
 	}
@@ -102,6 +101,7 @@ func (w *walker) folder(dir string) {
 	if err != nil {
 		w.problems = append(w.problems, files.Failure(files.Slash(dir), err))
 	}
+	w.game.listings.get(filepath.Clean(dir), func(string) listing { return newListing(entries) })
 	for _, entry := range entries {
 		w.entry(filepath.Join(dir, entry.Name()), realDir, entry.Type())
 	}
@@ -142,7 +142,7 @@ func (w *walker) entry(path, realDir string, kind fs.FileMode) {
 	}
 	switch {
 	case kind.IsDir():
-		w.folder(path)
+		w.folder(path, filepath.Join(realDir, filepath.Base(path)))
 	case kind.IsRegular() && w.keep(files.Slash(path)):
 		w.add(path, realDir, false)
 	}

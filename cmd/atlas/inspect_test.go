@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
@@ -20,16 +23,17 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.plist"):
     plistlib.loads(path.read_bytes())
 `
 
-// BenchmarkInspect runs inspect and Python's plistlib in turn on a tree of 1,000 atlases.
+// BenchmarkInspect runs inspect and Python's plistlib in turn on trees of 1,000 atlases.
 func BenchmarkInspect(b *testing.B) {
-	if _, err := exec.LookPath("python3"); err != nil {
-		b.Skip("python3, the peer, is not installed")
-	}
-	tree := makeTree(b, 1000)
+	b.Run("60-frames", func(b *testing.B) { inspectBesidePlistlib(b, makeTree(b, 1000)) })
+	b.Run("small-real", func(b *testing.B) { inspectBesidePlistlib(b, copySmallAtlases(b, 1000)) })
+}
+
+func inspectBesidePlistlib(b *testing.B, tree string) {
+	python := sharedtest.Tool(b, "python3")
 	var ours, theirs time.Duration
 	timed := func(name string, args ...string) time.Duration {
 		cmd := exec.Command(name, args...)
-		cmd.Stdout, cmd.Stderr = io.Discard, os.Stderr
 		start := time.Now()
 		if err := cmd.Run(); err != nil {
 			b.Fatal(err)
@@ -38,10 +42,26 @@ func BenchmarkInspect(b *testing.B) {
 	}
 	for b.Loop() {
 		ours += timed("atlas", "inspect", tree) // TestMain puts it on the PATH
-		theirs += timed("python3", "-c", loadWithPlistlib, tree)
+		theirs += timed(python, "-c", loadWithPlistlib, tree)
 	}
 	b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
 	b.ReportMetric(theirs.Seconds()/ours.Seconds(), "x-plistlib-speed")
+}
+
+// copySmallAtlases fills a folder each with one of the corpus's well-formed XML atlases of under 16 KiB.
+func copySmallAtlases(b *testing.B, atlases int) string {
+	selected := new(game.Game).Select([]string{sharedtest.Path(b, "corpus")}, game.IsPlist)
+	small := slices.DeleteFunc(game.EachAtlas(selected, selected.Files, func(a *atlas.Atlas) *atlas.Atlas { return a }), func(a *atlas.Atlas) bool {
+		data := sharedtest.Value(os.ReadFile(a.Path))
+		return a.TextureErr != nil || len(data) >= 16<<10 || !bytes.HasPrefix(data, []byte("<?xml")) || len(a.Sheet.Oddities) > 0
+	})
+	tree := b.TempDir()
+	for i := range atlases {
+		for _, path := range []string{small[i%len(small)].Path, small[i%len(small)].TexturePath} {
+			sharedtest.Must(b, files.Write(filepath.Join(tree, fmt.Sprint(i), filepath.Base(path)), files.Bytes(sharedtest.Value(os.ReadFile(path)))))
+		}
+	}
+	return tree
 }
 
 // makeTree writes atlases of 60 frames each, in all four formats.

@@ -5,13 +5,17 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/atlas/atlas/internal/files"
 )
 
 func main() {
+	// Untouched pages take no memory but count as live, which spares a short run a dozen collections.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	go exitOnSignal()
+
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -56,7 +57,8 @@ func Open(path string) (*os.File, int64, error) {
 	if err := requireRegular(path, info); err != nil {
 		return nil, 0, err
 	}
-	file, err := os.Open(path)
+	// The flag changes nothing for a regular file, but saves package os four system calls.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, Failure(path, err)
 	}
