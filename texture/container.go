@@ -35,8 +35,6 @@ type containerRow struct {
 	name       string
 	extensions []string
 	signatures []signature
-	// loads is the formats that cocos2d-x or axmol reads from this container.
-	loads family
 
 	probe func(*source) (header, error)
 	// decode may change data. It is nil where the texels lie at header.offset, as the GPU takes them.
@@ -57,57 +55,57 @@ type containerRow struct {
 var containers = [...]containerRow{
 	PNG: {
 		name: "PNG", extensions: []string{".png"}, signatures: []signature{{0, pngfile.Magic}},
-		loads: plainFamily, probe: probePNG, decode: decodePNG, premultiply: premultiplyPNG,
+		probe: probePNG, decode: decodePNG, premultiply: premultiplyPNG,
 		writes: UploadFormats(), encode: encodePNG,
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
-		loads: plainFamily, probe: probeJPEG, decode: decodeJPEG,
+		probe: probeJPEG, decode: decodeJPEG,
 		writes: []PixelFormat{RGB888, RGB565, I8}, lossy: true, encode: encodeJPEG,
 	},
 	TIFF: {
 		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
-		loads: plainFamily, probe: probeTIFF, decode: decodeTIFF, premultiply: raster.Weigh,
+		probe: probeTIFF, decode: decodeTIFF, premultiply: raster.Weigh,
 	},
 	WebP: {
 		name: "WebP", extensions: []string{".webp"}, signatures: []signature{{8, "WEBPVP8"}},
-		loads: plainFamily, probe: probeWebP, decode: decodeWebP, premultiply: premultiplyWebP,
+		probe: probeWebP, decode: decodeWebP, premultiply: premultiplyWebP,
 	},
 	PVR2: {
 		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily, probe: probePVR2,
+		probe:  probePVR2,
 		writes: UncompressedFormats(), header: headerPVR2,
 	},
 	PVR3: {
 		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
-		loads: plainFamily | bgraFamily | pvrtcFamily | etc1Family | etc2Family | astcFamily, probe: probePVR3,
+		probe:  probePVR3,
 		writes: UncompressedFormats(), header: headerPVR3,
 	},
 	PKM: {
 		name: "PKM", extensions: []string{".pkm"}, signatures: []signature{{0, "PKM 10"}, {0, "PKM 20"}},
-		loads: etc1Family | etc2Family, probe: probePKM,
+		probe:  probePKM,
 		writes: []PixelFormat{ETC1}, lossy: true, header: headerPKM,
 	},
 	DDS: {
 		name: "DDS", extensions: []string{".dds"}, signatures: []signature{{0, "DDS "}},
-		loads: s3tcFamily, probe: probeDDS,
+		probe: probeDDS,
 	},
 	KTX: {
 		name: "KTX", extensions: []string{".ktx"}, signatures: []signature{{0, ktxMagic}},
-		loads: atcFamily | etc1Family | etc2Family, probe: probeKTX,
+		probe: probeKTX,
 	},
 	ASTC: {
 		name: "ASTC", extensions: []string{".astc"}, signatures: []signature{{0, astcMagic}},
-		loads: astcFamily, probe: probeASTC,
+		probe:  probeASTC,
 		writes: astcFamily.formats(), lossy: true, header: headerASTC,
 	},
 	BMP: {
 		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
-		loads: plainFamily, probe: probeBMP, decode: decodeBMP,
+		probe: probeBMP, decode: decodeBMP,
 	},
 	TGA: {
 		name: "TGA", extensions: []string{".tga"}, signatures: tgaSignatures,
-		loads: plainFamily, probe: probeTGA, decode: refuseTGA,
+		probe: probeTGA, decode: refuseTGA,
 	},
 }
 

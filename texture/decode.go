@@ -2,6 +2,7 @@ package texture
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"image"
 	"image/color"
@@ -30,13 +31,14 @@ func Decode(path string, key Key) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	img.Path = path
 	if img.Info, err = img.withTwin(path, key); err != nil {
 		return nil, err
 	}
-	if img.Twin == "" {
+	if !img.hasAlphaFile() {
 		return img, nil
 	}
-	twin, err := decodeFile(img.Twin, key)
+	twin, err := decodeFile(cmp.Or(img.Twin, img.MaliAlpha), key)
 	if err != nil {
 		return nil, err
 	}

@@ -80,8 +80,35 @@ func (e Encoding) Extension() string {
 // KeepsAlpha reports whether the file, or its twin, can hold transparency.
 func (e Encoding) KeepsAlpha() bool {
 	e = e.withDefaults()
-	return e.Format.HasAlpha() || e.Format == ETC1 && e.Twin
+	return e.Format.HasAlpha() || e.writesTwin()
 }
+
+// Info is what Probe would say of an image of that size, once written to path,
+// but for the sizes of its files. With it a candidate is priced and judged undrawn.
+func (e Encoding) Info(path string, size image.Point) Info {
+	e = e.withDefaults()
+	info := Info{
+		Path: path, Width: size.X, Height: size.Y, Levels: 1, Container: e.Container, Wrapper: e.Wrapper, Format: e.storedFormat(),
+		Premultiplied: e.Premultiplied && e.Container == PVR3, Indexed: e.Indexed && e.Container == PNG,
+	}
+	if e.writesTwin() {
+		info.setTwin(path+TwinSuffix, info)
+	}
+	return info
+}
+
+// storedFormat is the format that the loader finds in the file.
+func (e Encoding) storedFormat() PixelFormat {
+	switch {
+	case e.Container == JPEG && e.Format != I8, e.Container == PNG && e.Indexed && !e.Format.HasAlpha():
+		return RGB888
+	case e.Container == PNG && (e.Indexed || e.Format != RGB888 && e.Format != AI88 && e.Format != I8):
+		return RGBA8888
+	}
+	return e.Format
+}
+
+func (e Encoding) writesTwin() bool { return e.Twin && e.Container == PKM && e.Format == ETC1 }
 
 // Check reports what would keep any image from being written so.
 func (e Encoding) Check() error {
@@ -149,7 +176,7 @@ func (e Encoding) Encode(ctx context.Context, img *image.NRGBA) (Encoded, error)
 
 func (e Encoding) encodeTexels(ctx context.Context, img *image.NRGBA) (texels, twin []byte, err error) {
 	if encode := e.Format.row().encode; encode != nil {
-		return encode(ctx, img, e.Format.Block(), e.Effort, e.Twin)
+		return encode(ctx, img, e.Format.Block(), e.Effort, e.writesTwin())
 	}
 	return packedSamples(img, e.Format), nil, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/texture/internal/astc"
 	"github.com/atlas/atlas/texture/internal/blocks"
 	"github.com/atlas/atlas/texture/internal/dxt"
@@ -98,8 +99,6 @@ const (
 type formatRow struct {
 	name    string   // as the engine spells it
 	aliases []string // as packers and specs do
-	// plistNames are the exact values of metadata.pixelFormat that ask for it.
-	plistNames []string
 
 	family family
 	block  block
@@ -121,15 +120,15 @@ type block struct{ width, height, bytes int }
 var formats = [...]formatRow{
 	Auto: {name: "AUTO"},
 
-	RGBA8888: plainRow("RGBA8888", "r8g8b8a8", "RGBA8888"),
+	RGBA8888: plainRow("RGBA8888", "r8g8b8a8"),
 	BGRA8888: plainRow("BGRA8888", "b8g8r8a8").in(bgraFamily),
-	RGB888:   plainRow("RGB888", "r8g8b8", "RGB888"),
-	RGBA4444: plainRow("RGBA4444", "a4b4g4r4", "RGBA4444"),
-	RGB5A1:   plainRow("RGB5A1", "a1b5g5r5", "RGB5A1", "RGBA5551"),
-	RGB565:   plainRow("RGB565", "b5g6r5", "RGB565"),
-	AI88:     plainRow("AI88", "l8a8", "AI88", "ALPHA_INTENSITY"),
-	A8:       plainRow("A8", "a8", "A8", "ALPHA"),
-	I8:       plainRow("I8", "l8", "I8"),
+	RGB888:   plainRow("RGB888", "r8g8b8"),
+	RGBA4444: plainRow("RGBA4444", "a4b4g4r4"),
+	RGB5A1:   plainRow("RGB5A1", "a1b5g5r5", "RGBA5551"),
+	RGB565:   plainRow("RGB565", "b5g6r5"),
+	AI88:     plainRow("AI88", "l8a8", "ALPHA_INTENSITY"),
+	A8:       plainRow("A8", "a8", "ALPHA"),
+	I8:       plainRow("I8", "l8"),
 
 	PVRTC2:               {name: "PVRTC2", family: pvrtcFamily, block: block{8, 4, 8}, decode: pvrtc.Decode},
 	PVRTC2A:              {name: "PVRTC2A", family: pvrtcFamily, block: block{8, 4, 8}, alpha: true, decode: pvrtc.Decode},
@@ -167,10 +166,10 @@ var formats = [...]formatRow{
 	RGBA32F:   {name: "RGBA32F_HDR", block: block{1, 1, 16}, alpha: true},
 }
 
-func plainRow(name, channels string, plistNames ...string) formatRow {
+func plainRow(name, channels string, aliases ...string) formatRow {
 	layout := packed.NewLayout(channels)
 	return formatRow{
-		name: name, aliases: plistNames, plistNames: plistNames, family: plainFamily,
+		name: name, aliases: aliases, family: plainFamily,
 		block: block{1, 1, layout.Bytes()}, alpha: layout[3].Bits > 0, layout: layout,
 	}
 }
@@ -210,9 +209,7 @@ func (set family) formats() []PixelFormat {
 }
 
 // UploadFormats lists the formats that the engine can convert an image to.
-func UploadFormats() []PixelFormat {
-	return formatsWhere(func(f PixelFormat) bool { return f.row().plistNames != nil })
-}
+func UploadFormats() []PixelFormat { return plainFamily.formats() }
 
 // ParsePixelFormat finds a format by any of its names, in any case.
 func ParsePixelFormat(name string) (PixelFormat, error) {
@@ -222,17 +219,6 @@ func ParsePixelFormat(name string) (PixelFormat, error) {
 		return 0, fmt.Errorf("unknown pixel format %q", name)
 	}
 	return found[0], nil
-}
-
-// RequestedFormat is the format that a plist's metadata.pixelFormat asks for.
-// It is zero for a name that the engine ignores (CCSpriteFrameCache.cpp).
-func RequestedFormat(name string) PixelFormat {
-	for f := range formats {
-		if slices.Contains(formats[f].plistNames, name) {
-			return PixelFormat(f)
-		}
-	}
-	return 0
 }
 
 // String is the engine's name for the format.
@@ -290,6 +276,15 @@ func names[T fmt.Stringer](values []T) []string {
 		list[i] = value.String()
 	}
 	return list
+}
+
+// parseName finds one of a few values by its name, in any case.
+func parseName[T fmt.Stringer](kind, name string, values []T) (found T, err error) {
+	i := slices.IndexFunc(values, func(value T) bool { return strings.EqualFold(value.String(), name) })
+	if i < 0 {
+		return found, diag.Errorf("", 0, "unknown %s %q", kind, name).WithFix("choose one of %s", strings.Join(names(values), ", "))
+	}
+	return values[i], nil
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -183,10 +183,8 @@ func encodePNG(img *image.NRGBA, e Encoding) ([]byte, error) {
 		err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, indexed)
 		return file.Bytes(), err
 	}
-	stored := e.Format
-	if stored != RGB888 && stored != AI88 && stored != I8 {
-		stored = RGBA8888
-	}
+	e.Indexed = false
+	stored := e.storedFormat()
 	picture := pngfile.Picture{
 		Pix: packedSamples(img, stored), Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: stored.row().block.bytes,
 	}

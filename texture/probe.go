@@ -18,6 +18,8 @@ import (
 
 // Info is what a texture's header says.
 type Info struct {
+	// Path is the file, and is empty for bytes in memory.
+	Path          string
 	Width, Height int
 	Container     Container
 	Wrapper       Wrapper
@@ -37,9 +39,15 @@ type Info struct {
 	// Variant names what this file has that the engine's loader does not expect
 	// of its container, such as "a DX10 header". It is usually empty.
 	Variant string
-	// Twin is the path of the file whose red channel is this PKM's alpha.
+	// Orientation is how EXIF turns or mirrors the picture, from 2 to 8, or zero.
+	// An editor obeys it. The engine and Decode do not.
+	Orientation int
+	// Twin is the path of the file NAME@alpha, whose red channel is the alpha of this ETC1.
 	Twin string
 	twin twinHeader
+	// MaliAlpha is the path of the file NAME_alpha.pkm, which Mali's tools write in place
+	// of a twin. Decode merges it, but to the engine it is a texture like any other.
+	MaliAlpha string
 
 	FileBytes      int64 // without the twin
 	TwinFileBytes  int64
@@ -47,7 +55,7 @@ type Info struct {
 }
 
 // HasAlpha reports whether the texture can hold transparency.
-func (i Info) HasAlpha() bool { return i.Format.HasAlpha() || i.Twin != "" }
+func (i Info) HasAlpha() bool { return i.Format.HasAlpha() || i.hasAlphaFile() }
 
 // LacksLevels reports whether the mip chain stops before 1x1, which draws black.
 func (i Info) LacksLevels() bool { return i.Levels > 1 && i.Levels < fullChain(i.Width, i.Height) }
@@ -75,6 +83,7 @@ func Probe(path string, key Key) (Info, error) {
 func probeFile(path string, key Key) (Info, error) {
 	return withFile(path, func(file *io.SectionReader) (Info, error) {
 		h, _, err := probe(file, key)
+		h.Path = path
 		return h.Info, err
 	})
 }

@@ -37,7 +37,7 @@ type recorded struct {
 func (want *recorded) check(t *testing.T, info texture.Info, up texture.Upload) {
 	t.Helper()
 	if info.Width != want.Width || info.Height != want.Height || up.Format != want.Format ||
-		up.Format.BitsPerPixel() != want.BitsPerPixel || up.EngineBytes != want.Bytes || info.Levels != want.Levels || up.Refusal != "" {
+		up.Format.BitsPerPixel() != want.BitsPerPixel || up.EngineBytes != want.Bytes || info.Levels != want.Levels || up.Refusal != nil {
 		t.Errorf("got %+v\nas %+v\nwant %+v", info, up, *want)
 	}
 }

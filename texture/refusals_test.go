@@ -174,11 +174,11 @@ func TestProbeDoubtsAnUnlikelyLength(t *testing.T) {
 
 func TestFormatsThatAreNotDecodedAreStillPriced(t *testing.T) {
 	info, err := texture.Probe(writeFile(t, t.TempDir(), "a.pvr", pvr3(5, 64, 64, make([]byte, 2048))), texture.Key{})
-	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 2048 || !strings.Contains(up.Refusal, "PVRTC-II") {
+	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 2048 || !strings.Contains(up.RefusalMessage(), "PVRTC-II") {
 		t.Errorf("got %+v, %v", up, err)
 	}
 	info, err = texture.Probe(writeFile(t, t.TempDir(), "a.tga", []byte(tga)), texture.Key{})
-	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 8 || info.Format != texture.RGB888 || up.Refusal != "" {
+	if up := (texture.Engine{}).Upload(info, ""); err != nil || up.Bytes != 8 || info.Format != texture.RGB888 || up.Refusal != nil {
 		t.Errorf("got %+v, %v", up, err)
 	}
 }

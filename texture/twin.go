@@ -10,13 +10,9 @@ import (
 	"github.com/atlas/atlas/internal/files"
 )
 
-// ETC1 has no alpha, so games ship it as a second PKM. The engine loads
-// a.pkm@alpha by itself (CCTextureCache.cpp); a_alpha.pkm is what Mali's tools
-// write, and needs a shader of the game's own.
-const (
-	TwinSuffix     = "@alpha"
-	maliTwinSuffix = "_alpha"
-)
+// TwinSuffix makes the name of the file that holds the alpha of an ETC1 texture:
+// the engine loads a.pkm@alpha with a.pkm (CCTextureCache.cpp).
+const TwinSuffix = "@alpha"
 
 // twinHeader is what a twin need not share with its texture: the engine loads
 // any image as one, and games halve its size to save memory.
@@ -26,23 +22,28 @@ type twinHeader struct {
 	format        PixelFormat
 }
 
-// withTwin looks beside a PKM that has no alpha of its own.
+// withTwin looks for the alpha of ETC1 beside its file.
 func (i Info) withTwin(path string, key Key) (Info, error) {
-	if i.Container != PKM || i.Format.HasAlpha() {
+	if i.Format != ETC1 || i.Container != PKM && i.Container != KTX {
 		return i, nil
 	}
-	for _, candidate := range []string{path + TwinSuffix, maliTwinPath(path)} {
-		if stat, err := os.Stat(candidate); err != nil || !stat.Mode().IsRegular() {
-			continue
+	if !isFile(path + TwinSuffix) {
+		if mali := maliAlphaPath(path); isFile(mali) {
+			i.MaliAlpha = mali
 		}
-		twin, err := probeFile(candidate, key)
-		if err != nil {
-			return Info{}, err
-		}
-		i.setTwin(candidate, twin)
-		break
+		return i, nil
 	}
+	twin, err := probeFile(path+TwinSuffix, key)
+	if err != nil {
+		return Info{}, err
+	}
+	i.setTwin(twin.Path, twin)
 	return i, nil
+}
+
+func isFile(path string) bool {
+	stat, err := os.Stat(path)
+	return err == nil && stat.Mode().IsRegular()
 }
 
 func (i *Info) setTwin(path string, twin Info) {
@@ -50,13 +51,13 @@ func (i *Info) setTwin(path string, twin Info) {
 	i.twin = twinHeader{twin.Width, twin.Height, twin.Container, twin.Format}
 }
 
-func maliTwinPath(path string) string {
+func maliAlphaPath(path string) string {
 	stem := path
 	if ext := strings.ToLower(filepath.Ext(stem)); ext == ".gz" || ext == ".ccz" {
 		stem = stem[:len(stem)-len(ext)]
 	}
 	stem = files.TrimExt(stem)
-	return stem + maliTwinSuffix + path[len(stem):]
+	return stem + "_alpha" + path[len(stem):]
 }
 
 // twinInfo is the twin as a texture of its own. One that was not probed is taken to be like its texture.
@@ -68,7 +69,7 @@ func (i Info) twinInfo() Info {
 	return i
 }
 
-func (i Info) engineLoadsTwin() bool { return strings.HasSuffix(i.Twin, TwinSuffix) }
+func (i Info) hasAlphaFile() bool { return i.Twin != "" || i.MaliAlpha != "" }
 
 // mergeTwin makes the twin's red channel the image's alpha, stretched to its
 // size as a sampler would.

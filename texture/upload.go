@@ -2,18 +2,18 @@ package texture
 
 import (
 	"cmp"
-	"fmt"
 	"image"
-	"math/bits"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/texture/internal/packed"
 )
 
 // Engine is the settings that decide what loading a texture does. The zero
-// value is an unchanged engine on a GPU with every format.
+// value is an unchanged cocos2d-x 3.17 on a GPU with every format.
 type Engine struct {
-	Device Device
+	Version Version
+	Device  Device
 	// DefaultFormat is what the game passed to setDefaultAlphaPixelFormat: one
 	// of UploadFormats, or Auto. Zero is RGBA8888, which the Director sets.
 	DefaultFormat PixelFormat
@@ -33,9 +33,11 @@ type Upload struct {
 	Fallback bool
 	// Convertible says that the default format and metadata.pixelFormat apply.
 	Convertible bool
-	// Refusal says why the load fails, and is empty if it succeeds. The figures
+	// Refusal says why the load fails, and is nil if it succeeds. The figures
 	// are then what it would cost.
-	Refusal string
+	Refusal *diag.Diagnostic
+	// Misdrawn says why a texture that loads is drawn wrongly, and is otherwise nil.
+	Misdrawn *diag.Diagnostic
 
 	// Bytes is what the GPU holds, with block padding, mip levels and alpha twin.
 	Bytes int64
@@ -45,23 +47,41 @@ type Upload struct {
 	PeakBytes int64
 }
 
+// RefusalMessage is the message of the Refusal, or empty.
+func (u Upload) RefusalMessage() string {
+	if u.Refusal == nil {
+		return ""
+	}
+	return u.Refusal.Message
+}
+
 // Upload works out a load. requested is the metadata.pixelFormat of the plist
 // that loads the texture, or empty.
 func (e Engine) Upload(info Info, requested string) Upload {
-	decoded := e.decodedFormat(info)
+	up := e.upload(info, requested)
+	if up.Refusal = e.refusal(info); up.Refusal != nil {
+		e.addWayOut(up.Refusal, info, requested)
+	} else if up.Misdrawn = e.misdrawn(info, up); up.Misdrawn != nil {
+		e.addWayOut(up.Misdrawn, info, requested)
+	}
+	return up
+}
+
+// upload is a load without its faults.
+func (e Engine) upload(info Info, requested string) Upload {
+	decoded, loadsTwin := e.decodedFormat(info), info.Twin != "" && e.Version.ReadsTwins()
 	up := Upload{
 		Format:           decoded,
-		Premultiplied:    info.Premultiplied || info.loaderMultiplies() != nil || info.engineLoadsTwin(),
-		ShaderMultiplies: info.engineLoadsTwin(),
-		Fallback:         decoded != info.Format,
-		Convertible:      info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded),
-		Refusal:          e.refusal(info),
+		Premultiplied:    loadsTwin || e.marksPremultiplied(info, decoded),
+		ShaderMultiplies: loadsTwin,
+		Fallback:         info.Format.Compressed() && !decoded.Compressed(),
+		Convertible:      e.converts(info, decoded),
 	}
-	wanted := cmp.Or(RequestedFormat(requested), e.DefaultFormat, RGBA8888)
-	if up.Convertible && wanted.row().plistNames != nil && (decoded != I8 || wanted != A8) {
+	wanted := cmp.Or(e.Version.RequestedFormat(requested), e.DefaultFormat, RGBA8888)
+	if up.Convertible && wanted.row().family == plainFamily && (decoded != I8 || wanted != A8) {
 		up.Format = wanted
 	}
-	if up.Convertible && slices.Contains(devices[e.Device].widens, up.Format) {
+	if up.Convertible && slices.Contains(devices[e.gpu()].widens, up.Format) {
 		up.Format = RGBA8888
 	}
 
@@ -73,9 +93,9 @@ func (e Engine) Upload(info Info, requested string) Upload {
 		uploading += up.Bytes // the converted copy
 	}
 	up.PeakBytes = max(info.FileBytes+info.inflateBuffer()+decodedBytes, uploading)
-	if info.Twin != "" {
+	if loadsTwin {
 		// The twin loads while the first image is still held.
-		twin := e.Upload(info.twinInfo(), requested)
+		twin := e.upload(info.twinInfo(), requested)
 		up.PeakBytes = max(up.PeakBytes, decodedBytes+up.Bytes+twin.PeakBytes)
 		up.Bytes += twin.Bytes
 	}
@@ -95,61 +115,69 @@ func (i Info) inflateBuffer() int64 {
 	return size
 }
 
+// gpu is the profile that the version meets on the device.
+func (e Engine) gpu() Device {
+	if e.Device == IOS && e.Version.row().onlyMetal {
+		return IOSMetal
+	}
+	return e.Device
+}
+
+// supports reports whether the engine hands the format to the GPU as it is.
+func (e Engine) supports(format PixelFormat) bool {
+	if format == BGRA8888 && e.Device == AnyDevice {
+		return e.Version.row().metal // under GL it looks for an extension that only old PowerVR drivers have
+	}
+	return e.gpu().Supports(format)
+}
+
 // decodedFormat is what the loader hands to Texture2D (CCImage.cpp).
 func (e Engine) decodedFormat(info Info) PixelFormat {
-	switch {
-	case e.Device.Supports(info.Format), !info.Format.Compressed(), !info.engineReads():
-		return info.Format
-	case info.Format == ETC1:
+	version := e.Version.row()
+	switch format := info.Format; {
+	case info.Container == WebP && version.straightWebP,
+		format == AI88 && info.isPicture() && version.greyAsColour:
+		return RGBA8888
+	case format == I8 && info.isPicture() && version.greyAsColour:
 		return RGB888
-	case info.lacksFallback():
-		return info.Format
+	case e.supports(format), !format.Compressed(), !e.Version.reads(info), e.lacksFallback(info):
+		return format
+	case format == ETC1 && version.etc1AsETC2 && e.supports(ETC2RGB):
+		return ETC2RGB
+	case format == ETC1 && !version.etc1AsETC2:
+		return RGB888
 	}
 	return RGBA8888
 }
 
-func (i Info) engineReads() bool {
-	return i.Variant == "" && i.Container.row().loads&i.Format.row().family != 0
-}
+// isPicture tells a PNG, a JPEG and their like from a container of the GPU's own texels.
+func (i Info) isPicture() bool { return i.Container.row().decode != nil }
 
 // lacksFallback reports whether the engine gives up on a GPU without the format.
-func (i Info) lacksFallback() bool {
-	family := i.Format.row().family
-	return family == bgraFamily || family == etc2Family && i.Container == PVR3
+func (e Engine) lacksFallback(info Info) bool {
+	family := info.Format.row().family
+	return family == bgraFamily || family == etc2Family && info.Container == PVR3 || e.Version.row().noFallback
 }
 
-func (e Engine) refusal(info Info) string {
-	device, side := e.Device, max(info.Width, info.Height)
-	pvrtc := info.Format.row().family == pvrtcFamily
-	switch {
-	case info.Variant != "":
-		return fmt.Sprintf("the engine does not read a %s file with %s", info.Container, info.Variant)
-	case !info.engineReads():
-		return fmt.Sprintf("the engine does not read %s from a %s file", info.Format, info.Container)
-	case info.CgBI && !devices[device].apple:
-		return "the engine reads a PNG that Xcode has rewritten (CgBI) only on iOS"
-	case side > device.MaxSide():
-		return fmt.Sprintf("a side of %d is over the limit of %d on %s", side, device.MaxSide(), device)
-	case !device.Supports(info.Format) && info.lacksFallback():
-		return fmt.Sprintf("%s lacks %s, and the engine has no fallback for it in a %s file", device, info.Format, info.Container)
-	case info.Format == ETC1 && info.Container == PVR3 && device.Supports(ETC1) && info.Levels > 1 &&
-		min(info.Width, info.Height)>>(info.Levels-1) < 4:
-		// It gives each level at least 2x2 blocks, and GL refuses a level of the wrong length (CCImage.cpp).
-		return "the engine misreads the smallest mip levels of ETC1 in a PVR"
-	case pvrtc && (bits.OnesCount(uint(info.Width)) != 1 || bits.OnesCount(uint(info.Height)) != 1):
-		return "the sides of a PVRTC texture must be powers of two"
-	case pvrtc && devices[device].squarePVRTC && info.Width != info.Height:
-		return fmt.Sprintf("a PVRTC texture must be square on %s", device)
+// converts reports whether the default format applies.
+func (e Engine) converts(info Info, decoded PixelFormat) bool {
+	if e.Version.row().convertsOnlyAlpha {
+		return info.isPicture() && decoded.HasAlpha()
 	}
-	return ""
+	return info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded)
 }
 
-// loaderMultiplies is how the engine multiplies the colours by alpha, or nil.
-func (i Info) loaderMultiplies() func(c, a uint32) uint32 {
-	if i.Premultiplied || i.Format != RGBA8888 {
-		return nil
+// marksPremultiplied is the engine's mark on a texture without a twin.
+func (e Engine) marksPremultiplied(info Info, decoded PixelFormat) bool {
+	switch version := e.Version.row(); {
+	case info.Container == PVR3 && version.pvr3 == never, info.Container == WebP && version.straightWebP:
+		return false
+	case info.Container == PVR3 && version.pvr3 == ifPlain:
+		return !decoded.Compressed() && info.Levels <= 1
+	case info.Container == PKM && version.pkmOnAndroidOnly:
+		return true
 	}
-	return i.Container.row().premultiply
+	return info.Premultiplied || decoded == RGBA8888 && info.Container.row().premultiply != nil
 }
 
 // Sampled returns the bytes that a shader samples after that upload: multiplied
@@ -165,8 +193,11 @@ func (m *Image) Sampled(up Upload) *image.RGBA {
 
 func (m *Image) uploaded(up Upload) *image.RGBA {
 	out := &image.RGBA{Pix: slices.Clone(m.Pixels.Pix), Stride: m.Pixels.Stride, Rect: m.Pixels.Rect}
-	if multiply := m.loaderMultiplies(); multiply != nil {
+	if multiply := m.Container.row().premultiply; multiply != nil && up.Premultiplied && !m.Premultiplied {
 		scaleByAlpha((*image.NRGBA)(out), multiply)
+	}
+	if m.hasAlphaFile() && !up.ShaderMultiplies {
+		eachRow((*image.NRGBA)(out), makeOpaque)
 	}
 	layout := up.Format.row().layout
 	if layout == nil || up.Format == m.Format || up.Format == RGBA8888 {
@@ -178,7 +209,7 @@ func (m *Image) uploaded(up Upload) *image.RGBA {
 		}
 	}
 	layout.Unpack(out.Pix, layout.Pack(nil, out.Pix))
-	if m.Twin != "" { // a texture of its own, so the colours' format does not cut it
+	if up.ShaderMultiplies { // a texture of its own, so the colours' format does not cut it
 		for i := 3; i < len(out.Pix); i += 4 {
 			out.Pix[i] = m.Pixels.Pix[i]
 		}

@@ -50,15 +50,15 @@ func TestUpload(t *testing.T) {
 		{"a twin doubles it", anything, pair, "", texture.ETC1, 4 * mib, 2 * mib},
 		{"ETC1 is lost", texture.Engine{Device: texture.Desktop}, pair, "", texture.RGBA8888, 32 * mib, 16 * mib},
 		{"a fallback is converted", texture.Engine{Device: texture.AndroidETC1}, page(texture.PVR2, texture.PVRTC4A), "RGBA4444", texture.RGBA4444, 8 * mib, 8 * mib},
-		{"ASTC is kept", texture.Engine{Device: texture.AndroidETC2}, page(texture.ASTC, texture.ASTC8x8), "", texture.ASTC8x8, mib, mib},
+		{"ASTC is kept", texture.Engine{Version: texture.Axmol, Device: texture.AndroidETC2}, page(texture.ASTC, texture.ASTC8x8), "", texture.ASTC8x8, mib, mib},
 		{"Metal has no grey", texture.Engine{Device: texture.IOSMetal}, png, "I8", texture.RGBA8888, 16 * mib, 16 * mib},
 		{"nor 24 bits", texture.Engine{Device: texture.IOSMetal, DefaultFormat: texture.Auto}, jpeg, "", texture.RGBA8888, 16 * mib, 16 * mib},
 		{"but 16", texture.Engine{Device: texture.IOSMetal}, jpeg, "RGB565", texture.RGB565, 8 * mib, 8 * mib},
 		{"and ETC1", texture.Engine{Device: texture.IOSMetal}, pair, "", texture.ETC1, 4 * mib, 2 * mib},
-		{"whole blocks", anything, oddASTC, "", texture.ASTC6x6, 3 * 16, 13 * 6 * 4 / 8},
+		{"whole blocks", texture.Engine{Version: texture.Axmol}, oddASTC, "", texture.ASTC6x6, 3 * 16, 13 * 6 * 4 / 8},
 		{"PVRTC has 2x2 blocks", anything, tiny, "", texture.PVRTC2A, 32, 4},
 	} {
-		if up := c.engine.Upload(c.info, c.plist); up.Format != c.format || up.Bytes != c.bytes || up.EngineBytes != c.report || up.Refusal != "" {
+		if up := c.engine.Upload(c.info, c.plist); up.Format != c.format || up.Bytes != c.bytes || up.EngineBytes != c.report || up.Refusal != nil {
 			t.Errorf("%s: got %+v, want %v with %d bytes, reported as %d", c.name, up, c.format, c.bytes, c.report)
 		}
 	}
@@ -86,7 +86,6 @@ func TestWhatWillNotLoad(t *testing.T) {
 		words  string
 	}{
 		{texture.AndroidETC1, with(page(texture.PNG, texture.RGBA8888), func(i *texture.Info) { i.Width = 4097 }), "limit of 4096"},
-		{texture.AndroidETC1, page(texture.PVR3, texture.ETC2RGBA), "no fallback"},
 		{texture.Desktop, page(texture.PVR2, texture.BGRA8888), "no fallback"},
 		{texture.IOS, page(texture.PVR2, texture.BGRA8888), "no fallback"},
 		{texture.AndroidETC2, decodeBytes(t, readFile(t, fixturePath("apple.png"))).Info, "CgBI"},
@@ -97,7 +96,7 @@ func TestWhatWillNotLoad(t *testing.T) {
 		{texture.IOS, with(page(texture.PVR2, texture.PVRTC4A), func(i *texture.Info) { i.Width = 1024 }), "square"},
 		{texture.AnyDevice, with(page(texture.PVR2, texture.PVRTC4A), func(i *texture.Info) { i.Width = 1000 }), "powers of two"},
 	} {
-		if got := (texture.Engine{Device: c.device}).Upload(c.info, "").Refusal; !strings.Contains(got, c.words) {
+		if got := (texture.Engine{Device: c.device}).Upload(c.info, "").RefusalMessage(); !strings.Contains(got, c.words) {
 			t.Errorf("%+v on %v: got %q, want %q", c.info, c.device, got, c.words)
 		}
 	}

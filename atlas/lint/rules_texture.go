@@ -69,8 +69,8 @@ Export it again within those limits; atlas repack --max-size splits a page that 
 		const fix = "export it in a size and a format that the device takes"
 		what := fmt.Sprintf("%s is %s %s", p.textureName(), dimensions(p.bounds().Size()), p.texture.Format)
 		switch {
-		case p.upload.Refusal != "":
-			p.report(p.textureKey(), fix, "%s and fails to load: %s", what, p.upload.Refusal)
+		case p.upload.Refusal != nil:
+			p.report(p.textureKey(), fix, "%s and fails to load: %s", what, p.upload.Refusal.Message)
 		case p.Game.Engine.Device == texture.AnyDevice && isPVRTC(p.texture.Format) && p.texture.Width != p.texture.Height:
 			p.report(p.textureKey(), fix, "%s and fails to load on iOS, where PVRTC must be square", what)
 		case p.texture.LacksLevels():
@@ -107,7 +107,7 @@ A texture that is already stored in the format named is let pass.
 Use one of those names, or store the texture itself in the format.`,
 	check: func(p *pass) {
 		name := p.sheet.Metadata.PixelFormat
-		if name != "" && p.upload.Convertible && texture.RequestedFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
+		if name != "" && p.upload.Convertible && p.Game.Engine.Version.RequestedFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
 			p.report(at{line: p.sheet.Metadata.PixelFormatLine}, "name a format such as RGBA4444 or RGB565, or store the texture in that format",
 				"the engine ignores the pixelFormat %q, and holds %s as %s in %v", name, p.textureName(), p.upload.Format, bytesize.Size(p.upload.Bytes))
 		}
@@ -145,7 +145,7 @@ const (
 
 func (p *pass) textureFault() textureFault {
 	switch err := p.textureErr; {
-	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != "":
+	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != nil:
 		return none // or another finding's business
 	case errors.Is(err, texture.ErrMissingKey), errors.Is(err, fs.ErrPermission),
 		errors.Is(err, texture.ErrUndecodable),

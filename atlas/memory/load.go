@@ -122,7 +122,7 @@ func (l *load) texture() Texture {
 		Stored: &Stored{
 			Container: l.info.Kind(), FileFormat: l.info.Format.String(), FileBytes: l.info.FileBytes + l.info.TwinFileBytes,
 			PeakBytes: l.upload.PeakBytes, Levels: l.info.Levels, Twin: l.info.Twin, Fallback: l.upload.Fallback,
-			Refusal: l.upload.Refusal, Plists: append([]string{}, l.plists...),
+			Refusal: l.upload.RefusalMessage(), Plists: append([]string{}, l.plists...),
 		},
 	}
 }

@@ -85,7 +85,7 @@ func parseManifest(file string, data []byte) (m manifest, err error) {
 		return m, fail(bytes.Index(data, []byte(key)), err)
 	}
 	for _, r := range m.Frames {
-		if r.PixelFormat != "" && texture.RequestedFormat(r.PixelFormat) == 0 {
+		if r.PixelFormat != "" && texture.DefaultVersion.RequestedFormat(r.PixelFormat) == 0 {
 			return manifest{}, fail(bytes.Index(data, []byte(r.PixelFormat)), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
 		}
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {

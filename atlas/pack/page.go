@@ -140,7 +140,7 @@ func (j *job) render(ctx context.Context, p page, plistPath string) (Page, []Fil
 	}
 
 	upload := j.Engine.Upload(info, j.target.uploadAs)
-	if upload.Refusal != "" {
+	if upload.Refusal != nil {
 		j.note("%s will not load: %s", texturePath, upload.Refusal)
 	}
 	outputs := []File{{texturePath, p.encoded.File}}

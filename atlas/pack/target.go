@@ -169,7 +169,7 @@ func (t *target) setFormat(o Options) error {
 
 // plistName is how metadata.pixelFormat asks for a format, or empty if it cannot.
 func plistName(format texture.PixelFormat) string {
-	if texture.RequestedFormat(format.String()) != format {
+	if texture.DefaultVersion.RequestedFormat(format.String()) != format {
 		return ""
 	}
 	return format.String()

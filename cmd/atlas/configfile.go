@@ -44,6 +44,7 @@ func (c *configFlags) apply(a *app, cmd *cobra.Command) (err error) {
 	o := &a.game.Options
 	o.Key, o.Engine, o.Warn, o.Progress = typed.Key, typed.Engine, typed.Warn, typed.Progress
 	o.SearchPaths = append(typed.SearchPaths, o.SearchPaths...)
+	fromConfig(cmd, "engine", &o.Engine.Version, a.config.Game.Engine.Version)
 	fromConfig(cmd, "device", &o.Engine.Device, a.config.Game.Engine.Device)
 	fromConfig(cmd, "default-format", &o.Engine.DefaultFormat, a.config.Game.Engine.DefaultFormat)
 	if typed.SearchOrder != nil {

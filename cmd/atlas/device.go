@@ -13,6 +13,8 @@ import (
 // engineFlags adds the flags that decide what loading a texture does.
 func (a *app) engineFlags(cmd *cobra.Command) {
 	engine, devices := &a.game.Engine, texture.Devices()
+	versions := texture.Versions()
+	choiceFlag(cmd, &engine.Version, "engine", "the version of cocos2d-x that the game runs on: "+alternatives(versions), versions...)
 	choiceFlag(cmd, &engine.Device, "device", "the kind of GPU: "+alternatives(devices), devices...)
 	formats := append(texture.UploadFormats(), texture.Auto)
 	engine.DefaultFormat = texture.RGBA8888

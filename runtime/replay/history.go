@@ -89,7 +89,7 @@ func (h *history) onLoad(t *runtime.Texture, reload bool) {
 	}
 	f := h.byPath[t.Path()]
 	if f == nil {
-		f = &file{path: t.Path(), loaded: h.now(), absent: t.Absent(), refusal: t.Upload().Refusal}
+		f = &file{path: t.Path(), loaded: h.now(), absent: t.Absent(), refusal: t.Upload().RefusalMessage()}
 		h.byPath[f.path], h.files = f, append(h.files, f)
 	}
 	f.bytes = t.Bytes()

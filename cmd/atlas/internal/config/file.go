@@ -17,6 +17,7 @@ import (
 // file has a field for each key of atlas.toml.
 type file struct {
 	Version       int            `toml:"version"`
+	Engine        engine         `toml:"engine"`
 	Device        device         `toml:"device"`
 	DefaultFormat defaultFormat  `toml:"default-format"`
 	Budget        size           `toml:"budget"`
@@ -82,7 +83,7 @@ func (f *file) config(dir string) *Config {
 		Game: game.Options{
 			Dir: dir, Ignore: f.Ignore, Choices: f.Variants, Namesakes: f.Namesakes, Sources: resolveAll(dir, f.Sources),
 			SearchOrder: resolveAll(dir, f.SearchOrder), Resolutions: f.Resolutions, SearchPaths: resolveAll(dir, f.SearchPaths),
-			Engine: texture.Engine{Device: f.Device.value, DefaultFormat: f.DefaultFormat.value},
+			Engine: texture.Engine{Version: f.Engine.value, Device: f.Device.value, DefaultFormat: f.DefaultFormat.value},
 		},
 		Budget:   f.Budget.value,
 		Validate: policy,

@@ -12,12 +12,18 @@ import (
 // These values check themselves as they are decoded, so that a complaint has its
 // line. Each is a struct, since the decoder would fill a string or a number unasked.
 type (
+	engine        struct{ value texture.Version }
 	device        struct{ value texture.Device }
 	defaultFormat struct{ value texture.PixelFormat }
 	size          struct{ value *bytesize.Size }
 	threshold     struct{ value diag.Severity }
 	severity      struct{ diag.Severity }
 )
+
+func (e *engine) UnmarshalText(text []byte) (err error) {
+	e.value, err = texture.ParseVersion(string(text))
+	return err
+}
 
 func (d *device) UnmarshalText(text []byte) (err error) {
 	d.value, err = texture.ParseDevice(string(text))

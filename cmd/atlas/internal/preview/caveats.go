@@ -30,8 +30,8 @@ func caveatOf(t *runtime.Texture, file texture.Info) string {
 	switch upload := t.Upload(); {
 	case t.Absent():
 		return "the file is missing, so its sprites show nothing; give its folder with --root or --search-path"
-	case upload.Refusal != "":
-		return "the preview draws it, but the game would not load it: " + upload.Refusal
+	case upload.Refusal != nil:
+		return "the preview draws it, but the game would not load it: " + upload.Refusal.Message
 	case file.LacksLevels():
 		return "its mip levels stop short of 1x1, so the GPU draws it black; export it with all levels, or with none"
 	case file.Flipped:
