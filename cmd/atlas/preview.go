@@ -1,19 +1,14 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
-	"image"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/preview"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/plain"
-	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/runtime/trace"
+	"github.com/atlas/atlas/runtime/preview"
 )
 
 func newPreviewCommand(a *app) *cobra.Command {
@@ -46,68 +41,19 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 			if err := flags.settle(a, cmd, args); err != nil {
 				return err
 			}
-			options := flags.options
-			options.Game, options.Warn, options.Replay = a.game, warnOnce(a), flags.replay(a)
-			painter := &preview.Painter{Kind: flags.backend, Fallback: func(why error) { a.warn("drawing in software: %v", why) }}
-			defer painter.Close()
 			if flags.window {
-				return preview.Show(cmd.Context(), options, flags.job.Settings, painter, a.stderr)
+				return a.showWindow(cmd.Context(), flags.options)
 			}
-			opened, err := preview.Open(options, painter)
+			result, err := preview.Draw(flags.options)
 			if err != nil {
 				return err
 			}
-			flags.job.Progress = a.game.Start
-			result, err := opened.Render(flags.job)
-			if err != nil {
-				return err
-			}
-			if a.format == "json" {
-				err = report.JSON(a.stdout, result)
-			} else {
-				result.Text(a.stdout, flags.explain)
-			}
-			if result.Failed() {
-				return cmp.Or(err, errFailed)
-			}
-			return err
+			a.tell(result.Warnings...)
+			return a.print(report.Preview(result, flags.explain))
 		},
 	}
 	flags.register(a, cmd)
 	return cmd
-}
-
-func (f *previewFlags) replay(a *app) preview.Replay {
-	warn := warnOnce(a)
-	return func(config runtime.Config) (*runtime.Director, image.Point, error) {
-		source, err := f.trace.source(a, f.options.Path)
-		if err != nil {
-			return nil, image.Point{}, err
-		}
-		t, err := source.Open("replaying")
-		if err != nil {
-			return nil, image.Point{}, err
-		}
-		defer t.Close()
-		config.Assets.Locate = t.Paths.Locate
-		player := trace.NewPlayer(t, config)
-		err = player.PlayTo(f.options.AtFrame)
-		for _, warning := range t.Warnings() {
-			warn("%v", warning)
-		}
-		return player.Engine(), t.Header.Size, err
-	}
-}
-
-// warnOnce keeps a window, which reads its files again and again, from repeating itself.
-func warnOnce(a *app) func(format string, args ...any) {
-	said := map[string]bool{}
-	return func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !said[text] {
-			said[text] = true
-			a.warn("%s", text)
-		}
-	}
 }
 
 // completePreview offers files, and after a plist the names in it.

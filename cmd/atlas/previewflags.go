@@ -14,19 +14,17 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/cmd/atlas/internal/preview"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime/canvas"
+	"github.com/atlas/atlas/runtime/preview"
 	"github.com/atlas/atlas/runtime/scene"
 )
 
 type previewFlags struct {
 	options preview.Options
-	job     preview.Job
 	trace   traceFlags
-	backend canvas.Kind
 
 	background, size string
 	maxDrawCalls     int
@@ -36,15 +34,15 @@ type previewFlags struct {
 var backgrounds = map[string]string{"transparent": "#00000000", "black": "#000000", "grey": "#808080", "white": "#ffffff"}
 
 func (f *previewFlags) register(a *app, cmd *cobra.Command) {
-	o, job, flags := &f.options, &f.job, cmd.Flags()
+	o, flags := &f.options, cmd.Flags()
 	names := slices.Sorted(maps.Keys(backgrounds))
-	flags.StringVarP(&job.Output, "output", "o", "", "the `file` to write: .png, or with --animate also .gif")
+	flags.StringVarP(&o.Output, "output", "o", "", "the `file` to write: .png, or with --animate also .gif")
 	flags.BoolVar(&f.window, "window", false, "show the picture in a window")
-	f.backend = canvas.Auto
-	choiceFlag(cmd, &f.backend, "backend", "what draws: auto, gl or software", canvas.Auto, canvas.GL, canvas.Software)
+	o.Backend = canvas.Auto
+	choiceFlag(cmd, &o.Backend, "backend", "what draws: auto, gl or software", canvas.Auto, canvas.GL, canvas.Software)
 	flags.StringVar(&f.background, "background", "", "the `colour` behind the sprites: #rrggbb, #rrggbbaa, "+plain.List(names, "or"))
-	flags.Float32Var(&job.Blur.Radius, "blur", 0, fmt.Sprintf("blur every sprite by this `radius` in texels, up to %d", limit.BlurRadius))
-	flags.IntVar(&job.Blur.Samples, "blur-samples", 0, "use the engine's example blur, faults included, with `N` samples")
+	flags.Float32Var(&o.Blur.Radius, "blur", 0, fmt.Sprintf("blur every sprite by this `radius` in texels, up to %d", limit.BlurRadius))
+	flags.IntVar(&o.Blur.Samples, "blur-samples", 0, "use the engine's example blur, faults included, with `N` samples")
 	flags.BoolVar(&o.Raw, "raw", false, "write the framebuffer's bytes unchanged, with no labels or marks")
 
 	flags.BoolVar(&o.Page, "page", false, "show the texture as packed, with outlines, names, rotation marks and meshes")
@@ -62,17 +60,17 @@ func (f *previewFlags) register(a *app, cmd *cobra.Command) {
 	flags.BoolVar(&o.Overdraw, "overdraw", false, "colour each pixel by how many times it is drawn")
 	flags.BoolVar(&f.explain, "explain", false, "list the draw calls, what ended each, and what sharing an atlas would save")
 	flags.IntVar(&f.maxDrawCalls, "max-draw-calls", 0, "exit 1 if there are more than `N` draw calls")
-	flags.StringVar(&job.Expect.Path, "expect", "", "exit 1 unless the picture matches this PNG `file`")
-	flags.IntVar(&job.Expect.Tolerance, "tolerance", 2, "the `levels`, of 255, by which a channel may differ from --expect")
-	flags.Float64Var(&job.Expect.Allowed, "max-different", 0, "the `percentage` of pixels that may be past --tolerance")
-	flags.StringVar(&job.Expect.Difference, "diff", "", "the `file` that shows a mismatch (default: NAME.diff.png beside -o, or else beside --expect)")
+	flags.StringVar(&o.Expect.Path, "expect", "", "exit 1 unless the picture matches this PNG `file`")
+	flags.IntVar(&o.Expect.Tolerance, "tolerance", 2, "the `levels`, of 255, by which a channel may differ from --expect")
+	flags.Float64Var(&o.Expect.Allowed, "max-different", 0, "the `percentage` of pixels that may be past --tolerance")
+	flags.StringVar(&o.Expect.Difference, "diff", "", "the `file` that shows a mismatch (default: NAME.diff.png beside -o, or else beside --expect)")
 
 	must(cmd.RegisterFlagCompletionFunc("background", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 	must(cmd.MarkFlagFilename("atlas", "plist"))
 	must(cmd.MarkFlagFilename("expect", "png"))
 }
 
-// A flag that would do nothing is refused, so that no gate passes unchecked.
+// A flag that would do nothing is refused, so that no check is skipped in silence.
 var (
 	previewFlagInputs = map[string][]preview.Input{
 		"page": {preview.Plist}, "labels": {preview.Plist}, "scale": {preview.Plist}, "atlas": {preview.Plist}, "delay": {preview.Plist},
@@ -94,25 +92,29 @@ var (
 
 // settle checks the flags against the input and each other, and fills in the defaults.
 func (f *previewFlags) settle(a *app, cmd *cobra.Command, args []string) (err error) {
-	o, job, given := &f.options, &f.job, cmd.Flags().Changed
+	o, given := &f.options, cmd.Flags().Changed
 	if o.Path, err = a.oneFile(args[0]); err != nil {
 		return err
 	}
-	if o.Input, err = preview.InputOf(o.Path); err != nil {
+	input, err := preview.InputOf(o.Path)
+	if err != nil {
 		return err
 	}
-	o.Names = args[1:]
-	if err := cmp.Or(f.checkInput(given), checkPreviewFlags(o.Input, cmd), f.checkRanges(given), f.checkOutputs()); err != nil {
+	if o.Trace, err = f.trace.source(a, o.Path); err != nil {
+		return err
+	}
+	o.Names, o.Game, o.Trace.Game = args[1:], a.game, nil
+	if err := cmp.Or(f.checkInput(input, given), checkPreviewFlags(input, cmd), f.checkRanges(given), f.checkOutputs()); err != nil {
 		return err
 	}
 	if !given("labels") {
 		o.Labels = len(o.Names) == 0 && !o.Raw && !o.Overdraw
 	}
 	if given("max-draw-calls") {
-		job.MaxDrawCalls = &f.maxDrawCalls
+		o.MaxDrawCalls = &f.maxDrawCalls
 	}
-	if beside := cmp.Or(job.Output, job.Expect.Path); job.Expect.Path != "" && job.Expect.Difference == "" {
-		job.Expect.Difference = files.TrimExt(beside) + ".diff.png"
+	if beside := cmp.Or(o.Output, o.Expect.Path); o.Expect.Path != "" && o.Expect.Difference == "" {
+		o.Expect.Difference = files.TrimExt(beside) + ".diff.png"
 	}
 	if given("size") {
 		if o.Size, err = parseScreen(f.size); err != nil {
@@ -120,7 +122,7 @@ func (f *previewFlags) settle(a *app, cmd *cobra.Command, args []string) (err er
 		}
 	}
 	if given("background") {
-		job.Background, err = parseBackground(f.background)
+		o.Background, err = parseBackground(f.background)
 	}
 	return err
 }
@@ -145,11 +147,11 @@ func (a *app) oneFile(arg string) (string, error) {
 	return selected.Files[0].Path, nil
 }
 
-func (f *previewFlags) checkInput(given func(string) bool) error {
+func (f *previewFlags) checkInput(input preview.Input, given func(string) bool) error {
 	switch o := f.options; {
-	case len(o.Names) > 0 && (o.Input != preview.Plist || game.IsPlist(o.Names[0])):
+	case len(o.Names) > 0 && (input != preview.Plist || game.IsPlist(o.Names[0])):
 		return fmt.Errorf("%s follows %s, but a preview shows one file; only the names of frames may follow a plist, and --atlas adds another", o.Names[0], o.Path)
-	case o.Input == preview.Trace && !given("at-frame"):
+	case input == preview.Trace && !given("at-frame"):
 		return fmt.Errorf("%s is a trace; choose its moment with --at-frame N", o.Path)
 	case o.Path == "-" && f.window:
 		return errors.New("--window reads a trace more than once; save standard input to a file first")
@@ -179,20 +181,20 @@ func checkPreviewFlags(input preview.Input, cmd *cobra.Command) (err error) {
 }
 
 func (f *previewFlags) checkRanges(given func(string) bool) error {
-	o, job := f.options, f.job
+	o := f.options
 	for _, r := range []struct {
 		name               string
 		value, least, most float64
 	}{
-		{"blur", float64(job.Blur.Radius), 0, limit.BlurRadius},
-		{"blur-samples", float64(job.Blur.Samples), 1, limit.BlurSamples},
+		{"blur", float64(o.Blur.Radius), 0, limit.BlurRadius},
+		{"blur-samples", float64(o.Blur.Samples), 1, limit.BlurSamples},
 		{"scale", float64(o.Scale), 1.0 / 64, 64},
 		{"delay", o.Delay, scene.MinDelay, scene.MaxDelay},
 		{"duration", o.Duration, scene.MinDelay, 3600},
 		{"at-frame", float64(o.AtFrame), 0, limit.FrameNumber},
 		{"max-draw-calls", float64(f.maxDrawCalls), 0, limit.SceneNodes},
-		{"tolerance", float64(job.Expect.Tolerance), 0, 255},
-		{"max-different", job.Expect.Allowed, 0, 100},
+		{"tolerance", float64(o.Expect.Tolerance), 0, 255},
+		{"max-different", o.Expect.Allowed, 0, 100},
 	} {
 		if err := checkRange(r.name, r.value, r.least, r.most); given(r.name) && err != nil {
 			return err
@@ -202,7 +204,7 @@ func (f *previewFlags) checkRanges(given func(string) bool) error {
 }
 
 func (f *previewFlags) checkOutputs() error {
-	switch output, diff := f.job.Output, f.job.Expect.Difference; {
+	switch output, diff := f.options.Output, f.options.Expect.Difference; {
 	case diff != "" && (!files.HasExt(diff, ".png") || diff == output):
 		return fmt.Errorf("--diff %s: give it a .png file of its own", diff)
 	case output == "", files.HasExt(output, ".png"), files.HasExt(output, ".gif", ".apng") && f.options.Animate:

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/runtime/preview"
 )
 
 // key is a typed character or, below zero, a key that types none.
@@ -111,7 +112,7 @@ func (v *viewer) resize(size image.Point) {
 }
 
 // hovered returns the topmost region under the cursor, or nil.
-func (v *viewer) hovered() *Region {
+func (v *viewer) hovered() *preview.Region {
 	if v.cursor == nil || v.cursor.Y >= float64(v.camera.stage().Max.Y) {
 		return nil
 	}
@@ -120,20 +121,9 @@ func (v *viewer) hovered() *Region {
 		return nil
 	}
 	for i, region := range slices.Backward(v.picture.Regions) {
-		if region.contains(at) {
+		if region.Contains(preview.Point(at)) {
 			return &v.picture.Regions[i]
 		}
 	}
 	return nil
-}
-
-// contains counts the edges that a ray to the right of p crosses.
-func (r *Region) contains(p Point) (inside bool) {
-	for i, a := range r.Outline {
-		b := r.Outline[(i+1)%len(r.Outline)]
-		if (a.Y > p.Y) != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)*(b.X-a.X)/(b.Y-a.Y) {
-			inside = !inside
-		}
-	}
-	return inside
 }

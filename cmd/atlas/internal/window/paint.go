@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/runtime/preview"
 )
 
 // The status bar has two lines: what is under the cursor, and the keys.
@@ -35,10 +36,10 @@ func (v *viewer) repaint() *image.NRGBA {
 
 	status, colour := "", picture.Ink
 	if region := v.hovered(); region != nil {
-		status = region.describe()
+		status = describe(region)
 		for i, from := range region.Outline {
 			to := region.Outline[(i+1)%len(region.Outline)]
-			picture.Line(screen, v.camera.toWindow(from), v.camera.toWindow(to), picture.Accent)
+			picture.Line(screen, v.camera.toWindow(Point(from)), v.camera.toWindow(Point(to)), picture.Accent)
 		}
 	}
 	if failure := v.failure(); failure != "" {
@@ -76,7 +77,7 @@ func (v *viewer) paintPicture(screen *image.NRGBA) {
 func (v *viewer) failure() string { return cmp.Or(v.loadFailure, v.drawFailure) }
 
 // describe writes the rectangle as a plist does, with the upright size.
-func (r *Region) describe() string {
+func describe(r *preview.Region) string {
 	width, height, note := r.Rect.Dx(), r.Rect.Dy(), ""
 	if r.Rotated {
 		width, height, note = height, width, " rotated"
@@ -85,7 +86,7 @@ func (r *Region) describe() string {
 }
 
 func (v *viewer) title() string {
-	parts := []string{plain.Text(v.options.Title), plain.Count(v.picture.DrawCalls, "draw call")}
+	parts := []string{plain.Text(v.options.Title), plain.Count(v.picture.Stats.DrawCalls, "draw call")}
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
 	add("%.4g%%", 100*v.camera.zoom())
 	if steps := len(v.delays); steps > 1 {
@@ -102,7 +103,7 @@ func (v *viewer) title() string {
 		add("on %s", backgrounds()[v.background].name)
 	}
 	if region := v.hovered(); region != nil {
-		add("%s", region.describe())
+		add("%s", describe(region))
 	}
 	if v.failure() != "" {
 		add("out of date")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/runtime/preview"
 )
 
 const (
@@ -29,7 +30,7 @@ type viewer struct {
 	background int // index into backgrounds
 	paused     bool
 	stepShown  time.Time // when the step began; zero unless playing
-	picture    *Picture
+	picture    *preview.Picture
 	shrunk     shrunk
 
 	camera   camera
@@ -94,7 +95,7 @@ func (v *viewer) load() error {
 }
 
 // setPicture keeps the zoom, which must not jump as a blur makes the picture grow.
-func (v *viewer) setPicture(p *Picture) {
+func (v *viewer) setPicture(p *preview.Picture) {
 	v.picture, v.camera.picture, v.shrunk = p, p.Image.Rect.Size(), shrunk{}
 	v.drawFailure, v.stale, v.dirty = "", false, true
 }

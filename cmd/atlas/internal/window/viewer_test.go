@@ -12,6 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/preview"
+
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/picture"
 )
@@ -39,7 +42,7 @@ func (c *card) Delays() []time.Duration {
 	return append([]time.Duration{3 * cardDelay}, slices.Repeat([]time.Duration{cardDelay}, max(c.steps-1, 0))...)
 }
 
-func (c *card) Draw(s Settings) (*Picture, error) {
+func (c *card) Draw(s Settings) (*preview.Picture, error) {
 	if s.Blur == badBlur || c.steps < 0 {
 		return nil, errors.New("cannot draw\x1b")
 	}
@@ -50,9 +53,9 @@ func (c *card) Draw(s Settings) (*Picture, error) {
 			img.SetNRGBA(x, y, color.NRGBA{uint8(x), uint8(y), uint8(s.Step), 255})
 		}
 	}
-	return &Picture{Image: img, DrawCalls: 2, Regions: []Region{
-		{"under.png", image.Rect(2, 4, 102, 54), false, []Point{{0, 0}, {100, 0}, {100, 100}, {0, 100}}},
-		{"上.png", image.Rect(0, 0, 9, 8), true, []Point{{50, 0}, {300, 0}, {50, 100}}},
+	return &preview.Picture{Image: img, Stats: runtime.Stats{DrawCalls: 2}, Regions: []preview.Region{
+		{Name: "under.png", Rect: image.Rect(2, 4, 102, 54), Outline: []preview.Point{{}, {X: 100}, {X: 100, Y: 100}, {Y: 100}}},
+		{Name: "上.png", Rect: image.Rect(0, 0, 9, 8), Rotated: true, Outline: []preview.Point{{X: 50}, {X: 300}, {X: 50, Y: 100}}},
 	}}, nil
 }
 

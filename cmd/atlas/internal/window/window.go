@@ -1,15 +1,16 @@
 // Package window shows pictures in a window, with pan, zoom, playback and a
-// reload when their files change. It knows nothing of atlases: a [Source] draws.
+// reload when their files change. A [Source] draws them.
 //
 // Everything but the screen itself is plain Go, and builds without GLFW.
 package window
 
 import (
 	"context"
-	"image"
 	"image/color"
 	"io"
 	"time"
+
+	"github.com/atlas/atlas/runtime/preview"
 )
 
 // Source draws what the window shows.
@@ -19,7 +20,7 @@ type Source interface {
 	// Delays says how long each step of the animation is shown. A still picture
 	// has at most one.
 	Delays() []time.Duration
-	Draw(Settings) (*Picture, error)
+	Draw(Settings) (*preview.Picture, error)
 	Close()
 }
 
@@ -28,21 +29,6 @@ type Settings struct {
 	Step       int
 	Blur       float32
 	Background *color.RGBA // nil leaves the choice to the source
-}
-
-// Picture is one drawing of a source.
-type Picture struct {
-	Image     *image.NRGBA
-	DrawCalls int
-	Regions   []Region // in draw order
-}
-
-// Region is a frame in a picture.
-type Region struct {
-	Name    string
-	Rect    image.Rectangle // the texels that it covers in the atlas
-	Rotated bool
-	Outline []Point // a polygon in the picture
 }
 
 // Point is a place in pixels, with y down.

@@ -9,9 +9,9 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-// tape is the engine's backend. It keeps the draw calls of the latest frame,
-// since some pictures need them painted twice and the engine cannot go back.
-type tape struct {
+// drawList is the director's backend. It keeps the draw calls of the latest frame,
+// since some pictures need them painted twice and the director cannot go back.
+type drawList struct {
 	painter *Painter
 	sources map[runtime.TextureID]*runtime.TextureSource
 	lastID  runtime.TextureID
@@ -25,46 +25,46 @@ type drawCall struct {
 	source *runtime.TextureSource
 }
 
-func newTape(painter *Painter) *tape {
-	return &tape{painter: painter, sources: map[runtime.TextureID]*runtime.TextureSource{}}
+func newDrawList(painter *Painter) *drawList {
+	return &drawList{painter: painter, sources: map[runtime.TextureID]*runtime.TextureSource{}}
 }
 
-func (t *tape) Upload(source runtime.TextureSource) (runtime.TextureID, error) {
-	t.lastID++
-	t.sources[t.lastID] = &source
-	return t.lastID, nil
+func (l *drawList) Upload(source runtime.TextureSource) (runtime.TextureID, error) {
+	l.lastID++
+	l.sources[l.lastID] = &source
+	return l.lastID, nil
 }
 
-func (t *tape) Free(id runtime.TextureID) {
-	t.painter.free(t.sources[id])
-	delete(t.sources, id)
+func (l *drawList) Free(id runtime.TextureID) {
+	l.painter.free(l.sources[id])
+	delete(l.sources, id)
 }
 
-func (t *tape) freeAll() {
-	for id := range t.sources {
-		t.Free(id)
+func (l *drawList) freeAll() {
+	for id := range l.sources {
+		l.Free(id)
 	}
 }
 
-func (t *tape) Begin(target runtime.Target) error {
-	t.target, t.calls = target, t.calls[:0]
+func (l *drawList) Begin(target runtime.Target) error {
+	l.target, l.calls = target, l.calls[:0]
 	return nil
 }
 
-func (t *tape) Draw(batch runtime.Batch) error {
+func (l *drawList) Draw(batch runtime.Batch) error {
 	batch.Vertices, batch.Indices = slices.Clone(batch.Vertices), slices.Clone(batch.Indices)
-	t.calls = append(t.calls, drawCall{batch, t.sources[batch.Texture]})
+	l.calls = append(l.calls, drawCall{batch, l.sources[batch.Texture]})
 	return nil
 }
 
 // raw returns the framebuffer's bytes.
-func (t *tape) raw() (*image.NRGBA, error) { return t.painter.paint(t.target, t.calls) }
+func (l *drawList) raw() (*image.NRGBA, error) { return l.painter.paint(l.target, l.calls) }
 
 // straight returns an ordinary picture: laid on black, it shows what a screen would.
-func (t *tape) straight() (*image.NRGBA, error) {
-	target := t.target
+func (l *drawList) straight() (*image.NRGBA, error) {
+	target := l.target
 	target.Background = color.RGBAModel.Convert(color.NRGBA(target.Background)).(color.RGBA)
-	frame, err := t.painter.paint(target, t.calls)
+	frame, err := l.painter.paint(target, l.calls)
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +75,8 @@ func (t *tape) straight() (*image.NRGBA, error) {
 		return frame, nil
 	}
 	coverage := frame
-	if calls, changed := withTrueAlpha(t.calls); changed {
-		if coverage, err = t.painter.paint(target, calls); err != nil {
+	if calls, changed := withTrueAlpha(l.calls); changed {
+		if coverage, err = l.painter.paint(target, calls); err != nil {
 			return nil, err
 		}
 	}

@@ -2,10 +2,10 @@ package preview
 
 import (
 	"errors"
-	"fmt"
 	"image"
 	"io/fs"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/texture"
@@ -36,7 +36,7 @@ type Comparison struct {
 func (e Expectation) check(drawn *image.NRGBA, raw bool) (*Comparison, error) {
 	decoded, err := texture.Decode(e.Path, texture.Key{})
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; to make it, run the same command with -o in place of --expect", err)
+		return nil, diag.From(err).WithFix("to make it, write the same picture there first").WithOption("output")
 	} else if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/atlas/atlas/atlas"
-	"github.com/atlas/atlas/cmd/atlas/internal/window"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/picture"
@@ -22,10 +22,10 @@ import (
 // page shows a texture as it is packed, with marks on the chosen frames.
 type page struct {
 	still
-	library *library
+	set     *atlasSet
 	atlas   *atlas.Atlas
 	bounds  image.Rectangle // of the texture
-	frames  []choice
+	frames  []chosenFrame
 	zoom    float64
 	marks   bool
 	caption string
@@ -39,20 +39,21 @@ var (
 	outside = key{picture.Alarm, "past the edge"}
 )
 
-func newPage(lib *library, chosen []choice, o Options) (*page, error) {
-	if len(lib.atlases) != 1 {
-		return nil, fmt.Errorf("%s: --page shows one atlas, and this uses %d; name one of them instead", o.Path, len(lib.atlases))
+func newPage(set *atlasSet, chosen []chosenFrame, o Options) (*page, error) {
+	if len(set.atlases) != 1 {
+		return nil, diag.Errorf(o.Path, 0, "a page is of one atlas, and this uses %d", len(set.atlases)).WithFix("name one of them instead")
 	}
-	a := lib.atlases[0]
+	a := set.atlases[0]
 	p := &page{
-		library: lib, atlas: a, bounds: image.Rect(0, 0, a.Texture.Width, a.Texture.Height),
-		frames: chosen, zoom: 1, marks: !o.Raw, caption: lib.caption(len(chosen), o.Game.Engine),
+		set: set, atlas: a, bounds: image.Rect(0, 0, a.Texture.Width, a.Texture.Height),
+		frames: chosen, zoom: 1, marks: !o.Raw, caption: set.caption(len(chosen), o.Game.Engine),
 	}
 	if p.marks {
 		p.zoom = cmp.Or(float64(o.Scale), p.legibleZoom())
 	}
 	if size := p.zoomed(p.bounds.Max); max(size.X, size.Y) > limit.ImageSide {
-		return nil, fmt.Errorf("%s: the page would be %dx%d, past the limit of %d pixels a side; use a smaller --scale", o.Path, size.X, size.Y, limit.ImageSide)
+		return nil, diag.Errorf(o.Path, 0, "the page would be %dx%d, past the limit of %d pixels a side", size.X, size.Y, limit.ImageSide).
+			WithFix("use a smaller scale").WithOption("scale")
 	}
 	if p.zoom != 1 {
 		p.caption += fmt.Sprintf(" at %.4g%%", 100*p.zoom)
@@ -60,7 +61,7 @@ func newPage(lib *library, chosen []choice, o Options) (*page, error) {
 	return p, nil
 }
 
-// legibleZoom enlarges a small page to fill a screen, and further until its middling frame has room for a name.
+// legibleZoom enlarges a small page to fill a screen, and further until its median frame has room for a name.
 func (p *page) legibleZoom() float64 {
 	const roomForName, usualPicture, largestPicture, most = 64, 1024, 2048, 4
 	widths := []int{roomForName}
@@ -78,21 +79,21 @@ func (p *page) zoomed(texel image.Point) image.Point {
 	return image.Pt(int(math.Round(float64(texel.X)*p.zoom)), int(math.Round(float64(texel.Y)*p.zoom)))
 }
 
-func (p *page) boxOf(f choice) image.Rectangle {
+func (p *page) boxOf(f chosenFrame) image.Rectangle {
 	return image.Rectangle{Min: p.zoomed(f.Footprint().Min), Max: p.zoomed(f.Footprint().Max)}
 }
 
-func (p *page) pose(int, runtime.Blur) (pose, error) {
+func (p *page) prepare(int, runtime.Blur) (setup, error) {
 	// The plist has loaded the texture, so it is in the plist's pixel format.
-	shown, err := p.library.show(p.bounds.Max, &scene.Node{Image: p.atlas.TexturePath, Props: runtime.Props{Anchor: &runtime.Vec{}}})
+	shown, err := p.set.show(p.bounds.Max, &scene.Node{Image: p.atlas.TexturePath, Props: runtime.Props{Anchor: &runtime.Vec{}}})
 	if p.marks {
 		shown.annotate = p.annotate
 	}
 	for _, f := range p.frames {
 		box := p.boxOf(f)
 		left, top, right, bottom := float64(box.Min.X), float64(box.Min.Y), float64(box.Max.X), float64(box.Max.Y)
-		outline := []window.Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}}
-		shown.regions = append(shown.regions, window.Region{Name: f.name, Rect: f.Footprint(), Rotated: f.Rotated, Outline: outline})
+		outline := []Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}}
+		shown.regions = append(shown.regions, Region{Name: f.name, Rect: f.Footprint(), Rotated: f.Rotated, Outline: outline})
 	}
 	return shown, err
 }
@@ -106,7 +107,7 @@ func (p *page) annotate(dst *image.NRGBA, behind backdrop) *image.NRGBA {
 	behind.underlay(dst, dst.Rect)
 
 	// Identical pictures share a rectangle, which is marked once.
-	var marked []choice
+	var marked []chosenFrame
 	sharers, seen := map[image.Rectangle]int{}, map[key]bool{}
 	for _, f := range p.frames {
 		if sharers[f.Footprint()]++; sharers[f.Footprint()] == 1 {
@@ -122,7 +123,7 @@ func (p *page) annotate(dst *image.NRGBA, behind backdrop) *image.NRGBA {
 	return withLegend(dst, p.caption, keys)
 }
 
-func (p *page) outline(dst *image.NRGBA, f choice) key {
+func (p *page) outline(dst *image.NRGBA, f chosenFrame) key {
 	box, mesh, kind := p.boxOf(f), atlas.Mesh(*f.Frame), upright
 	switch {
 	case !f.Footprint().In(p.bounds):

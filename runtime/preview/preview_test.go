@@ -2,7 +2,6 @@ package preview
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -12,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/sharedtest"
@@ -26,7 +25,6 @@ import (
 func demo(t testing.TB, name string) string { return sharedtest.Root(t, "testdata", "demo", name) }
 
 func open(o Options) *Preview {
-	o.Input, o.Game, o.Warn = sharedtest.Value(InputOf(o.Path)), &game.Game{}, func(string, ...any) {}
 	return sharedtest.Value(Open(o, &Painter{Kind: canvas.Software}))
 }
 
@@ -88,7 +86,7 @@ func TestPictureHasStraightAlpha(t *testing.T) {
 		dir := t.TempDir()
 		writeTexture(dir, c.texture, 8, orange)
 		p := open(Options{Path: writeScene(dir, "", `{"image": "`+c.texture+`"`+c.keys+`}`), Raw: c.raw})
-		if got := sharedtest.Value(p.shoot(Settings{Background: &c.background})).image.NRGBAAt(1, 2); picture.Stored(got, c.want) > 2 {
+		if got := sharedtest.Value(p.Picture(Settings{Background: &c.background})).Image.NRGBAAt(1, 2); picture.Stored(got, c.want) > 2 {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -99,11 +97,11 @@ func TestOverdrawCountsTransparentTexelsToo(t *testing.T) {
 	writeTexture(dir, "a.png", 4, 0)
 	// Of 8 columns, 2 are drawn once, 2 three times, 2 twice and 2 never.
 	path := writeScene(dir, "", `{"image": "a.png", "position": [2, 2]}, {"image": "a.png", "position": [4, 2], "repeat": {"count": 2}}`)
-	s := sharedtest.Value(open(Options{Path: path, Overdraw: true}).shoot(Settings{}))
-	if want := (Overdraw{Mean: 1.5, Most: 3}); *s.overdraw != want {
-		t.Errorf("got %+v, want %+v", *s.overdraw, want)
+	s := sharedtest.Value(open(Options{Path: path, Overdraw: true}).Picture(Settings{}))
+	if want := (Overdraw{Mean: 1.5, Most: 3}); *s.Overdraw != want {
+		t.Errorf("got %+v, want %+v", *s.Overdraw, want)
 	}
-	blue, yellow, green := s.image.NRGBAAt(0, 0), s.image.NRGBAAt(2, 0), s.image.NRGBAAt(4, 0)
+	blue, yellow, green := s.Image.NRGBAAt(0, 0), s.Image.NRGBAAt(2, 0), s.Image.NRGBAAt(4, 0)
 	if blue.B <= blue.G || yellow.R <= 2*yellow.B || green.G <= 2*green.R {
 		t.Errorf("once, three times and twice are %v, %v and %v", blue, yellow, green)
 	}
@@ -117,14 +115,13 @@ func (smallDriver) Upload(runtime.TextureSource) (runtime.TextureID, error) { re
 func TestOnlyAutoLeavesADriverThatIsTooSmall(t *testing.T) {
 	options := Options{Path: demo(t, "res/hero.plist"), Names: []string{"idle.png"}}
 	for _, kind := range []canvas.Kind{canvas.Auto, canvas.GL} {
-		var why error
 		p := open(options)
-		p.tape.painter = &Painter{Kind: kind, Fallback: func(err error) { why = err }}
-		p.tape.painter.canvas = &canvas.Canvas{Canvas: smallDriver{software.New()}, Kind: canvas.GL}
-		r, err := p.Render(Job{})
-		if kind == canvas.Auto && (err != nil || why == nil || r.Backend != canvas.Software) ||
-			kind == canvas.GL && !strings.Contains(fmt.Sprint(err), "--backend software") {
-			t.Errorf("%s: got %+v, %v", kind, r, cmp.Or(err, why))
+		p.drawn.painter = &Painter{Kind: kind}
+		p.drawn.painter.canvas = &canvas.Canvas{Canvas: smallDriver{software.New()}, Kind: canvas.GL}
+		r, err := p.draw()
+		if kind == canvas.Auto && (err != nil || len(r.Warnings) != 1 || r.Backend != canvas.Software) ||
+			kind == canvas.GL && (err == nil || diag.From(err).Option != "backend software") {
+			t.Errorf("%s: got %+v, %v", kind, r, err)
 		}
 	}
 }
@@ -154,7 +151,8 @@ func BenchmarkTenfold(b *testing.B) {
 			writeTexture(dir, "a.png", 64, 0x4080c0ff)
 			timed := func(size int) time.Duration {
 				options, start := input(dir, size), time.Now()
-				sharedtest.Value(open(options).Render(Job{Output: filepath.Join(dir, "out.png")}))
+				options.Backend, options.Output = canvas.Software, filepath.Join(dir, "out.png")
+				sharedtest.Value(Draw(options))
 				return time.Since(start)
 			}
 			var large, small time.Duration

@@ -2,8 +2,6 @@ package preview
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,14 +15,14 @@ import (
 )
 
 // chooseAnimation takes the steps of the named animations, one after another.
-func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
+func (s *atlasSet) chooseAnimation(o Options) (chosen []chosenFrame, err error) {
 	list, err := plistfmt.ReadAnimations(o.Path)
 	if err != nil {
 		return nil, err
 	}
 	steps, err := stepsOf(list, o.Names)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", o.Path, err)
+		return nil, diag.At(o.Path, 0, err)
 	}
 	paths := o.Atlases
 	if len(paths) == 0 {
@@ -32,59 +30,60 @@ func (l *library) chooseAnimation(o Options) (chosen []choice, err error) {
 			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), files.FromWindows(sheet))))
 		}
 	}
-	if err := l.load(o, paths...); err != nil {
+	if err := s.load(o, paths...); err != nil {
 		if len(o.Atlases) > 0 {
 			return nil, err
 		}
-		return nil, fmt.Errorf("%s: loading its atlases, which --atlas can replace: %w", o.Path, err)
+		return nil, diag.At(o.Path, 0, err).WithFix("name its atlases yourself").WithOption("atlas")
 	}
-	var misses []error
+	var misses []diag.Diagnostic
 	for _, step := range steps {
-		if frame := l.frames[step.Frame]; frame != nil {
-			chosen = append(chosen, choice{step.Frame, frame, float64(step.Seconds)})
+		if frame := s.frames[step.Frame]; frame != nil {
+			chosen = append(chosen, chosenFrame{step.Frame, frame, float64(step.Seconds)})
 		} else {
 			misses = append(misses, diag.Errorf(o.Path, step.Line, "no loaded atlas has the frame %q", step.Frame))
 		}
 	}
 	switch {
 	case len(misses) > 0 && len(chosen) == 0:
-		return nil, fmt.Errorf("%w; %s", misses[0], atlasHint(o.Game, o.Path, steps[0].Frame))
+		return nil, misses[0].WithFix("add its atlas").WithOption(atlasOption(o.Game, o.Path, steps[0].Frame))
 	case len(misses) > 0:
-		o.Warn("%v; like the engine, the preview skips %s, unless --atlas adds their atlas", misses[0], plain.Count(len(misses), "step"))
+		misses[0].Message += ", so the preview skips " + plain.Count(len(misses), "step") + " as the engine does"
+		s.warnings.add(misses[0].WithFix("add its atlas").WithOption("atlas"))
 	}
 	return chosen, nil
 }
 
-// atlasHint looks for a frame near a list of animations, which need not name its atlases.
-func atlasHint(g *game.Game, listPath, frame string) string {
+// atlasOption looks for a frame near a list of animations, which need not name its atlases.
+func atlasOption(g *game.Game, listPath, frame string) string {
 	near := g.Select([]string{filepath.Dir(listPath)}, game.IsPlist).Files
 	for _, file := range near {
 		if slices.Contains(Names(file.Path), frame) {
-			return "add its atlas, such as --atlas " + file.Path
+			return "atlas " + file.Path
 		}
 	}
-	return "add its atlas with --atlas"
+	return "atlas"
 }
 
 func stepsOf(list *plistfmt.AnimationList, wanted []string) (steps []plistfmt.AnimationStep, err error) {
 	names := animationNames(list)
 	if len(names) == 0 {
-		return nil, errors.New("it lists no animations; export it again")
+		return nil, diag.Errorf("", 0, "it lists no animations").WithFix("export it again")
 	}
 	const mostListed = 12
-	known := "; it has " + plain.List(names, "and")
+	known := "it has " + plain.List(names, "and")
 	if len(names) > mostListed {
-		known = "; it has " + strings.Join(names[:mostListed], ", ") + plain.AndMore(len(names)-mostListed)
+		known = "it has " + strings.Join(names[:mostListed], ", ") + plain.AndMore(len(names)-mostListed)
 	}
 	if len(wanted) == 0 {
 		if wanted = names; len(names) > 1 {
-			return nil, errors.New("say which animation to draw, as a further argument" + known)
+			return nil, diag.Errorf("", 0, "say which animation to draw, as a further argument").WithFix("%s", known)
 		}
 	}
 	for _, name := range wanted {
 		i := slices.Index(names, name)
 		if i < 0 {
-			return nil, fmt.Errorf("no animation is named %q%s", name, cmp.Or(suggest.Hint(name, slices.Values(names)), known))
+			return nil, diag.Errorf("", 0, "no animation is named %q", name).WithFix("%s", cmp.Or(suggest.Fix(name, slices.Values(names)), known))
 		}
 		steps = append(steps, list.Animations[i].Steps...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/blur"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
@@ -19,41 +20,42 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-// library is the atlases that a preview of a plist draws from, loaded in an engine.
-type library struct {
-	engine  *runtime.Director
-	atlases []*atlas.Atlas
-	frames  map[string]*plistfmt.Frame // by name and by alias
+// atlasSet is the atlases that a preview of a plist draws from, loaded in a director.
+type atlasSet struct {
+	director *runtime.Director
+	atlases  []*atlas.Atlas
+	frames   map[string]*plistfmt.Frame // by name and by alias
+	warnings *warnings
 }
 
-// choice is a frame that was asked for, under the name that was used.
-type choice struct {
+// chosenFrame is a frame that was asked for, under the name that was used.
+type chosenFrame struct {
 	name string
 	*plistfmt.Frame
 	seconds float64 // that an animation plist gives it
 }
 
-func openPlist(o Options, config runtime.Config) (subject, error) {
-	lib := &library{engine: runtime.New(config), frames: map[string]*plistfmt.Frame{}}
-	var chosen []choice
-	err := lib.load(o, o.Path)
+func openPlist(o Options, config runtime.Config, w *warnings) (content, error) {
+	set := &atlasSet{director: runtime.New(config), frames: map[string]*plistfmt.Frame{}, warnings: w}
+	var chosen []chosenFrame
+	err := set.load(o, o.Path)
 	if isAnimations(err) {
-		chosen, err = lib.chooseAnimation(o)
+		chosen, err = set.chooseAnimation(o)
 	} else if err == nil {
-		chosen, err = lib.chooseFrames(o)
+		chosen, err = set.chooseFrames(o)
 	}
-	lib.warnOfFrames(o, chosen)
+	set.warnOfFrames(o, chosen)
 	switch {
 	case err != nil:
 		return nil, err
 	case o.Page:
-		return newPage(lib, chosen, o)
+		return newPage(set, chosen, o)
 	case len(chosen) == 0:
-		return nil, fmt.Errorf("%s: there are no frames to draw; export the atlas again", o.Path)
+		return nil, diag.Errorf(o.Path, 0, "there are no frames to draw").WithFix("export the atlas again")
 	case o.Animate:
-		return newFlipbook(lib, chosen, o), nil
+		return newFlipbook(set, chosen, o), nil
 	}
-	return newSheet(lib, chosen, o)
+	return newSheet(set, chosen, o)
 }
 
 func isAnimations(err error) bool {
@@ -61,26 +63,26 @@ func isAnimations(err error) bool {
 	return ok && other == plistfmt.KindAnimations
 }
 
-func (l *library) load(o Options, paths ...string) error {
+func (s *atlasSet) load(o Options, paths ...string) error {
 	for _, path := range paths {
 		opened, err := o.Game.Open(path)
 		if err == nil {
 			err = opened.TextureErr
 		}
 		if err == nil {
-			err = l.engine.LoadPlist(path)
+			err = s.director.LoadPlist(path)
 		}
 		if err != nil {
 			return err
 		}
 		if opened.Misspelt {
-			o.Warn("%s", opened.Misspelling())
+			s.warnings.add(opened.Misspelling())
 		}
-		l.atlases = append(l.atlases, opened)
+		s.atlases = append(s.atlases, opened)
 		for name, i := range opened.Sheet.Names() {
 			// As in the engine, the first plist wins, but any frame hides an alias.
-			if earlier, frame := l.frames[name], &opened.Sheet.Frames[i]; earlier == nil || earlier.Name != name && frame.Name == name {
-				l.frames[name] = frame
+			if earlier, frame := s.frames[name], &opened.Sheet.Frames[i]; earlier == nil || earlier.Name != name && frame.Name == name {
+				s.frames[name] = frame
 			}
 		}
 	}
@@ -88,23 +90,23 @@ func (l *library) load(o Options, paths ...string) error {
 }
 
 // chooseFrames takes the frames that the names match or, with no names, all but aliases.
-func (l *library) chooseFrames(o Options) (chosen []choice, err error) {
-	if err := l.load(o, o.Atlases...); err != nil {
+func (s *atlasSet) chooseFrames(o Options) (chosen []chosenFrame, err error) {
+	if err := s.load(o, o.Atlases...); err != nil {
 		return nil, err
 	}
-	names := pick.From(maps.Keys(l.frames))
+	names := pick.From(maps.Keys(s.frames))
 	if len(o.Names) == 0 {
-		names = slices.DeleteFunc(names, func(name string) bool { return l.frames[name].Name != name })
+		names = slices.DeleteFunc(names, func(name string) bool { return s.frames[name].Name != name })
 	} else if names, err = names.MatchAll(o.Names); err != nil {
-		return nil, fmt.Errorf("%s: %w", o.Path, err)
+		return nil, diag.At(o.Path, 0, err)
 	}
 	for _, name := range names {
-		chosen = append(chosen, choice{name, l.frames[name], scene.DefaultDelay})
+		chosen = append(chosen, chosenFrame{name, s.frames[name], scene.DefaultDelay})
 	}
 	return chosen, nil
 }
 
-// Names lists what may follow a plist on the command line: its frames or its animations.
+// Names lists what Options.Names may hold for a plist: its frames or its animations.
 func Names(path string) []string {
 	if sheet, err := plistfmt.ReadFile(path); err == nil {
 		return pick.From(maps.Keys(sheet.Names()))
@@ -115,25 +117,25 @@ func Names(path string) []string {
 	return nil
 }
 
-// show has the engine's next frame draw some nodes, and no others.
-func (l *library) show(size image.Point, nodes ...*scene.Node) (pose, error) {
+// show has the director's next frame draw some nodes, and no others.
+func (s *atlasSet) show(size image.Point, nodes ...*scene.Node) (setup, error) {
 	if max(size.X, size.Y) > limit.ImageSide {
-		return pose{}, fmt.Errorf("%s: the picture would be %dx%d, past the limit of %d pixels a side; choose fewer frames, or a smaller --scale",
-			l.atlases[0].Path, size.X, size.Y, limit.ImageSide)
+		return setup{}, diag.Errorf(s.atlases[0].Path, 0, "the picture would be %dx%d, past the limit of %d pixels a side", size.X, size.Y, limit.ImageSide).
+			WithFix("choose fewer frames, or a smaller scale").WithOption("scale")
 	}
-	s := &scene.Scene{Size: image.Pt(max(size.X, 1), max(size.Y, 1)), Nodes: nodes}
-	l.engine.ReplaceScene()
-	_, err := s.Build(l.engine)
-	return pose{engine: l.engine, target: s.Target()}, err
+	shown := &scene.Scene{Size: image.Pt(max(size.X, 1), max(size.Y, 1)), Nodes: nodes}
+	s.director.ReplaceScene()
+	_, err := shown.Build(s.director)
+	return setup{director: s.director, target: shown.Target()}, err
 }
 
 // caption says what an annotated picture shows.
-func (l *library) caption(frames int, uploads texture.Engine) string {
+func (s *atlasSet) caption(frames int, uploads texture.Engine) string {
 	caption := plain.Count(frames, "frame") + " of "
-	if len(l.atlases) > 1 {
-		return caption + plain.Count(len(l.atlases), "atlas")
+	if len(s.atlases) > 1 {
+		return caption + plain.Count(len(s.atlases), "atlas")
 	}
-	a := l.atlases[0]
+	a := s.atlases[0]
 	return fmt.Sprintf("%s%s, on %s (%dx%d, %s)", caption, filepath.Base(a.Path), filepath.Base(a.TexturePath),
 		a.Texture.Width, a.Texture.Height, a.Upload(uploads).Format)
 }

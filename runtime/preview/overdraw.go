@@ -25,11 +25,11 @@ var heatScale = [...]heat{
 	{4, "4", 0xf7962cff}, {5, "5-7", 0xec3b43ff}, {8, "8-15", 0xe455e0ff}, {16, "16+", 0xffffffff},
 }
 
-// overdraw returns a heat map over a ghost of the picture or, raw, the counts in the red channel.
-func (t *tape) overdraw(raw bool) (*image.NRGBA, *Overdraw, error) {
-	target := t.target
+// overdraw returns a heat map over a grey copy of the picture or, raw, the counts in the red channel.
+func (l *drawList) overdraw(raw bool) (*image.NRGBA, *Overdraw, error) {
+	target := l.target
 	target.Overdraw = true
-	counts, err := t.painter.paint(target, t.calls)
+	counts, err := l.painter.paint(target, l.calls)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,7 +52,7 @@ func (t *tape) overdraw(raw bool) (*image.NRGBA, *Overdraw, error) {
 		return counts, &overdraw, nil
 	}
 
-	art, err := t.raw()
+	art, err := l.raw()
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,8 +1,10 @@
 package preview
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/atlas/atlas/runtime"
 )
@@ -37,6 +39,16 @@ type Node struct {
 	Line int    `json:"line,omitempty"`
 }
 
+func (n *Node) String() string {
+	switch {
+	case n == nil:
+		return ""
+	case n.Line == 0:
+		return n.Name
+	}
+	return fmt.Sprintf("%s (line %d)", n.Name, n.Line)
+}
+
 // Alternation is a set of textures, and the draw calls that one atlas for them would save.
 type Alternation struct {
 	Textures []string `json:"textures"`
@@ -54,7 +66,22 @@ var causes = []struct {
 	{runtime.BreakBufferFull, "bufferFull", "full buffer"},
 }
 
-// What most batches have, and a table therefore leaves out.
+// Ending says in words what ended the batch.
+func (b Batch) Ending() string {
+	var phrases []string
+	for _, c := range causes {
+		if slices.Contains(b.EndedBy, c.key) {
+			phrases = append(phrases, c.phrase)
+		}
+	}
+	return cmp.Or(strings.Join(phrases, ", "), "end of frame")
+}
+
+// State names the batch's blend and shader, where they are not the usual ones.
+func (b Batch) State() string {
+	return strings.Join(slices.DeleteFunc([]string{b.Blend, b.Shader}, func(s string) bool { return s == usualBlend || s == usualShader }), ", ")
+}
+
 const usualBlend, usualShader = "premultiplied", "default"
 
 var blendNames = [...]string{runtime.BlendPremultiplied: usualBlend, runtime.BlendStraight: "straight", runtime.BlendAdditive: "additive"}

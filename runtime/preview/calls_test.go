@@ -23,7 +23,7 @@ func TestSharingSavesWhatWasForecast(t *testing.T) {
 			writeAtlas(dir, name+".plist", textureFor(name), 4, name)
 			plists = append(plists, `"`+name+`.plist"`)
 		}
-		return sharedtest.Value(open(Options{Path: writeScene(dir, strings.Join(plists, ","), strings.Join(nodes, ","))}).shoot(Settings{})).calls
+		return sharedtest.Value(open(Options{Path: writeScene(dir, strings.Join(plists, ","), strings.Join(nodes, ","))}).Picture(Settings{})).Calls
 	}
 	node := rapid.Custom(func(t *rapid.T) string {
 		keys := []string{"", "", "", "", `, "blend": "additive"`, `, "globalZ": 1`, `, "blur": {"radius": 2}`}

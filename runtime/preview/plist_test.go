@@ -36,8 +36,11 @@ func spritesOf(path string) map[string]*image.NRGBA {
 
 func assertSheetHoldsTheSprites(t *testing.T, path string) {
 	p := open(Options{Path: path})
-	drawn, sprites := sharedtest.Value(p.shoot(Settings{})).image, spritesOf(path)
-	cells, _ := p.subject.(*sheet).layOut(runtime.Blur{})
+	drawn, sprites := sharedtest.Value(p.Picture(Settings{})).Image, spritesOf(path)
+	cells, _ := p.content.(*sheet).layOut(runtime.Blur{})
+	if len(cells) == 0 || len(cells) < len(sprites) {
+		t.Errorf("%s: %d frames are on the sheet, of %d", path, len(cells), len(sprites))
+	}
 	for _, c := range cells {
 		if want := sprites[c.Name]; want != nil {
 			assertAlike(t, path+": "+c.Name, drawn.SubImage(c.art).(*image.NRGBA), want)
@@ -50,12 +53,16 @@ func TestFramesAreUprightAndUntrimmed(t *testing.T) {
 		assertSheetHoldsTheSprites(t, demo(t, "res/"+name+".plist"))
 	}
 	alone := open(Options{Path: demo(t, "res/hero.plist"), Names: []string{"兔子.png"}})
-	assertAlike(t, "an alias", sharedtest.Value(alone.shoot(Settings{})).image, spritesOf(demo(t, "res/hero.plist"))["idle.png"])
+	assertAlike(t, "an alias", sharedtest.Value(alone.Picture(Settings{})).Image, spritesOf(demo(t, "res/hero.plist"))["idle.png"])
 }
 
 func TestRealFramesAreUprightAndUntrimmed(t *testing.T) {
 	for _, folder := range []string{"eng-zwoptex", "eng-pixfmt", "js-watermelon", "layersprites", "ssp-effects", "untp"} {
-		for _, path := range sharedtest.Value(filepath.Glob(sharedtest.Path(t, "corpus", folder) + "/*.plist")) {
+		paths := sharedtest.Value(filepath.Glob(sharedtest.Path(t, "corpus", folder) + "/*.plist"))
+		if len(paths) == 0 {
+			t.Errorf("%s has no plists", folder)
+		}
+		for _, path := range paths {
 			assertSheetHoldsTheSprites(t, path)
 		}
 	}
@@ -69,12 +76,12 @@ func TestTrimmedFramesDoNotJitter(t *testing.T) {
 	} {
 		o.Animate = true
 		p := open(o)
-		if got, want := p.subject.delays(), slices.Repeat([]time.Duration{60 * time.Millisecond}, 10); !slices.Equal(got, want) {
+		if got, want := p.content.delays(), slices.Repeat([]time.Duration{60 * time.Millisecond}, 10); !slices.Equal(got, want) {
 			t.Fatalf("%s: the delays are %v", o.Path, got)
 		}
 		for step := range 10 {
 			name := fmt.Sprintf("run_%d.png", step+1)
-			assertAlike(t, name, sharedtest.Value(p.shoot(Settings{Step: step})).image, sprites[name])
+			assertAlike(t, name, sharedtest.Value(p.Picture(Settings{Step: step})).Image, sprites[name])
 		}
 	}
 }
@@ -87,7 +94,7 @@ func TestFramesOfUnequalSizeShareTheirAnchor(t *testing.T) {
 	want := picture.New(image.Pt(20, 20), 0)
 	picture.Fill(want, image.Rect(8, 8, 12, 12), 0xffffffff)
 	for step := range 2 {
-		assertAlike(t, fmt.Sprint("step ", step), sharedtest.Value(p.shoot(Settings{Step: step})).image, want)
+		assertAlike(t, fmt.Sprint("step ", step), sharedtest.Value(p.Picture(Settings{Step: step})).Image, want)
 	}
 }
 
@@ -97,7 +104,7 @@ func TestThereIsRoomForTheWholeHalo(t *testing.T) {
 	for _, animate := range []bool{false, true} {
 		p := open(Options{Path: writeAtlas(dir, "a.plist", "a.png", 4, "a"), Animate: animate})
 		alpha := 0
-		for pixel := range slices.Chunk(sharedtest.Value(p.shoot(Settings{Blur: runtime.Blur{Radius: 5}})).image.Pix, 4) {
+		for pixel := range slices.Chunk(sharedtest.Value(p.Picture(Settings{Blur: runtime.Blur{Radius: 5}})).Image.Pix, 4) {
 			alpha += int(pixel[3])
 		}
 		if want := 16 * 255; alpha < want*99/100 || alpha > want*101/100 {
@@ -113,8 +120,8 @@ func TestContactSheetHasLabelsAndABackdrop(t *testing.T) {
 	var labels []*image.NRGBA
 	for _, name := range []string{"兔子", "英雄"} {
 		p := open(Options{Path: writeAtlas(dir, "a.plist", "a.png", 40, name), Labels: true})
-		drawn := sharedtest.Value(p.shoot(Settings{Background: &color.RGBA{0, 0, 255, 255}})).image
-		cells, _ := p.subject.(*sheet).layOut(runtime.Blur{})
+		drawn := sharedtest.Value(p.Picture(Settings{Background: &color.RGBA{0, 0, 255, 255}})).Image
+		cells, _ := p.content.(*sheet).layOut(runtime.Blur{})
 		art := cells[0].art
 		got := [...]color.NRGBA{drawn.NRGBAAt(0, 0), drawn.NRGBAAt(art.Min.X, art.Min.Y), drawn.NRGBAAt(art.Min.X+20, art.Min.Y+20)}
 		if want := [...]color.NRGBA{picture.Paper.NRGBA(), {0, 0, 255, 255}, {255, 0, 0, 255}}; got != want {
@@ -132,7 +139,7 @@ func TestThousandsOfFramesFitOnASheet(t *testing.T) {
 	writeTexture(dir, "a.png", 8, 0)
 	for side, scale := range map[int]float32{40: 1, 1024: 1.0 / 16} {
 		p := open(Options{Path: writeAtlas(dir, "a.plist", "a.png", side, numbered(5000)...), Labels: true})
-		cells, size := p.subject.(*sheet).layOut(runtime.Blur{})
+		cells, size := p.content.(*sheet).layOut(runtime.Blur{})
 		if max(size.X, size.Y) > 10_000 {
 			t.Errorf("frames of %d make a sheet of %v", side, size)
 		}
@@ -151,11 +158,11 @@ func TestThousandsOfFramesFitOnASheet(t *testing.T) {
 func TestPageMarksEachFrameByHowItLies(t *testing.T) {
 	path := demo(t, "res/hero.plist")
 	a := sharedtest.Value((&atlas.Loader{}).Open(path))
-	raw := sharedtest.Value(open(Options{Path: path, Page: true, Raw: true}).shoot(Settings{})).image
+	raw := sharedtest.Value(open(Options{Path: path, Page: true, Raw: true}).Picture(Settings{})).Image
 	if want := sharedtest.Value(a.Decode()).Sampled(a.Upload(texture.Engine{})); !slices.Equal(raw.Pix, want.Pix) {
 		t.Error("the raw page is not the texture")
 	}
-	drawn := sharedtest.Value(open(Options{Path: path, Page: true, Scale: 2}).shoot(Settings{})).image
+	drawn := sharedtest.Value(open(Options{Path: path, Page: true, Scale: 2}).Picture(Settings{})).Image
 	for _, f := range a.Sheet.Frames {
 		box := f.Footprint()
 		at, want := box.Min.Mul(2), picture.Accent

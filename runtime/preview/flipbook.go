@@ -14,9 +14,9 @@ import (
 // flipbook shows frames in turn on one sprite. As in a game, the sprite's anchor
 // stands still and the engine puts each trimmed picture back in its place.
 type flipbook struct {
-	library *library
-	steps   []flip
-	scale   float32
+	set   *atlasSet
+	steps []flip
+	scale float32
 
 	// The picture's bounds around the anchor, y down, as last measured.
 	measured *runtime.Blur
@@ -24,13 +24,13 @@ type flipbook struct {
 }
 
 type flip struct {
-	choice
+	chosenFrame
 	anchor plistfmt.Point
 	delay  time.Duration
 }
 
-func newFlipbook(lib *library, chosen []choice, o Options) *flipbook {
-	book := &flipbook{library: lib, scale: cmp.Or(o.Scale, 1)}
+func newFlipbook(set *atlasSet, chosen []chosenFrame, o Options) *flipbook {
+	book := &flipbook{set: set, scale: cmp.Or(o.Scale, 1)}
 	anchor := plistfmt.Point{X: 0.5, Y: 0.5}
 	for _, c := range chosen {
 		anchor = *cmp.Or(c.Anchor, &anchor) // a frame without one keeps the sprite's
@@ -59,7 +59,7 @@ func (f *flipbook) pivot(step flip) (x, y float64) {
 	return float64(f.scale * step.anchor.X * step.SourceSize.W), float64(f.scale * (1 - step.anchor.Y) * step.SourceSize.H)
 }
 
-func (f *flipbook) pose(index int, blur runtime.Blur) (pose, error) {
+func (f *flipbook) prepare(index int, blur runtime.Blur) (setup, error) {
 	// The origin is the first step's corner, which so keeps to whole pixels.
 	originX, originY := f.pivot(f.steps[0])
 	if f.measured == nil || *f.measured != blur {
@@ -70,7 +70,7 @@ func (f *flipbook) pose(index int, blur runtime.Blur) (pose, error) {
 		}
 	}
 	step := f.steps[index]
-	return f.library.show(f.bounds.Size(), &scene.Node{Frame: step.name, Props: runtime.Props{
+	return f.set.show(f.bounds.Size(), &scene.Node{Frame: step.name, Props: runtime.Props{
 		Position: &runtime.Vec{float32(originX) - float32(f.bounds.Min.X), float32(f.bounds.Max.Y) - float32(originY)},
 		Anchor:   &runtime.Vec{step.anchor.X, step.anchor.Y},
 		Scale:    &runtime.Vec{f.scale, f.scale},

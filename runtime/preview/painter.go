@@ -1,10 +1,11 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"image"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/canvas"
 	"github.com/atlas/atlas/runtime/gl"
@@ -13,10 +14,9 @@ import (
 // Painter is the backend that the user asked for. It opens with the first
 // picture, so that a fault in the input is told without waiting for a driver.
 type Painter struct {
-	Kind canvas.Kind
-	// Fallback is told why auto draws in software.
-	Fallback func(why error)
+	Kind canvas.Kind // the default is auto
 
+	fallback error // why auto draws in software
 	canvas   *canvas.Canvas
 	uploaded map[*runtime.TextureSource]runtime.TextureID
 }
@@ -33,27 +33,32 @@ func (p *Painter) open(kind canvas.Kind) (err error) {
 	p.Close()
 	p.uploaded = map[*runtime.TextureSource]runtime.TextureID{}
 	if p.canvas, err = canvas.Open(kind); err != nil {
-		return fmt.Errorf("%w; --backend software needs no GL", err)
+		return diag.Errorf("", 0, "%w", err).WithFix("the software backend needs no GL").WithOption("backend software")
 	}
-	if p.canvas.Fallback != nil {
-		p.Fallback(p.canvas.Fallback)
-	}
+	p.fallback = cmp.Or(p.fallback, p.canvas.Fallback)
 	return nil
+}
+
+func (p *Painter) warnings() []diag.Diagnostic {
+	if p.fallback == nil {
+		return nil
+	}
+	return []diag.Diagnostic{diag.Warningf("", 0, "drawing in software: %v", p.fallback)}
 }
 
 // paint returns the framebuffer's bytes after some draw calls.
 func (p *Painter) paint(target runtime.Target, calls []drawCall) (*image.NRGBA, error) {
 	if p.canvas == nil {
-		if err := p.open(p.Kind); err != nil {
+		if err := p.open(cmp.Or(p.Kind, canvas.Auto)); err != nil {
 			return nil, err
 		}
 	}
 	frame, err := p.draw(target, calls)
 	if errors.Is(err, gl.ErrTooLarge) {
 		if p.Kind == canvas.GL {
-			return nil, fmt.Errorf("%w; --backend software can draw it", err)
+			return nil, diag.From(err).WithFix("the software backend can draw it").WithOption("backend software")
 		}
-		p.Fallback(err)
+		p.fallback = err
 		if err = p.open(canvas.Software); err == nil {
 			frame, err = p.draw(target, calls)
 		}

@@ -6,12 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/window"
 	"github.com/atlas/atlas/internal/sharedtest"
+	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/scene"
 )
 
-func TestFilmHasAPictureForEachChange(t *testing.T) {
+func TestAnAnimationHasAPictureForEachChange(t *testing.T) {
 	animation := func(frames int, delay float64, loops int) scene.Animation {
 		return scene.Animation{Frames: make([]string, frames), Delay: delay, Loops: loops}
 	}
@@ -45,16 +45,15 @@ func animatedScene(t *testing.T) string {
 }
 
 func TestAWindowMayAskForStepsInAnyOrder(t *testing.T) {
-	s := source{Preview: open(Options{Path: animatedScene(t), Animate: true})}
-	s.followSprites = true
+	s := open(Options{Path: animatedScene(t), Animate: true, Regions: true})
 	if got := s.Delays(); len(got) != 3 || got[2] != 100*time.Millisecond {
 		t.Fatalf("the delays are %v", got)
 	}
-	outline := []window.Point{{X: 0, Y: 0}, {X: 4, Y: 0}, {X: 4, Y: 4}, {X: 0, Y: 4}}
-	for _, keys := range []window.Settings{{Step: 1}, {Step: 1, Blur: 3}, {Step: 2}, {Step: 0}, {Step: 2, Blur: 2}} {
-		shown := sharedtest.Value(s.Draw(keys))
+	outline := []Point{{X: 0, Y: 0}, {X: 4, Y: 0}, {X: 4, Y: 4}, {X: 0, Y: 4}}
+	for _, keys := range []Settings{{Step: 1}, {Step: 1, Blur: runtime.Blur{Radius: 3}}, {Step: 2}, {Step: 0}, {Step: 2, Blur: runtime.Blur{Radius: 2}}} {
+		shown := sharedtest.Value(s.Picture(keys))
 		region, haloed := shown.Regions[0], shown.Image.NRGBAAt(4, 2).A > 0
-		if region.Name != "abc"[keys.Step:][:1] || region.Rect != image.Rect(0, 0, 4, 4) || !slices.Equal(region.Outline, outline) || haloed != (keys.Blur > 0) {
+		if region.Name != "abc"[keys.Step:][:1] || region.Rect != image.Rect(0, 0, 4, 4) || !slices.Equal(region.Outline, outline) || haloed != (keys.Blur.Radius > 0) {
 			t.Errorf("%+v: got %+v, with a halo: %v", keys, region, haloed)
 		}
 	}
@@ -62,9 +61,8 @@ func TestAWindowMayAskForStepsInAnyOrder(t *testing.T) {
 
 func TestAtFrameCountsSixtyASecond(t *testing.T) {
 	for frame, want := range map[int64]string{0: "a", 5: "a", 6: "b", 17: "c", 18: "a", 18_000_006: "b"} {
-		p := open(Options{Path: animatedScene(t), AtFrame: frame})
-		p.followSprites = true
-		if got := sharedtest.Value(p.shoot(Settings{})).regions[0].Name; got != want {
+		p := open(Options{Path: animatedScene(t), AtFrame: frame, Regions: true})
+		if got := sharedtest.Value(p.Picture(Settings{})).Regions[0].Name; got != want {
 			t.Errorf("frame %d shows %s, want %s", frame, got, want)
 		}
 	}

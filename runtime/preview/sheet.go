@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/picture"
 	"github.com/atlas/atlas/internal/plain"
@@ -21,22 +22,22 @@ import (
 // sheet shows frames in rows, upright and untrimmed. With labels it is a contact sheet.
 type sheet struct {
 	still
-	library *library
-	frames  []choice
+	set     *atlasSet
+	frames  []chosenFrame
 	scale   float32 // zero lets a contact sheet shrink its largest frames
 	labels  bool
 	caption string
 }
 
-func newSheet(lib *library, chosen []choice, o Options) (*sheet, error) {
+func newSheet(set *atlasSet, chosen []chosenFrame, o Options) (*sheet, error) {
 	if len(chosen) > limit.SheetFrames {
-		return nil, fmt.Errorf("%s: %s are past the limit of %s in one picture; choose some with a glob, or see them all with --page",
-			o.Path, plain.Count(len(chosen), "frame"), plain.Number(limit.SheetFrames))
+		return nil, diag.Errorf(o.Path, 0, "%s are past the limit of %s in one picture", plain.Count(len(chosen), "frame"), plain.Number(limit.SheetFrames)).
+			WithFix("choose some with a glob, or see them all on their page").WithOption("page")
 	}
 	if len(o.Names) == 0 {
 		sortByHeight(chosen)
 	}
-	return &sheet{library: lib, frames: chosen, scale: o.Scale, labels: o.Labels, caption: lib.caption(len(chosen), o.Game.Engine)}, nil
+	return &sheet{set: set, frames: chosen, scale: o.Scale, labels: o.Labels, caption: set.caption(len(chosen), o.Game.Engine)}, nil
 }
 
 // family is what the frames of one animation have in common.
@@ -51,14 +52,14 @@ func family(name string) string {
 
 // sortByHeight keeps icons out of the rows of backgrounds. It moves whole
 // families, and only by powers of two, so that names stay easy to find.
-func sortByHeight(frames []choice) {
+func sortByHeight(frames []chosenFrame) {
 	heights, firsts, families := map[string]int{}, map[string]int{}, map[string]string{}
 	for i, f := range slices.Backward(frames) {
 		name := family(f.name)
 		families[f.name], firsts[name] = name, i
 		heights[name] = max(heights[name], bits.Len(uint(max(extent(f.Frame, runtime.Blur{}).Dy(), 48)-1)))
 	}
-	slices.SortStableFunc(frames, func(a, b choice) int {
+	slices.SortStableFunc(frames, func(a, b chosenFrame) int {
 		x, y := families[a.name], families[b.name]
 		return cmp.Or(cmp.Compare(heights[x], heights[y]), cmp.Compare(firsts[x], firsts[y]))
 	})
@@ -66,7 +67,7 @@ func sortByHeight(frames []choice) {
 
 // cell is a frame's place on a sheet.
 type cell struct {
-	choice
+	chosenFrame
 	extent image.Rectangle // of the frame, at full size
 	scale  float32
 	art    image.Rectangle // in the picture
@@ -86,7 +87,7 @@ func (c *cell) labelHeight() int {
 func (s *sheet) layOut(blur runtime.Blur) (cells []cell, size image.Point) {
 	cells = make([]cell, len(s.frames))
 	for i, f := range s.frames {
-		cells[i] = cell{choice: f, extent: extent(f.Frame, blur), scale: cmp.Or(s.scale, 1)}
+		cells[i] = cell{chosenFrame: f, extent: extent(f.Frame, blur), scale: cmp.Or(s.scale, 1)}
 	}
 	if s.labels && s.scale == 0 {
 		shrinkLargest(cells)
@@ -97,22 +98,22 @@ func (s *sheet) layOut(blur runtime.Blur) (cells []cell, size image.Point) {
 		c.width = c.art.Dx()
 	}
 	if s.labels {
-		const crowd = 1000
+		const manyCells = 1000
 		for i := range cells {
-			cells[i].label(len(cells) > crowd)
+			cells[i].label(len(cells) > manyCells)
 		}
 		alignFamilies(cells)
 	}
 	return cells, s.arrange(cells)
 }
 
-func (s *sheet) pose(_ int, blur runtime.Blur) (pose, error) {
+func (s *sheet) prepare(_ int, blur runtime.Blur) (setup, error) {
 	cells, size := s.layOut(blur)
 	nodes := make([]*scene.Node, len(cells))
 	for i := range cells {
 		nodes[i] = cells[i].node(size.Y)
 	}
-	p, err := s.library.show(size, nodes...)
+	p, err := s.set.show(size, nodes...)
 	if s.labels {
 		p.annotate = func(sprites *image.NRGBA, behind backdrop) *image.NRGBA {
 			s.annotate(sprites, cells, behind)
@@ -148,7 +149,7 @@ func (c *cell) label(brief bool) {
 	if brief {
 		room = max(c.width, briefWidth)
 	}
-	c.name = picture.Wrap(c.choice.name, room, labelLines)
+	c.name = picture.Wrap(c.chosenFrame.name, room, labelLines)
 	size := fmt.Sprintf("%gx%g", c.SourceSize.W, c.SourceSize.H)
 	if c.scale != 1 {
 		size += fmt.Sprintf(" at %.3g%%", 100*c.scale)
@@ -156,7 +157,7 @@ func (c *cell) label(brief bool) {
 	if !brief || c.scale != 1 {
 		c.notes = []string{picture.Ending(size, room)}
 	}
-	if c.choice.name != c.Name {
+	if c.chosenFrame.name != c.Name {
 		c.notes = append(c.notes, picture.Shorten("= "+c.Name, room))
 	} else if len(c.Aliases) > 0 {
 		c.notes = append(c.notes, picture.Shorten("= "+strings.Join(c.Aliases, ", "), room))
@@ -171,12 +172,12 @@ func alignFamilies(cells []cell) {
 	const widestAligned = 150
 	widths := map[string]int{}
 	for _, c := range cells {
-		if name := family(c.choice.name); c.width <= widestAligned {
+		if name := family(c.chosenFrame.name); c.width <= widestAligned {
 			widths[name] = max(widths[name], c.width)
 		}
 	}
 	for i, c := range cells {
-		cells[i].width = max(c.width, widths[family(c.choice.name)])
+		cells[i].width = max(c.width, widths[family(c.chosenFrame.name)])
 	}
 }
 
@@ -233,7 +234,7 @@ func (c *cell) node(pictureHeight int) *scene.Node {
 		nudgeX, nudgeY = float32(whole.X)-exact.X, float32(whole.Y)-exact.Y
 	}
 	x, y := float32(corner.X)+float32(c.scale*nudgeX), float32(corner.Y)+float32(c.scale*(c.SourceSize.H+nudgeY))
-	return &scene.Node{Frame: c.choice.name, Props: runtime.Props{
+	return &scene.Node{Frame: c.chosenFrame.name, Props: runtime.Props{
 		Position: &runtime.Vec{x, float32(pictureHeight) - y}, Anchor: &runtime.Vec{}, Scale: &runtime.Vec{c.scale, c.scale},
 	}}
 }
