@@ -51,7 +51,7 @@ func (f *gcReportFlags) register(a *app, cmd *cobra.Command) {
 	a.engineFlags(cmd)
 }
 
-func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Options, grid replay.Grid, err error) {
+func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Options, err error) {
 	for _, n := range []struct {
 		flag   string
 		least  int64
@@ -65,22 +65,25 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 	} {
 		for _, value := range n.values {
 			if err := checkRange(n.flag, value, n.least, limit.FrameNumber); err != nil {
-				return options, grid, err
+				return options, err
 			}
 		}
 	}
-	grid.Idles = f.sweepIdles
+	grid := replay.Grid{Idles: f.sweepIdles}
 	for _, text := range f.sweepBudgets {
 		budget, err := bytesize.Parse(text)
 		if err != nil {
-			return options, grid, fmt.Errorf("--sweep-budget: %w", err)
+			return options, fmt.Errorf("--sweep-budget: %w", err)
 		}
 		grid.Budgets = append(grid.Budgets, int64(budget))
 	}
 	if given("why") && f.why == "" {
-		return options, grid, errors.New("--why needs a plist, a texture or a frame")
+		return options, errors.New("--why needs a plist, a texture or a frame")
 	}
 	f.sweep = f.sweep || given("sweep-idle") || given("sweep-budget")
+	if f.sweep {
+		options.Sweep = &grid
+	}
 	f.collector.Budget, options.Why = int64(f.budget), f.why
 	if !f.noGC {
 		options.Collector = &f.collector
@@ -89,12 +92,12 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 		options.Until = &f.atFrame
 	}
 	if given("max-peak") {
-		options.Gates.Peak = new(int64(f.maxPeak))
+		options.Limits.Peak = new(int64(f.maxPeak))
 	}
 	if given("max-reloads") {
-		options.Gates.Reloads = &f.maxReloads
+		options.Limits.Reloads = &f.maxReloads
 	}
-	return options, grid, nil
+	return options, nil
 }
 
 func (f *gcReportFlags) checkOutput(format, tracePath string) error {

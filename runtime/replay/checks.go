@@ -11,7 +11,7 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-func checkMisses(h *history, n *notes) {
+func checkMisses(h *history, n *findingList) {
 	for _, alike := range groupBy(h.result.Misses, func(m Miss) [2]string { return [2]string{m.Sprite, m.RemovedBy} }) {
 		m := alike[0]
 		f := diag.Diagnostic{Line: m.Line, Frame: m.Sprite}
@@ -34,7 +34,7 @@ func checkMisses(h *history, n *notes) {
 	}
 }
 
-func checkOverReleases(h *history, n *notes) {
+func checkOverReleases(h *history, n *findingList) {
 	for _, m := range h.overReleases {
 		effect := "which frees it under its owner"
 		if m.dead {
@@ -45,7 +45,7 @@ func checkOverReleases(h *history, n *notes) {
 	}
 }
 
-func checkDanglings(h *history, n *notes) {
+func checkDanglings(h *history, n *findingList) {
 	for _, alike := range groupBy(h.danglings, func(m misuse) string { return m.node }) {
 		m := alike[0]
 		n.add(diag.Diagnostic{Line: m.line, Fix: "retain the node while it has no parent, or stop using it"},
@@ -53,25 +53,25 @@ func checkDanglings(h *history, n *notes) {
 	}
 }
 
-func checkPeakGate(h *history, n *notes) {
-	if most, m := h.options.Gates.Peak, h.memory; most != nil && m.PeakBytes > *most {
-		fix := "shrink or let go of some of " + h.result.PeakMakeup() + "; --sweep shows what other settings reach"
-		n.add(diag.Diagnostic{Line: m.PeakLine, Bytes: m.PeakBytes - *most, Fix: fix},
-			"memory peaks at %v %s, %v over the --max-peak of %v, with %s",
-			size(m.PeakBytes), h.at(m.PeakFrame), size(m.PeakBytes-*most), size(*most), h.result.Settings)
+func checkPeakLimit(h *history, n *findingList) {
+	if most, m := h.options.Limits.Peak, h.memory; most != nil && m.PeakBytes > *most {
+		fix := "shrink or let go of some of " + h.result.PeakMakeup() + ", or compare other settings"
+		n.add(diag.Diagnostic{Line: m.PeakLine, Bytes: m.PeakBytes - *most, Fix: fix, Option: "sweep"},
+			"memory peaks at %v %s, %v over the limit of %v",
+			size(m.PeakBytes), h.at(m.PeakFrame), size(m.PeakBytes-*most), size(*most))
 	}
 }
 
-func checkReloadGate(h *history, n *notes) {
-	if most, reloads := h.options.Gates.Reloads, h.result.Reloads; most != nil && int64(len(reloads)) > *most {
-		fix := "raise --idle or --budget, or protect what is reloaded; --sweep compares the settings"
-		n.add(diag.Diagnostic{Line: reloads[*most].Line, Bytes: h.result.ReloadedBytes, Fix: fix},
-			"%s of %v in all, over the --max-reloads of %d, with %s",
-			plain.Count(len(reloads), "reload"), size(h.result.ReloadedBytes), *most, h.result.Settings)
+func checkReloadLimit(h *history, n *findingList) {
+	if most, reloads := h.options.Limits.Reloads, h.result.Reloads; most != nil && int64(len(reloads)) > *most {
+		fix := "protect what is reloaded, or compare longer idle times and larger budgets"
+		n.add(diag.Diagnostic{Line: reloads[*most].Line, Bytes: h.result.ReloadedBytes, Fix: fix, Option: "sweep"},
+			"%s of %v in all, over the limit of %d",
+			plain.Count(len(reloads), "reload"), size(h.result.ReloadedBytes), *most)
 	}
 }
 
-func checkRefusals(h *history, n *notes) {
+func checkRefusals(h *history, n *findingList) {
 	for _, f := range h.files {
 		if f.refusal != "" {
 			n.add(diag.Diagnostic{Line: f.loaded.line, Bytes: f.bytes, Fix: "export it again, in a size and a format that the device loads"},
@@ -80,17 +80,17 @@ func checkRefusals(h *history, n *notes) {
 	}
 }
 
-func checkBudget(h *history, n *notes) {
-	for _, alike := range groupBy(h.overBudget, func(s shortfall) int64 { return s.budget }) {
-		s := slices.MaxFunc(alike, func(a, b shortfall) int { return cmp.Compare(a.bytes, b.bytes) })
-		fix := fmt.Sprintf("raise the budget, or hold less at once; --at-frame %d lists what is in memory", s.frame)
-		n.add(diag.Diagnostic{Line: s.line, Bytes: s.bytes - s.budget, Fix: fix},
+func checkBudget(h *history, n *findingList) {
+	for _, alike := range groupBy(h.overBudget, func(s overrun) int64 { return s.budget }) {
+		s := slices.MaxFunc(alike, func(a, b overrun) int { return cmp.Compare(a.bytes, b.bytes) })
+		const fix = "raise the budget, or hold less of what is in memory then"
+		n.add(diag.Diagnostic{Line: s.line, Bytes: s.bytes - s.budget, Fix: fix, Option: fmt.Sprint("at-frame ", s.frame)},
 			"memory cannot fit the budget of %v: %s, %v is held or in use, which is %v over", size(s.budget), h.at(s.frame), size(s.bytes), size(s.bytes-s.budget))
 	}
 }
 
 // checkLeaks lets a pool sit out one scene, as long as it is used again.
-func checkLeaks(h *history, n *notes) {
+func checkLeaks(h *history, n *findingList) {
 	leaks := slices.DeleteFunc(slices.Clone(h.leaks), func(l leak) bool { return l.changes < 2 && !l.lasting })
 	for _, alike := range groupBy(leaks, func(l leak) string { return l.texture }) {
 		l := slices.MaxFunc(alike, func(a, b leak) int { return cmp.Compare(a.changes, b.changes) })
@@ -112,12 +112,12 @@ func checkLeaks(h *history, n *notes) {
 	}
 }
 
-func checkTwins(h *history, n *notes) {
+func checkDuplicates(h *history, n *findingList) {
 	for _, f := range h.files {
-		if len(f.twins) == 0 {
+		if len(f.duplicates) == 0 {
 			continue
 		}
-		t, copies := f.twins[0], len(f.copies)
+		t, copies := f.duplicates[0], len(f.copies)
 		extra := f.bytes * int64(copies-1)
 		n.add(diag.Diagnostic{Line: t.line, Bytes: extra, Fix: "remove a texture only after its frames and sprites are gone, or use removeUnusedTextures"},
 			"%s has %d live copies, %v too much: %s took it from the cache at frame %d (line %d) while it was held, and it is loaded again %s",
@@ -125,26 +125,27 @@ func checkTwins(h *history, n *notes) {
 	}
 }
 
-func checkThrash(h *history, n *notes) {
+func checkThrash(h *history, n *findingList) {
 	for _, f := range h.files {
-		quick := slices.DeleteFunc(slices.Clone(f.returns), func(r comeback) bool { return r.frame-r.evictedAt > h.frames(thrashSeconds) })
+		quick := slices.DeleteFunc(slices.Clone(f.reloads), func(r reload) bool { return r.frame-r.evictedAt > h.frames(thrashSeconds) })
 		if len(quick) == 0 {
 			continue
 		}
 		r := quick[0]
-		n.add(diag.Diagnostic{Line: r.line, Bytes: f.bytes * int64(len(quick)), Fix: thrashFix(f, quick)},
+		fix, option := thrashFix(f, quick)
+		n.add(diag.Diagnostic{Line: r.line, Bytes: f.bytes * int64(len(quick)), Fix: fix, Option: option},
 			"%s (%v) is reloaded %s, only %s after it was evicted (%s)%s",
 			f.path, size(f.bytes), h.at(r.frame), plain.Count(r.frame-r.evictedAt, "frame"), r.reason, again(len(quick)))
 	}
 }
 
 // thrashFix undoes the cause of the first eviction.
-func thrashFix(f *file, quick []comeback) string {
+func thrashFix(f *file, quick []reload) (fix, option string) {
 	switch quick[0].reason {
 	case runtime.ReasonUnload:
-		return "unload " + f.name() + " later, when the game is done with it"
+		return "unload " + f.name() + " later, when the game is done with it", ""
 	case runtime.ReasonBudget:
-		return "raise the budget, or protect " + f.name() + " so that others go in its place"
+		return "raise the budget, or protect " + f.name() + " so that others go in its place", ""
 	default:
 		var longest int64
 		for _, r := range quick {
@@ -152,11 +153,11 @@ func thrashFix(f *file, quick []comeback) string {
 				longest = max(longest, r.frame-r.lastUsed)
 			}
 		}
-		return fmt.Sprintf("protect or preload %s, or raise --idle to %d", f.name(), longest)
+		return "protect " + f.name() + ", or raise the idle time", fmt.Sprint("idle ", longest)
 	}
 }
 
-func checkSpikes(h *history, n *notes) {
+func checkSpikes(h *history, n *findingList) {
 	for _, s := range h.spikes {
 		fate := ""
 		if s.died > 0 {
@@ -170,7 +171,7 @@ func checkSpikes(h *history, n *notes) {
 	}
 }
 
-func checkSceneOverlap(h *history, n *notes) {
+func checkSceneOverlap(h *history, n *findingList) {
 	peak := h.memory
 	for _, change := range h.sceneChanges {
 		if max(change.frame-peak.PeakFrame, peak.PeakFrame-change.frame) > h.frames(overlapSeconds) || slices.Contains(change.leaving, h.peak.load) {
@@ -190,7 +191,7 @@ func checkSceneOverlap(h *history, n *notes) {
 	}
 }
 
-func checkSoleFrames(h *history, n *notes) {
+func checkSoleFrames(h *history, n *findingList) {
 	for _, f := range h.files {
 		if s := f.soleSpan; f.everDrawn && f.bytes >= largeBytes && s.frames >= h.frames(soleSeconds) {
 			n.add(diag.Diagnostic{
@@ -202,7 +203,7 @@ func checkSoleFrames(h *history, n *notes) {
 	}
 }
 
-func checkNeverDrawn(h *history, n *notes) {
+func checkNeverDrawn(h *history, n *findingList) {
 	for _, f := range h.files {
 		if !f.everDrawn && !f.builtIn() {
 			n.add(diag.Diagnostic{Line: f.loaded.line, Bytes: f.bytes, Fix: "load it when it is first needed, or not at all"},

@@ -12,7 +12,7 @@ type moment struct {
 	line  int
 }
 
-// file is the story of a texture file.
+// file is what happened to a texture file.
 type file struct {
 	path   string
 	plists []string
@@ -23,13 +23,13 @@ type file struct {
 	refusal   string
 	everDrawn bool
 
-	copies   []*life // live ones, each at its lane's index; nil where that is free
-	lanes    [][]Span
-	evicted  eviction // the last
-	returns  []comeback
-	removal  runtime.Removal // of the last copy that was freed
-	twins    []twin
-	soleSpan soleSpan // the longest
+	copies     []*life // live ones, each at its lane's index; nil where that is free
+	lanes      [][]Span
+	evicted    eviction // the last
+	reloads    []reload
+	removal    runtime.Removal // of the last copy that was freed
+	duplicates []duplicate
+	soleSpan   soleSpan // the longest
 }
 
 // builtIn reports whether it is one of the textures that the engine makes for itself.
@@ -37,7 +37,7 @@ func (f *file) builtIn() bool {
 	return strings.HasPrefix(f.path, "/cc_") || strings.HasPrefix(f.path, "/__")
 }
 
-// life is the story of one texture object.
+// life is what happened to one texture object.
 type life struct {
 	texture      *runtime.Texture // nil once it is freed
 	path         string
@@ -67,14 +67,14 @@ type eviction struct {
 	reason              runtime.Reason
 }
 
-// A comeback is a reload, with the eviction that led to it.
-type comeback struct {
+// A reload comes with the eviction that led to it.
+type reload struct {
 	moment
 	eviction
 }
 
-// A twin is a second copy being loaded while the first lives.
-type twin struct {
+// A duplicate is a second copy being loaded while the first lives.
+type duplicate struct {
 	moment
 	removal runtime.Removal // of the first
 }
@@ -114,8 +114,8 @@ type spike struct {
 	freed       int64
 }
 
-// A shortfall is the worst that memory exceeded one budget by.
-type shortfall struct {
+// An overrun is the worst that memory exceeded one budget by.
+type overrun struct {
 	moment
 	budget, bytes int64
 }

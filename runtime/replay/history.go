@@ -34,7 +34,7 @@ type history struct {
 	danglings    []misuse
 	leaks        []leak
 	spikes       []spike
-	overBudget   []shortfall
+	overBudget   []overrun
 	frameStart   moment // the first event of the latest frame with any
 	budgets      []Sample
 }
@@ -43,7 +43,7 @@ func newHistory(r *trace.Reader, assets *runtime.Assets, options Options) *histo
 	h := &history{
 		options: options, byPath: map[string]*file{}, lives: map[*runtime.Texture]*life{}, hints: map[string]string{}, pins: map[runtime.Asset]pin{},
 		result: &Result{
-			Trace: r.Path(), Settings: flags(options.Collector), FPS: r.Header.FPS, Collected: options.Collector != nil,
+			Trace: r.Path(), Collector: options.Collector, FPS: r.Header.FPS,
 			Evictions: []Eviction{}, Reloads: []Reload{}, Misses: []Miss{}, Marks: []Mark{}, Textures: []Texture{},
 		},
 	}
@@ -74,13 +74,13 @@ func (h *history) onEvent(ev *trace.Event) {
 		h.notePin(ev)
 	case "set_budget":
 		h.result.budgetLine = cmp.Or(h.result.budgetLine, ev.Line)
-		if h.result.Collected {
+		if h.options.Collector != nil {
 			h.budgets = appendSample(h.budgets, ev.Frame, h.engine.Budget())
 		}
 	}
 }
 
-func (h *history) onLoad(t *runtime.Texture, reload bool) {
+func (h *history) onLoad(t *runtime.Texture, reloaded bool) {
 	h.clock++
 	l := &life{texture: t, path: t.Path(), bytes: t.Bytes(), loaded: h.now(), born: h.clock}
 	h.lives[t], h.lastLoad = l, l
@@ -93,13 +93,13 @@ func (h *history) onLoad(t *runtime.Texture, reload bool) {
 		h.byPath[f.path], h.files = f, append(h.files, f)
 	}
 	f.bytes = t.Bytes()
-	if reload {
+	if reloaded {
 		h.result.Reloads = append(h.result.Reloads, Reload{h.engine.Frame(), f.path, h.line, t.Bytes(), f.evicted.evictedAt})
-		f.returns = append(f.returns, comeback{h.now(), f.evicted})
+		f.reloads = append(f.reloads, reload{h.now(), f.evicted})
 		h.result.ReloadedBytes += t.Bytes()
 	}
 	if i := slices.IndexFunc(f.copies, func(other *life) bool { return other != nil }); i >= 0 {
-		f.twins = append(f.twins, twin{h.now(), f.copies[i].texture.Removal()})
+		f.duplicates = append(f.duplicates, duplicate{h.now(), f.copies[i].texture.Removal()})
 	}
 	if l.file, l.lane = f, slices.Index(f.copies, nil); l.lane < 0 {
 		l.lane = len(f.copies)
@@ -209,7 +209,7 @@ func (h *history) onDrain(nodes, died int, freed int64) {
 }
 
 func (h *history) onOverBudget() {
-	worst := shortfall{h.now(), h.engine.Budget(), h.engine.Bytes()}
+	worst := overrun{h.now(), h.engine.Budget(), h.engine.Bytes()}
 	if last := len(h.overBudget) - 1; last < 0 || h.overBudget[last].budget != worst.budget {
 		h.overBudget = append(h.overBudget, worst)
 	} else if worst.bytes > h.overBudget[last].bytes {
@@ -239,7 +239,7 @@ func (h *history) onSceneChange() {
 	}
 }
 
-// finish closes the stories of the textures that are still alive.
+// finish closes the records of the textures that are still alive.
 func (h *history) finish() {
 	h.result.Memory, h.result.LastFrame = h.memory, h.engine.Frame()-1
 	h.result.PeakTextures = h.peakShares()

@@ -255,10 +255,10 @@ func TestNoSettingIsBelowTheFloorOrCausesAMiss(t *testing.T) {
 			options.Collector = randomCollector(t)
 			r := replay(t, root, text, options)
 			if len(r.Misses) > 0 {
-				t.Fatalf("%s causes %+v\n%s", r.Settings, r.Misses, text)
+				t.Fatalf("%+v causes %+v\n%s", r.Collector, r.Misses, text)
 			}
 			if r.PeakBytes < floor.PeakBytes {
-				t.Fatalf("%s peaks at %+v, below the floor of %+v\n%s", r.Settings, r.Memory, floor, text)
+				t.Fatalf("%+v peaks at %+v, below the floor of %+v\n%s", r.Collector, r.Memory, floor, text)
 			}
 		}
 	})

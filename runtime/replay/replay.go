@@ -3,9 +3,6 @@
 package replay
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -14,14 +11,14 @@ import (
 type Options struct {
 	Collector *runtime.Collector // nil for the plain engine
 	Until     *int64             // the last frame to run, if not the trace's own
-	Gates     Gates
+	Limits    Limits
 	Why       string // an asset to explain
 	Sweep     *Grid  // settings of the collector to compare
 	Timeline  bool
 }
 
-// Gates are what a replay must stay within. Nil is no gate.
-type Gates struct {
+// Limits are what a replay must stay within. Nil is no limit.
+type Limits struct {
 	Peak    *int64
 	Reloads *int64
 }
@@ -74,39 +71,8 @@ func (p *playback) report() (*Result, error) {
 	return result, err
 }
 
-// The collector's settings unless flags say otherwise, in frames.
+// The collector's settings by default, in frames.
 const (
 	DefaultIdle     = 60
 	DefaultInterval = 60
 )
-
-// flags spells a collector's settings for the command line.
-func flags(c *runtime.Collector) string {
-	if c == nil {
-		return "--no-gc"
-	}
-	text := fmt.Sprintf("--idle %d", c.Idle)
-	if c.Interval != DefaultInterval {
-		text += fmt.Sprintf(" --interval %d", cmp.Or(c.Interval, 1))
-	}
-	if c.Budget > 0 {
-		text += " --budget " + exactSize(c.Budget)
-	}
-	if c.KeepUndrawn {
-		text += " --keep-undrawn"
-	}
-	if c.NoReload {
-		text += " --no-reload"
-	}
-	return text
-}
-
-func exactSize(bytes int64) string {
-	switch {
-	case bytes%(1<<20) == 0:
-		return fmt.Sprintf("%dMiB", bytes>>20)
-	case bytes%(1<<10) == 0:
-		return fmt.Sprintf("%dKiB", bytes>>10)
-	}
-	return fmt.Sprint(bytes)
-}

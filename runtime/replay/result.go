@@ -9,12 +9,12 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-// Result is the outcome of a replay. Its lists are never nil.
+// Result is the outcome of a replay.
 type Result struct {
-	Trace     string  `json:"trace"`
-	Settings  string  `json:"settings"` // as flags
-	FPS       float64 `json:"fps"`
-	LastFrame int64   `json:"lastFrame"`
+	Trace     string             `json:"trace"`
+	Collector *runtime.Collector `json:"-"` // nil for the plain engine
+	FPS       float64            `json:"fps"`
+	LastFrame int64              `json:"lastFrame"`
 
 	Evictions []Eviction `json:"evictions"`
 	Reloads   []Reload   `json:"reloads"`
@@ -29,14 +29,12 @@ type Result struct {
 	Textures []Texture         `json:"textures"` // those alive after the last frame
 	Findings []diag.Diagnostic `json:"findings"`
 	// Unlisted counts the findings past the most that are listed of one rule.
-	Unlisted int      `json:"unlistedFindings"`
-	Warnings []string `json:"warnings"`
+	Unlisted int               `json:"unlistedFindings"`
+	Warnings []diag.Diagnostic `json:"warnings"`
 
 	Why      *Why      `json:"why,omitempty"`
 	Sweep    *Sweep    `json:"sweep,omitempty"`
 	Timeline *Timeline `json:"-"`
-	// Collected says that there was a collector.
-	Collected bool `json:"-"`
 	// Files are the plists and textures that were read, as this machine spells them.
 	Files []string `json:"-"`
 

@@ -14,7 +14,7 @@ import (
 type rule struct {
 	id       string
 	severity diag.Severity
-	check    func(*history, *notes)
+	check    func(*history, *findingList)
 }
 
 // rules are in the order of the report. docs/collector.md describes each.
@@ -22,12 +22,12 @@ var rules = []rule{
 	{"miss", diag.Error, checkMisses},
 	{"over-release", diag.Error, checkOverReleases},
 	{"use-after-free", diag.Error, checkDanglings},
-	{"max-peak", diag.Error, checkPeakGate},
-	{"max-reloads", diag.Error, checkReloadGate},
+	{"max-peak", diag.Error, checkPeakLimit},
+	{"max-reloads", diag.Error, checkReloadLimit},
 	{"refused-texture", diag.Warning, checkRefusals},
 	{"over-budget", diag.Warning, checkBudget},
 	{"leak", diag.Warning, checkLeaks},
-	{"duplicate-texture", diag.Warning, checkTwins},
+	{"duplicate-texture", diag.Warning, checkDuplicates},
 	{"thrash", diag.Warning, checkThrash},
 	{"autorelease-spike", diag.Warning, checkSpikes},
 	{"scene-overlap", diag.Note, checkSceneOverlap},
@@ -35,7 +35,7 @@ var rules = []rule{
 	{"never-drawn", diag.Note, checkNeverDrawn},
 }
 
-// Where the rules draw their lines.
+// The rules' thresholds.
 const (
 	thrashSeconds  = 10   // from an eviction to its reload
 	overlapSeconds = 1    // from the peak to a scene change
@@ -48,22 +48,22 @@ const (
 	mostListed = 1000 // findings of one rule
 )
 
-// notes collects the findings of one rule.
-type notes struct {
+// findingList collects the findings of one rule.
+type findingList struct {
 	found    []diag.Diagnostic
 	unlisted int
 	bySize   bool // the largest matter most, and not the first
 }
 
 // add takes a finding's line, bytes at stake and fix, and then its message.
-func (n *notes) add(f diag.Diagnostic, format string, args ...any) {
+func (n *findingList) add(f diag.Diagnostic, format string, args ...any) {
 	f.Message = fmt.Sprintf(format, args...)
 	if n.found = append(n.found, f); len(n.found) == 2*mostListed {
 		n.trim()
 	}
 }
 
-func (n *notes) trim() {
+func (n *findingList) trim() {
 	if n.bySize {
 		slices.SortStableFunc(n.found, func(a, b diag.Diagnostic) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	}
@@ -74,7 +74,7 @@ func (n *notes) trim() {
 func (h *history) findings() (all []diag.Diagnostic, unlisted int) {
 	all = []diag.Diagnostic{}
 	for _, r := range rules {
-		n := notes{bySize: r.severity != diag.Error}
+		n := findingList{bySize: r.severity != diag.Error}
 		r.check(h, &n)
 		n.trim()
 		for _, f := range n.found {

@@ -117,12 +117,12 @@ func TestThrashNamesTheIdleTimeThatEndsIt(t *testing.T) {
 	thrash := func(idle int64) (fixes []string) {
 		for _, f := range replay(t, root, text, Options{Collector: &runtime.Collector{Idle: idle, Interval: 1}}).Findings {
 			if f.Rule == "thrash" {
-				fixes = append(fixes, f.Fix)
+				fixes = append(fixes, f.Option)
 			}
 		}
 		return fixes
 	}
-	want := []string{"protect or preload b.plist, or raise --idle to 291"} // last drawn at 109, and needed at 400
+	want := []string{"idle 291"} // last drawn at 109, and needed at 400
 	if !cmp.Equal(thrash(30), want) || !cmp.Equal(thrash(290), want) || thrash(291) != nil {
 		t.Errorf("with --idle 30: %q, 290: %q, 291: %q", thrash(30), thrash(290), thrash(291))
 	}
@@ -219,7 +219,7 @@ func TestTimeline(t *testing.T) {
 	root := smallGame.write(t)
 	got := replay(t, root, text, Options{Collector: defaults(), Timeline: true}).Timeline
 	want := &Timeline{
-		Trace: "t.jsonl", Settings: "--idle 60", FPS: 60, LastFrame: 160,
+		Trace: "t.jsonl", FPS: 60, LastFrame: 160,
 		Memory: []Sample{{0, 4096, 4096}, {120, 0, 4096}, {130, 4096, 4096}, {140, 8192, 8192}, {150, 4096, 8192}},
 		Plain:  []Sample{{0, 4096, 4096}, {140, 8192, 8192}, {150, 4096, 8192}},
 		Budget: []Sample{{70, 9000, 9000}},

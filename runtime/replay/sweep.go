@@ -38,9 +38,9 @@ type Sweep struct {
 
 // Trial is the outcome of one way to manage memory.
 type Trial struct {
-	Flags  string `json:"flags"`
-	Idle   int64  `json:"idle"`
-	Budget int64  `json:"budgetBytes"`
+	Collector *runtime.Collector `json:"-"`
+	Idle      int64              `json:"idle"`
+	Budget    int64              `json:"budgetBytes"`
 	Memory
 	Reloads       int64 `json:"reloads"`
 	ReloadedBytes int64 `json:"reloadedBytes"`
@@ -76,12 +76,11 @@ func (p *playback) sweep(first *Result) (*Sweep, error) {
 		return nil, err
 	}
 	s := &Sweep{Plain: trials[0], Purge: trials[1], Floor: trials[2], Settings: trials[3:], BudgetLine: first.budgetLine}
-	s.Purge.Flags = ""
 	s.Best = unbeaten(s.Settings)
 	// Where the game itself misses frames, or two plists share a name, what is
 	// evicted changes what is looked up, and evicting less can come out lower.
 	s.Floor = slices.MinFunc([]Trial{s.Floor, s.Best[0], s.Plain}, func(a, b Trial) int { return cmp.Compare(a.PeakBytes, b.PeakBytes) })
-	s.Recommended, s.Reason = s.recommend(options.Gates)
+	s.Recommended, s.Reason = s.recommend(options.Limits)
 	s.Pins = s.Recommended.advice()
 	return s, nil
 }
@@ -125,20 +124,20 @@ func unbeaten(trials []Trial) (front []Trial) {
 	return front
 }
 
-func (s *Sweep) recommend(gates Gates) (Trial, string) {
+func (s *Sweep) recommend(limits Limits) (Trial, string) {
 	passing := unbeaten(slices.DeleteFunc(slices.Clone(s.Settings), func(t Trial) bool {
-		return gates.Peak != nil && t.PeakBytes > *gates.Peak || gates.Reloads != nil && t.Reloads > *gates.Reloads
+		return limits.Peak != nil && t.PeakBytes > *limits.Peak || limits.Reloads != nil && t.Reloads > *limits.Reloads
 	}))
 	switch {
-	case gates.Peak != nil && *gates.Peak < s.Floor.PeakBytes:
-		return s.Best[0], fmt.Sprintf("it comes nearest to --max-peak, which no collector can meet; the game must hold %v less at frame %d",
-			size(s.Floor.PeakBytes-*gates.Peak), s.Floor.PeakFrame)
+	case limits.Peak != nil && *limits.Peak < s.Floor.PeakBytes:
+		return s.Best[0], fmt.Sprintf("it comes nearest to the limit on the peak, which no collector can meet; the game must hold %v less at frame %d",
+			size(s.Floor.PeakBytes-*limits.Peak), s.Floor.PeakFrame)
 	case len(passing) == 0:
-		return s.Best[0], "it has the lowest peak, though no setting that was tried passes the gates"
-	case gates.Peak != nil:
-		return passing[len(passing)-1], "it reloads least of those that pass the gates"
-	case gates.Reloads != nil:
-		return passing[0], "it has the lowest peak of those that pass the gate"
+		return s.Best[0], "it has the lowest peak, though no setting that was tried keeps to the limits"
+	case limits.Peak != nil:
+		return passing[len(passing)-1], "it reloads least of those that keep to the limits"
+	case limits.Reloads != nil:
+		return passing[0], "it has the lowest peak of those that keep to the limit"
 	case s.Floor.PeakBytes >= s.Plain.PeakBytes:
 		return s.Best[len(s.Best)-1], fmt.Sprintf("it reloads least, and no collector can lower this peak: the game needs all of it at frame %d", s.Floor.PeakFrame)
 	case s.Best[0].PeakBytes >= s.Plain.PeakBytes:

@@ -29,13 +29,13 @@ func TestSweepAdvises(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 	want := []Advice{{"protect", "c.plist", c, 2, 2 * c}, {"preload", "b.plist", b, 1, b}}
-	if diff := cmp.Diff(want, s.Pins); s.Recommended.Flags != "--idle 60" || diff != "" {
-		t.Errorf("recommended %s: %s", s.Recommended.Flags, diff)
+	if diff := cmp.Diff(want, s.Pins); s.Recommended.Idle != 60 || diff != "" {
+		t.Errorf("recommended %d: %s", s.Recommended.Idle, diff)
 	}
-	for _, gates := range []Gates{{Peak: new(int64(a + b + c + sky))}, {Reloads: new(int64(2))}} {
-		options.Gates = gates
-		if got := sweep(t, root, text, options, grid).Recommended.Flags; got != "--idle 1000" {
-			t.Errorf("within the gates, recommended %s", got)
+	for _, limits := range []Limits{{Peak: new(int64(a + b + c + sky))}, {Reloads: new(int64(2))}} {
+		options.Limits = limits
+		if got := sweep(t, root, text, options, grid).Recommended.Idle; got != 1000 {
+			t.Errorf("within the limits, recommended %d", got)
 		}
 	}
 }
@@ -45,8 +45,8 @@ func TestSweepSpendsNoReloadsOnASliverOfThePeak(t *testing.T) {
 	text := script("0 load_plist plist=b.plist; 100 load_plist plist=a.plist; 100 load_texture texture=sky.png; 900 show x b1")
 	root := smallGame.write(t)
 	s := sweep(t, root, text, Options{}, Grid{[]int64{60, 1000}, []int64{0}})
-	if len(s.Best) != 2 || s.Recommended.Flags != "--idle 1000" {
-		t.Errorf("recommended %s, of %+v", s.Recommended.Flags, s.Best)
+	if len(s.Best) != 2 || s.Recommended.Idle != 1000 {
+		t.Errorf("recommended %d, of %+v", s.Recommended.Idle, s.Best)
 	}
 }
 
@@ -57,7 +57,7 @@ func TestSweepEqualsSeparateReplays(t *testing.T) {
 		s := sweep(t, root, text, Options{Collector: &runtime.Collector{Interval: 5}}, Grid{[]int64{3, 30, 90}, []int64{0, 280_000}})
 		for _, trial := range s.Settings {
 			alone := replay(t, root, text, Options{Collector: &runtime.Collector{Idle: trial.Idle, Interval: 5, Budget: trial.Budget}})
-			if trial.Memory != alone.Memory || trial.ReloadedBytes != alone.ReloadedBytes || trial.Flags != alone.Settings {
+			if trial.Memory != alone.Memory || trial.ReloadedBytes != alone.ReloadedBytes {
 				t.Fatalf("the sweep has %+v, a replay %+v", trial, alone)
 			}
 			beaten := slices.ContainsFunc(s.Settings, func(o Trial) bool {

@@ -4,7 +4,7 @@ package replay
 // list is in order of time, and exact: the picture thins out what it cannot show.
 type Timeline struct {
 	Trace     string // its path
-	Settings  string // the collector's, as flags
+	Settings  string
 	FPS       float64
 	LastFrame int64
 
@@ -28,7 +28,7 @@ type Sample struct {
 	Peak  int64 // the most during the frame
 }
 
-// Lane is the story of one texture file. A copy that lives beside another has a lane of its own.
+// Lane is what happened to one texture file. A copy that lives beside another has a lane of its own.
 type Lane struct {
 	Texture string
 	Copy    int // from 1
@@ -73,7 +73,7 @@ func (h *history) paint(l *life, state State) {
 func (h *history) timeline(plain *run) *Timeline {
 	r := h.result
 	t := &Timeline{
-		Trace: r.Trace, Settings: r.Settings, FPS: r.FPS, LastFrame: r.LastFrame,
+		Trace: r.Trace, FPS: r.FPS, LastFrame: r.LastFrame,
 		Memory: h.samples, Plain: plain.samples, Budget: h.budgets,
 		Marks: r.Marks, Evictions: r.Evictions, Reloads: r.Reloads, Misses: r.Misses,
 	}

@@ -20,7 +20,7 @@ type trialRun struct {
 }
 
 func newTrialRun(r *trace.Reader, config runtime.Config) *trialRun {
-	t := &trialRun{trial: Trial{Flags: flags(config.Collector), reloaded: map[string]*reloadedFile{}}, soon: int64(thrashSeconds * r.Header.FPS)}
+	t := &trialRun{trial: Trial{Collector: config.Collector, reloaded: map[string]*reloadedFile{}}, soon: int64(thrashSeconds * r.Header.FPS)}
 	if c := config.Collector; c != nil {
 		t.trial.Idle, t.trial.Budget = c.Idle, c.Budget
 	}

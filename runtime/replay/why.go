@@ -1,12 +1,13 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/runtime"
 )
@@ -99,8 +100,16 @@ func (h *history) resolve(asset string) ([]string, error) {
 	if len(nearest) > 0 {
 		return slices.Sorted(maps.Keys(nearest)), nil
 	}
-	hint := cmp.Or(suggest.Hint(asset, maps.Keys(names)), "; spell it as the trace does")
-	return nil, fmt.Errorf("%s: no plist, texture or frame %q was loaded up to frame %d%s", h.result.Trace, asset, h.result.LastFrame, hint)
+	return nil, diag.Errorf(h.result.Trace, 0, "no plist, texture or frame %q was loaded up to frame %d", asset, h.result.LastFrame).
+		WithFix("%s", spellingFix(asset, maps.Keys(names), "spell it as the trace does"))
+}
+
+// spellingFix names the nearest of the known names, if one is near.
+func spellingFix(name string, known iter.Seq[string], otherwise string) string {
+	if nearest, ok := suggest.Nearest(name, known); ok {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return otherwise
 }
 
 // commonEnding counts the last parts that two paths share, and one more if that is all of both.
@@ -128,8 +137,8 @@ func (h *history) explain(t *runtime.Texture) Copy {
 	fate := "the plain engine keeps it until the game removes its frames and then the texture"
 	if frame, ok := t.Expiry(); ok {
 		fate = fmt.Sprintf("if it stays idle, the collector evicts it at frame %d", frame)
-	} else if h.result.Collected {
-		fate = "it was never drawn, so --keep-undrawn spares it"
+	} else if h.options.Collector != nil {
+		fate = "it was never drawn, and the collector is set to keep such textures"
 	}
 	c.Remarks = append(c.Remarks, "only the caches hold it; "+fate)
 	return c

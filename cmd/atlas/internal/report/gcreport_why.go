@@ -1,10 +1,8 @@
-package gcreport
+package report
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/replay"
 )
@@ -13,31 +11,30 @@ import (
 const mostChains = 8
 
 // why prints an asset's holders as a tree: each line is held by those below it.
-func (p *Page) why() {
-	why := p.Result.Why
+func (p replayPage) why() {
+	why := p.result.Why
 	for _, gone := range why.Gone {
-		p.say(report.Strong, "After frame %d, %s.", why.Frame, gone)
-		p.gap()
+		p.Line(Strong, "After frame %d, %s.", why.Frame, gone)
+		p.Gap()
 	}
 	for _, c := range why.Copies {
-		p.say(report.Strong, "After frame %d, %s (%s) is in memory and %s; it was last used at frame %d.",
-			why.Frame, c.Texture.Texture, size(c.Bytes), c.State, c.LastUsed)
-		p.item(0, fmt.Sprintf("loaded at frame %d (line %d)", c.LoadedAt, c.LoadedLine))
+		p.Line(Strong, "After frame %d, %s (%s) is in memory and %s; it was last used at frame %d.",
+			why.Frame, c.Texture.Texture, sizeText(c.Bytes), c.State, c.LastUsed)
+		p.Item(1, Plain, "loaded at frame %d (line %d)", c.LoadedAt, c.LoadedLine)
 		for _, remark := range c.Remarks {
-			p.item(0, remark)
+			p.Item(1, Plain, "%s", remark)
 		}
 		chains := c.Chains
 		if !p.All {
 			chains = chains[:min(len(chains), mostChains)]
 		}
 		p.tree(chains, 0)
-		fmt.Fprintln(p.Out)
 		p.leftOut(len(c.Chains) - len(chains))
 	}
 }
 
 // tree prints the links at one depth, once for all the chains that share each.
-func (p *Page) tree(chains [][]runtime.Holder, depth int) {
+func (p replayPage) tree(chains [][]runtime.Holder, depth int) {
 	var links []runtime.Holder
 	sharing := map[runtime.Holder][][]runtime.Holder{}
 	for _, chain := range slices.DeleteFunc(slices.Clone(chains), func(chain []runtime.Holder) bool { return len(chain) == depth }) {
@@ -48,7 +45,7 @@ func (p *Page) tree(chains [][]runtime.Holder, depth int) {
 		sharing[link] = append(sharing[link], chain)
 	}
 	for _, link := range links {
-		p.item(depth, "held by "+replay.Link(link))
+		p.Item(1+depth, Plain, "held by %s", replay.Link(link))
 		p.tree(sharing[link], depth+1)
 	}
 }
