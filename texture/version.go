@@ -170,6 +170,15 @@ func (v Version) Named() bool { return v != 0 }
 // String is the name that users type, such as "3.17".
 func (v Version) String() string { return v.row().name }
 
+// MarshalText writes the name that users type.
+func (v Version) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText reads the name that users type.
+func (v *Version) UnmarshalText(text []byte) (err error) {
+	*v, err = ParseVersion(string(text))
+	return err
+}
+
 // Title is the name in a sentence, such as "cocos2d-x 3.17".
 func (v Version) Title() string { return v.row().title }
 

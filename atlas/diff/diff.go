@@ -19,6 +19,11 @@ import (
 type Options struct {
 	// Tolerance is how many levels of 255 a frame's pixels may be off by, and still be the same.
 	Tolerance int
+	// Strict counts a frame that is only trimmed or turned otherwise as a difference.
+	Strict bool
+	// Accepts, if set, reports whether a plist may go uncompared for want of its
+	// texture, as one that is missing or encrypted.
+	Accepts func(plist string, cause error) bool
 }
 
 type comparer struct {
@@ -36,7 +41,7 @@ func Compare(g *game.Game, before, after string, o Options) (*Report, error) {
 	r := &Report{comparer: comparer{o, g}}
 	snapshots := r.read(trees)
 	r.Problems = slices.Concat(trees[0].Problems, trees[1].Problems)
-	if len(snapshots[0])+len(snapshots[1]) == 0 {
+	if len(snapshots[0])+len(snapshots[1]) == 0 && (len(r.Problems) > 0 || r.Unreadable == 0) {
 		both := game.Selection{
 			Args: []string{before, after}, Problems: r.Problems,
 			Ignored: slices.Concat(trees[0].Ignored, trees[1].Ignored), OtherPlists: trees[0].OtherPlists + trees[1].OtherPlists,
@@ -59,12 +64,13 @@ func (r *Report) read(trees [2]*game.Selection) (snapshots [2][]*snapshot) {
 			unread[key]++
 		}
 		for _, s := range game.EachAtlas(tree, tree.Files, func(a *atlas.Atlas) *snapshot { return r.comparer.snapshot(a, keys[a.Path]) }) {
-			if s.err != nil {
+			switch {
+			case s.err == nil:
+				snapshots[side] = append(snapshots[side], s)
+				unread[s.key]--
+			case !r.comparer.accepts(s, trees[1-side]):
 				tree.Problems = append(tree.Problems, s.err)
-				continue
 			}
-			snapshots[side] = append(snapshots[side], s)
-			unread[s.key]--
 		}
 		r.Unreadable += len(tree.Files) - tree.OtherPlists - len(snapshots[side])
 	}
@@ -72,6 +78,14 @@ func (r *Report) read(trees [2]*game.Selection) (snapshots [2][]*snapshot) {
 		snapshots[side] = slices.DeleteFunc(snapshots[side], func(s *snapshot) bool { return r.Unreadable > 0 && unread[s.key] > 0 })
 	}
 	return snapshots
+}
+
+// accepts also asks about the same plist in the other tree, since a game's settings name the files of only one checkout.
+func (c *comparer) accepts(s *snapshot, other *game.Selection) bool {
+	if c.Accepts == nil {
+		return false
+	}
+	return c.Accepts(s.path, s.err) || len(other.Files) > 0 && c.Accepts(files.Slash(filepath.Join(other.Base(), s.key)), s.err)
 }
 
 // treeKeys maps each plist to its path within its tree. Two lone plists are

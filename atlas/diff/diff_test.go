@@ -130,6 +130,9 @@ func TestEachEditIsReportedWhateverTheLayout(t *testing.T) {
 		if !slices.Equal(got, want) || r.Differs != (len(want) > 0) {
 			t.Fatalf("got %q (differs: %v), want %q", got, r.Differs, want)
 		}
+		if kept := r.Same + len(r.Renamed); len(r.Trimmed) != kept || len(r.Turned) != kept {
+			t.Fatalf("all %d unchanged frames were trimmed and turned, but got %v and %v", kept, r.Trimmed, r.Turned)
+		}
 	})
 }
 

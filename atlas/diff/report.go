@@ -12,13 +12,17 @@ import (
 
 // A Report is what differs between two trees.
 type Report struct {
-	Differs bool     `json:"differs"` // neither moves nor memory count
+	Differs bool     `json:"differs"` // moves and memory do not count, nor Trimmed and Turned unless the options are strict
 	Added   []Frame  `json:"added"`
 	Removed []Frame  `json:"removed"`
 	Renamed []Rename `json:"renamed"`
 	Changed []Change `json:"changed"`
 	Moved   []Move   `json:"moved"`
-	Same    int      `json:"same"` // frames that draw as before, moved or not
+	// Trimmed and Turned have frames that a sprite draws as before. A bar, a timer, a
+	// nine-slice or code that crops the frame may not.
+	Trimmed []Trim `json:"trimmed"`
+	Turned  []Turn `json:"turned"`
+	Same    int    `json:"same"` // frames that draw as before, moved or not
 	// Unreadable counts the plists, of both trees, whose frames are missing from the comparison.
 	Unreadable int `json:"unreadable"`
 
@@ -49,6 +53,19 @@ type Rename struct {
 type Move struct {
 	Frame
 	FromAtlas string `json:"fromAtlas"`
+}
+
+// Trim is a frame that keeps another part of its untrimmed picture: x, y, width and height, from the top left.
+type Trim struct {
+	Frame
+	Before [4]float32 `json:"before"`
+	After  [4]float32 `json:"after"`
+}
+
+// Turn is a frame that lay upright in its texture and is now rotated, or the reverse.
+type Turn struct {
+	Frame
+	Rotated bool `json:"rotated"` // as it is now
 }
 
 // Change is a frame that draws otherwise. It holds only what differs.
@@ -89,16 +106,18 @@ type Texture struct {
 
 // Memory is the cost of all textures. One that several plists share counts once.
 type Memory struct {
-	BeforeBytes int64 `json:"beforeBytes"`
-	AfterBytes  int64 `json:"afterBytes"`
+	Engine      texture.Version `json:"engine"`
+	BeforeBytes int64           `json:"beforeBytes"`
+	AfterBytes  int64           `json:"afterBytes"`
 }
 
 func (r *Report) compare(before, after []*snapshot) error {
 	c := r.comparer
 	r.Added, r.Removed, r.Renamed, r.Moved = []Frame{}, []Frame{}, []Rename{}, []Move{}
-	r.Atlases, r.Memory = listAtlases(before, after), Memory{c.cost(before), c.cost(after)}
+	r.Atlases, r.Memory = listAtlases(before, after), Memory{c.game.Engine.Version, c.cost(before), c.cost(after)}
 	var suspects []pair
-	for _, p := range match(before, after) {
+	pairs := match(before, after)
+	for _, p := range pairs {
 		switch f := newFrame(p); {
 		case p.before == nil:
 			r.Added = append(r.Added, f)
@@ -124,7 +143,29 @@ func (r *Report) compare(before, after []*snapshot) error {
 	r.Changed = slices.DeleteFunc(changes, func(change Change) bool { return change == Change{Frame: change.Frame} })
 	r.Same -= len(r.Changed)
 	r.Differs = len(r.Added)+len(r.Removed)+len(r.Renamed)+len(r.Changed) > 0
+	r.findReshaped(pairs)
+	r.Differs = r.Differs || c.Strict && len(r.Trimmed)+len(r.Turned) > 0
 	return nil
+}
+
+// findReshaped passes over changed frames, whose new art explains their new shape.
+func (r *Report) findReshaped(pairs []pair) {
+	changed := map[pair]bool{}
+	for _, change := range r.Changed {
+		changed[change.pair] = true
+	}
+	r.Trimmed, r.Turned = []Trim{}, []Turn{}
+	for _, p := range pairs {
+		if p.before == nil || p.after == nil || changed[p] {
+			continue
+		}
+		if p.before.trim != p.after.trim {
+			r.Trimmed = append(r.Trimmed, Trim{newFrame(p), p.before.trim, p.after.trim})
+		}
+		if p.before.rotated != p.after.rotated {
+			r.Turned = append(r.Turned, Turn{newFrame(p), p.after.rotated})
+		}
+	}
 }
 
 func newFrame(p pair) Frame {
@@ -167,7 +208,9 @@ func listAtlases(before, after []*snapshot) []Atlas {
 	for _, s := range after {
 		byKey[s.key] = Atlas{Name: s.key, Before: byKey[s.key].Before, After: &s.texture}
 	}
-	return slices.SortedFunc(maps.Values(byKey), func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) })
+	atlases := slices.AppendSeq([]Atlas{}, maps.Values(byKey))
+	slices.SortFunc(atlases, func(a, b Atlas) int { return pick.Compare(a.Name, b.Name) })
+	return atlases
 }
 
 func (c *comparer) cost(tree []*snapshot) int64 {

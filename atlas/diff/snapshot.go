@@ -36,9 +36,10 @@ type frame struct {
 type fingerprint struct {
 	// Frames with equal exact sums draw the same. Equal looks say so only as
 	// far as premultiplied colours show, but hold across kinds of texture.
-	exact, look uint64
-	size        plistfmt.Size
-	meshed      bool
+	exact, look     uint64
+	size            plistfmt.Size
+	trim            [4]float32
+	meshed, rotated bool
 }
 
 // snapshot decodes an atlas and fingerprints its frames.
@@ -67,8 +68,13 @@ func (c *comparer) snapshot(a *atlas.Atlas, key string) *snapshot {
 
 // newFingerprint uses up the drawing's pixels.
 func newFingerprint(d atlas.Drawing) fingerprint {
+	drawn := atlas.AsDrawn(d.Frame)
+	origin := drawn.TrimOrigin()
+	f := fingerprint{
+		size: drawn.SourceSize, trim: [4]float32{origin.X + 0, origin.Y + 0, drawn.Rect.W, drawn.Rect.H},
+		meshed: drawn.Polygon != nil, rotated: drawn.Rotated,
+	}
 	d = d.Trimmed()
-	f := fingerprint{size: d.Frame.SourceSize, meshed: d.Frame.Polygon != nil}
 	geometry := fmt.Sprint(f.size, d.Frame.Anchor)
 	if mesh := d.Frame.Polygon; mesh != nil {
 		geometry += fmt.Sprint(mesh.Vertices, mesh.Triangles)

@@ -17,6 +17,8 @@ const (
 	Renamed Kind = "renamed"
 	Changed Kind = "changed"
 	Added   Kind = "added"
+	Trimmed Kind = "trimmed"
+	Turned  Kind = "turned"
 )
 
 // An Entry is one difference, in words.
@@ -29,13 +31,7 @@ type Entry struct {
 
 // Entries lists the differences, those that can break a game first.
 func (r *Report) Entries() (list []Entry) {
-	add := func(f Frame, kind Kind, detail string) {
-		e := Entry{Frame: f, Kind: kind, Detail: detail}
-		if len(r.Atlases) > 1 {
-			e.Place = f.Atlas
-		}
-		list = append(list, e)
-	}
+	add := func(f Frame, kind Kind, detail string) { list = append(list, r.entry(f, kind, detail)) }
 	for _, f := range r.Removed {
 		add(f, Removed, size(f.pair.before.size).dimensions())
 	}
@@ -49,6 +45,30 @@ func (r *Report) Entries() (list []Entry) {
 		add(f, Added, size(f.pair.after.size).dimensions())
 	}
 	return list
+}
+
+// Reshaped lists the frames that were trimmed or turned otherwise.
+func (r *Report) Reshaped() (list []Entry) {
+	box := func(b [4]float32) string { return fmt.Sprintf("%gx%g at (%g, %g)", b[2], b[3], b[0], b[1]) }
+	for _, f := range r.Trimmed {
+		list = append(list, r.entry(f.Frame, Trimmed, box(f.Before)+" to "+box(f.After)))
+	}
+	for _, f := range r.Turned {
+		detail := "now upright"
+		if f.Rotated {
+			detail = "now rotated"
+		}
+		list = append(list, r.entry(f.Frame, Turned, detail))
+	}
+	return list
+}
+
+func (r *Report) entry(f Frame, kind Kind, detail string) Entry {
+	e := Entry{Frame: f, Kind: kind, Detail: detail}
+	if len(r.Atlases) > 1 {
+		e.Place = f.Atlas
+	}
+	return e
 }
 
 func (c Change) detail() string {
@@ -102,11 +122,17 @@ func (r *Report) counts() string {
 	if !r.Differs {
 		return "No difference in " + plain.Count(r.Same, "frame") + "."
 	}
+	reshaped := map[pair]bool{}
+	for _, e := range r.Reshaped() {
+		if r.comparer.Strict && e.pair.before.name == e.Name { // a renamed frame is counted as that
+			reshaped[e.pair] = true
+		}
+	}
 	var parts []string
 	for _, part := range []struct {
 		kind Kind
 		n    int
-	}{{Removed, len(r.Removed)}, {Renamed, len(r.Renamed)}, {Changed, len(r.Changed)}, {Added, len(r.Added)}, {"the same", r.Same}} {
+	}{{Removed, len(r.Removed)}, {Renamed, len(r.Renamed)}, {Changed, len(r.Changed)}, {Added, len(r.Added)}, {"trimmed or turned", len(reshaped)}, {"the same", r.Same - len(reshaped)}} {
 		if part.n > 0 {
 			parts = append(parts, plain.Number(part.n)+" "+string(part.kind))
 		}
@@ -117,11 +143,11 @@ func (r *Report) counts() string {
 func (m Memory) String() string {
 	before, after := bytesize.Size(m.BeforeBytes), bytesize.Size(m.AfterBytes)
 	if before == after {
-		return fmt.Sprintf("Memory: %v, as before.", after)
+		return fmt.Sprintf("Memory for %s: %v, as before.", m.Engine.Title(), after)
 	}
 	growth := (after - before).Signed()
 	if before > 0 {
 		growth += fmt.Sprintf(", %+.1f%%", 100*float64(after-before)/float64(before))
 	}
-	return fmt.Sprintf("Memory: %v to %v (%s).", before, after, growth)
+	return fmt.Sprintf("Memory for %s: %v to %v (%s).", m.Engine.Title(), before, after, growth)
 }

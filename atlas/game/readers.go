@@ -23,6 +23,9 @@ var readers = map[string]func(r *reading, data []byte) error{
 	".exportjson": readJSON,
 }
 
+// NamesArt reports whether an [Index] reads files of that kind. It goes by the name.
+func NamesArt(file string) bool { return readers[extension(file)] != nil }
+
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 
 // A reading is what a reader finds in one file.

@@ -16,10 +16,11 @@ import (
 
 // A Report describes some atlases.
 type Report struct {
-	Atlases     []Atlas `json:"atlases"`
-	TotalFrames int     `json:"totalFrames"`
-	TotalBytes  int64   `json:"totalBytes"`  // a texture that several plists share counts once
-	OtherPlists int     `json:"otherPlists"` // those passed over, since they are not atlases
+	Engine      texture.Version `json:"engine"` // that the textures are priced for
+	Atlases     []Atlas         `json:"atlases"`
+	TotalFrames int             `json:"totalFrames"`
+	TotalBytes  int64           `json:"totalBytes"`  // a texture that several plists share counts once
+	OtherPlists int             `json:"otherPlists"` // those passed over, since they are not atlases
 
 	// Problems are the plists that could not be read, and Warnings are about those that could.
 	Problems []error           `json:"-"`
@@ -93,7 +94,7 @@ func Describe(g *game.Game, paths []string, o Options) (*Report, error) {
 	if len(atlases) == 0 {
 		return nil, selected.Empty("atlas")
 	}
-	r, costs := &Report{Atlases: atlases, OtherPlists: selected.OtherPlists, Problems: selected.Problems}, g.NewCosts()
+	r, costs := &Report{Engine: g.Engine.Version, Atlases: atlases, OtherPlists: selected.OtherPlists, Problems: selected.Problems}, g.NewCosts()
 	for _, a := range atlases {
 		r.TotalFrames, r.Warnings = r.TotalFrames+a.Counts.Frames, append(r.Warnings, a.warnings...)
 		if a.Texture != nil {

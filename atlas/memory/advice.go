@@ -46,9 +46,11 @@ func unusedChannels(l *load, engine texture.Engine) diag.Diagnostic {
 	if l.upload.Format != texture.RGBA8888 || !l.upload.Convertible || l.upload.Fallback || l.info.Format == texture.RGBA8888 {
 		return diag.Diagnostic{}
 	}
+	byPlist := len(l.plists) > 0 && engine.Version.RequestedFormat(texture.RGB565.String()) != 0
 	// A device may widen the narrower format again, so the engine is asked.
 	saving := func(format texture.PixelFormat) int64 {
-		return l.upload.Bytes - engine.Upload(l.info, format.String()).Bytes
+		engine.DefaultFormat = format
+		return l.upload.Bytes - engine.Upload(l.info, "").Bytes
 	}
 	what, narrower, note := "grey", l.info.Format, " (lossless)"
 	if narrower == texture.RGB888 {
@@ -58,7 +60,7 @@ func unusedChannels(l *load, engine texture.Engine) diag.Diagnostic {
 		}
 	}
 	setting := "load it with the default format set"
-	if len(l.plists) > 0 {
+	if byPlist {
 		setting = "set metadata.pixelFormat"
 	}
 	return diag.Diagnostic{
@@ -78,4 +80,15 @@ func emptySpace(l *load) diag.Diagnostic {
 		Message: fmt.Sprintf("%.1f%% of the page lies under no frame", 100*empty),
 		Fix:     "pack it again with atlas repack, which wins back most of that",
 	}
+}
+
+// Savings adds up the best piece of advice on each texture.
+func (r *Report) Savings() (textures int, bytes int64) {
+	counted := map[string]bool{}
+	for _, d := range r.Advice { // largest first
+		if !counted[d.Path] {
+			counted[d.Path], bytes = true, bytes+d.Bytes
+		}
+	}
+	return len(counted), bytes
 }

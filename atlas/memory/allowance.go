@@ -34,9 +34,11 @@ func (a *Allowance) String() string { return a.text }
 // Type names the flag's value in the help.
 func (*Allowance) Type() string { return "amount" }
 
+func (a *Allowance) limited() bool { return a.text != "" }
+
 // over is the growth allowed from a total, or nil for any.
 func (a *Allowance) over(total int64) *int64 {
-	if a.text == "" {
+	if !a.limited() {
 		return nil
 	}
 	return new(int64(a.bytes) + int64(float64(total)*a.percent/100))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/atlas/atlas/texture"
+
 	"github.com/atlas/atlas/diag"
 
 	"github.com/atlas/atlas/internal/files"
@@ -32,12 +34,15 @@ func ReadBaseline(path string) (*Baseline, error) {
 
 func (b *Baseline) parse(data []byte) error {
 	var saved struct {
-		Version       int            `json:"version"`
-		Device        string         `json:"device"`
-		DefaultFormat string         `json:"defaultFormat"`
-		TotalBytes    *int64         `json:"totalBytes"`
-		Incomplete    bool           `json:"incomplete"`
-		Textures      []savedTexture `json:"textures"`
+		Version       int             `json:"version"`
+		Engine        texture.Version `json:"engine"` // the first release names none, and priced for 3.17
+		Device        string          `json:"device"`
+		DefaultFormat string          `json:"defaultFormat"`
+		Root          string          `json:"root"`
+		Unpriced      []string        `json:"unpriced"`
+		TotalBytes    *int64          `json:"totalBytes"`
+		Incomplete    bool            `json:"incomplete"`
+		Textures      []savedTexture  `json:"textures"`
 	}
 	text := files.Text(data)
 	err := json.Unmarshal(text, &saved)
@@ -56,10 +61,11 @@ func (b *Baseline) parse(data []byte) error {
 			return fmt.Errorf("it lists %s twice", t.Path)
 		}
 		listed[t.Path] = true
-		textures[i] = Texture{Path: t.Path, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
+		textures[i] = Texture{Path: t.Path, RelativePath: t.RelativePath, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
 	}
 	b.report = *newReport(textures)
 	b.report.Device, b.report.DefaultFormat, b.report.Incomplete = saved.Device, saved.DefaultFormat, saved.Incomplete
+	b.report.Engine, b.report.Root, b.report.Unpriced = saved.Engine, saved.Root, saved.Unpriced
 	if b.report.TotalBytes != *saved.TotalBytes {
 		return fmt.Errorf("its textures add up to %d bytes, but its totalBytes is %d", b.report.TotalBytes, *saved.TotalBytes)
 	}
@@ -68,11 +74,12 @@ func (b *Baseline) parse(data []byte) error {
 
 // savedTexture is checked as it is read, so that a list of anything else takes no memory.
 type savedTexture struct {
-	Path        string `json:"path"`
-	PixelFormat string `json:"pixelFormat"`
-	Width       int    `json:"width"`
-	Height      int    `json:"height"`
-	Bytes       int64  `json:"bytes"`
+	Path         string `json:"path"`
+	RelativePath string `json:"relativePath"`
+	PixelFormat  string `json:"pixelFormat"`
+	Width        int    `json:"width"`
+	Height       int    `json:"height"`
+	Bytes        int64  `json:"bytes"`
 }
 
 func (t *savedTexture) UnmarshalJSON(data []byte) error {

@@ -62,20 +62,23 @@ func readDump(input io.Reader, name string, number int) (*Report, error) {
 	r := newReport(log.chosen.textures)
 	r.Dump = log.chosen
 	r.Dump.Path, r.Dump.Count = name, log.count
-	r.checkDump()
 	return r, nil
 }
 
-func (r *Report) checkDump() {
+// checkDump finds out whether the log has lost a part of its dump.
+func (r *Report) checkDump(checked bool) {
 	const fix = "a log cuts long messages short, so print it a line at a time"
 	switch d, listed := r.Dump, len(r.Textures); {
 	case d.StatedTextures == nil && d.brokenLine > 0:
 		r.Problems = append(r.Problems, diag.Errorf(d.Path, d.brokenLine, "the dump breaks off after %s", plain.Count(listed, "texture")).WithFix(fix))
 	case d.StatedTextures == nil:
-		r.Warnings = append(r.Warnings, diag.Warningf(d.Path, d.Line, "the dump lacks its last line, the total, so it may be cut short"))
+		r.doubt(checked, diag.Errorf(d.Path, d.Line, "the dump lacks its last line, the total, so it may be cut short").WithFix(fix))
 	case *d.StatedTextures != listed:
 		r.Problems = append(r.Problems, diag.Errorf(d.Path, d.Line, "the dump counts %s but lists %d", plain.Count(*d.StatedTextures, "texture"), listed).WithFix(fix))
+	default:
+		return
 	}
+	r.Incomplete = true
 }
 
 // dumpLog is the state of reading a log.
@@ -87,7 +90,7 @@ type dumpLog struct {
 
 func (log *dumpLog) read(raw []byte) error {
 	follows := log.open != nil && log.line == log.lastEntryLine+1
-	if !follows && !bytes.Contains(raw, []byte("KB")) {
+	if !follows && !bytes.Contains(raw, []byte("KB")) && !bytes.Contains(raw, []byte(`" rc`)) {
 		return nil
 	}
 	for part := range parseLine(raw) {
@@ -101,6 +104,8 @@ func (log *dumpLog) read(raw []byte) error {
 			log.current().StatedTextures, log.open = part.total, nil
 		case part.startsEntry && log.open != nil && (follows || part.entries != nil):
 			log.open.brokenLine = log.line
+		case part.cutEntry: // in the first entry of a dump, or after other lines
+			log.current().brokenLine = log.line
 		}
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 var (
 	// Keys are not escaped, so an entry is known by what follows its key. From v4 on, id is a pointer.
 	entryTail = regexp.MustCompile(`" rc=(\d{1,9}) id=(\S+) (\d{1,5}) x (\d{1,5}) @ (\d{1,3}) bpp => \d+ KB`)
+	cutTail   = regexp.MustCompile(`" rc=(\d+( |$)|$)`)
 	totalLine = regexp.MustCompile(`TextureCache dumpDebugInfo: (\d{1,9}) textures`)
 	// A key is a full path, which tells its opening quote from others.
 	keyStart = regexp.MustCompile(`"(?:/|[A-Za-z]:[/\\]|assets/)`)
@@ -29,6 +30,8 @@ type dumpPart struct {
 	total   *int // the count of textures in a dump's last line
 	// startsEntry says that it ends with what may be the start of another entry.
 	startsEntry bool
+	// cutEntry says that it surely does.
+	cutEntry bool
 }
 
 type cacheEntry struct {
@@ -68,6 +71,7 @@ func parseEntries(text string) (part dumpPart) {
 		start = match[1]
 	}
 	part.startsEntry = keyStart.MatchString(text[start:])
+	part.cutEntry = part.startsEntry && cutTail.MatchString(text[start:])
 	return part
 }
 

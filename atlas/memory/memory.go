@@ -21,6 +21,10 @@ type Options struct {
 	// MaxGrowth is how far the total may exceed the baseline's.
 	MaxGrowth Allowance
 
+	// Accepts, if set, reports whether a texture may go unpriced, as one that is missing or
+	// encrypted. The path is that of the file that names it, or its own if none does.
+	Accepts func(path string, cause error) bool
+
 	// Dump chooses among the dumps in a log, from 1. Zero is the last.
 	Dump int
 	// Stdin is the log that the path "-" stands for.
@@ -28,15 +32,18 @@ type Options struct {
 }
 
 // Price works out what it costs to load all that the paths lead to. Each is a plist, a
-// texture, a folder or a glob. A lone path may instead be a log with the text of the
-// engine's getCachedTextureInfo. Price fails only if it can price nothing: see
-// [Report.Problems].
+// texture, a folder, a glob, or a screen: a file that names art, such as a UI file. A lone
+// path may instead be a log with the text of the engine's getCachedTextureInfo. Price
+// fails only if it can price nothing: see [Report.Problems].
 func Price(g *game.Game, paths []string, o Options) (*Report, error) {
 	r, err := read(g, paths, o)
 	if err != nil {
 		return nil, err
 	}
 	r.Incomplete = len(r.Problems) > 0
+	if r.Dump != nil {
+		r.checkDump(o.Budget != nil || o.MaxGrowth.limited())
+	}
 	if o.Baseline != nil {
 		r.compare(o.Baseline, o.MaxGrowth)
 	}
@@ -51,26 +58,36 @@ func read(g *game.Game, paths []string, o Options) (*Report, error) {
 		return readDump(o.Stdin, "stdin", o.Dump)
 	}
 	selected := g.Select(paths, func(path string) bool { return game.IsPlist(path) || texture.HasExtension(path) })
-	if len(selected.Files) != 1 || !mayBeLog(selected.Files[0].Path) {
-		return priceFiles(selected)
+	if len(selected.Files) == 1 && !isPlistOrTexture(selected.Files[0].Path) {
+		path := selected.Files[0].Path
+		r, err := readLog(path, o.Dump)
+		if err == nil {
+			r.Problems = selected.Problems
+		}
+		if err == nil || !game.NamesArt(path) { // a log may be saved as JSON, and so may a screen
+			return r, err
+		}
 	}
-	log, _, err := files.Open(selected.Files[0].Path)
+	return (&pricer{game: g, accepts: o.Accepts, told: map[string]bool{}}).price(selected)
+}
+
+func readLog(path string, dump int) (*Report, error) {
+	log, _, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	r, err := readDump(log, selected.Files[0].Path, o.Dump)
-	if err == nil {
-		r.Problems = append(r.Problems, selected.Problems...)
-	}
-	return r, err
+	return readDump(log, path, dump)
 }
 
-// mayBeLog knows a texture by its content too, as the engine does.
-func mayBeLog(path string) bool {
+// isPlistOrTexture knows a texture by its content too, as the engine does.
+func isPlistOrTexture(path string) bool {
 	if game.IsPlist(path) || texture.HasExtension(path) {
+		return true
+	}
+	if game.NamesArt(path) {
 		return false
 	}
 	_, err := texture.Probe(path, texture.Key{})
-	return errors.Is(err, texture.ErrNotTexture) || errors.Is(err, texture.ErrEmpty)
+	return !errors.Is(err, texture.ErrNotTexture) && !errors.Is(err, texture.ErrEmpty)
 }

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/atlas/atlas/texture"
+
 	"github.com/atlas/atlas/diag"
 
 	"github.com/atlas/atlas/internal/files"
@@ -17,9 +19,13 @@ const version = 1
 // A Report is what some textures cost. Saved as JSON, it is the baseline of a later run.
 type Report struct {
 	Version int `json:"version"`
-	// A cache dump does not say what Device and DefaultFormat were.
-	Device        string `json:"device,omitempty"`
-	DefaultFormat string `json:"defaultFormat,omitempty"`
+	// A cache dump does not say what Engine, Device and DefaultFormat were.
+	Engine        texture.Version `json:"engine,omitempty"`
+	Device        string          `json:"device,omitempty"`
+	DefaultFormat string          `json:"defaultFormat,omitempty"`
+
+	// Root is the folder that holds all that was asked for. A cache dump has none.
+	Root string `json:"root,omitempty"`
 
 	Textures []Texture `json:"textures"` // largest first, as are Folders and Advice
 	Folders  []Folder  `json:"folders"`
@@ -34,6 +40,8 @@ type Report struct {
 	OtherPlists int   `json:"otherPlists"`
 	// Incomplete says that some input could not be priced, so that the totals are too low.
 	Incomplete bool `json:"incomplete"`
+	// Unpriced has the files whose textures [Options.Accepts] let go without a price, by their paths from Root.
+	Unpriced []string `json:"unpriced,omitempty"`
 
 	Dump     *Dump       `json:"dump,omitempty"`
 	Budget   *Budget     `json:"budget,omitempty"`
@@ -57,12 +65,13 @@ func (r *Report) Exceeded() bool {
 
 // Texture is one entry of the engine's texture cache.
 type Texture struct {
-	Path        string `json:"path"`
-	Width       int    `json:"width"`
-	Height      int    `json:"height"`
-	PixelFormat string `json:"pixelFormat"` // as the GPU holds it
-	Bytes       int64  `json:"bytes"`
-	EngineBytes int64  `json:"engineBytes"`
+	Path         string `json:"path"`
+	RelativePath string `json:"relativePath,omitempty"` // from the report's Root
+	Width        int    `json:"width"`
+	Height       int    `json:"height"`
+	PixelFormat  string `json:"pixelFormat"` // as the GPU holds it
+	Bytes        int64  `json:"bytes"`
+	EngineBytes  int64  `json:"engineBytes"`
 
 	// Exactly one of these is set.
 	*Stored
@@ -124,5 +133,15 @@ func (r *Report) settings() string {
 	if r.Device == "" {
 		return "a cache dump"
 	}
-	return fmt.Sprintf("device %s with default format %s", r.Device, r.DefaultFormat)
+	return fmt.Sprintf("%s on device %s with default format %s", r.Engine.Title(), r.Device, r.DefaultFormat)
+}
+
+// doubt records why a figure may be wrong. That is a problem if a check rests on the figure, and else a warning.
+func (r *Report) doubt(checked bool, d diag.Diagnostic) {
+	if checked {
+		r.Problems = append(r.Problems, d)
+		return
+	}
+	d.Severity = diag.Warning
+	r.Warnings = append(r.Warnings, d)
 }

@@ -33,7 +33,8 @@ func newDiffCommand(a *app) *cobra.Command {
 the change in memory. Each of A and B is a plist, a folder or a glob.
 
 A new layout of the same art is no difference, nor is another plist format, nor
-a frame that only moved to another plist.
+a frame that only moved to another plist. Frames that are trimmed or turned
+otherwise are listed, and are a difference with --strict.
 
 The exit code is 1 if there is a difference.`,
 		Example: `  atlas diff old/hero.plist res/hero.plist -o changes.png
@@ -64,6 +65,7 @@ The exit code is 1 if there is a difference.`,
 	}
 	cmd.Flags().StringVarP(&d.output, "output", "o", "", "draw before, after and the difference into this PNG `file`")
 	cmd.Flags().IntVar(&d.options.Tolerance, "tolerance", 0, "pass over frames whose pixels are off by at most so many `levels` of 255")
+	cmd.Flags().BoolVar(&d.options.Strict, "strict", false, "count a frame that is trimmed or turned otherwise as a difference")
 	cmd.Flags().BoolVar(&d.textconv, "textconv", false, "print one plist as a line a frame, for git diff")
 	must(cmd.MarkFlagFilename("output", "png"))
 	a.engineFlags(cmd)
@@ -71,12 +73,15 @@ The exit code is 1 if there is a difference.`,
 	return cmd
 }
 
-func (d *diffCommand) compare(args []string) error {
+func (d *diffCommand) compare(args []string) (err error) {
 	if err := checkRange("tolerance", d.options.Tolerance, 0, 255); err != nil {
 		return err
 	}
 	if d.output != "" && !files.HasExt(d.output, ".png") {
 		return fmt.Errorf("%s: the picture is a PNG; give -o a name that ends in .png", d.output)
+	}
+	if d.options.Accepts, err = d.accepts(); err != nil {
+		return err
 	}
 	result, err := diff.Compare(d.game, args[0], args[1], d.options)
 	if err != nil {

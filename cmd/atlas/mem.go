@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"io/fs"
+
+	"github.com/atlas/atlas/diag"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,7 @@ type memFlags struct {
 	baseline  string
 	maxGrowth memory.Allowance
 	top, dump uint16
+	all       bool
 }
 
 func newMemCommand(a *app) *cobra.Command {
@@ -24,6 +28,8 @@ func newMemCommand(a *app) *cobra.Command {
 		Short: "Price textures in a device's memory",
 		Long: `List what atlases and lone textures cost on a device, largest first, with totals
 by folder and advice where much can be saved. Only headers are read.
+
+Name a screen, such as a .csb, .ccbi, .tmx or .fnt, to price all that it loads.
 
 MEMORY is what the GPU holds, with block padding, mip levels and alpha twins.
 ENGINE is what the engine's own report would say. PEAK is the most that loading
@@ -37,6 +43,7 @@ The exit code is 1 if --budget or --max-growth is exceeded.
 Devices:
 ` + deviceList(),
 		Example: `  atlas mem res/ --device android-etc1 --budget 64MiB
+  atlas mem res/ui/Shop.csb
   atlas mem res/ --json > mem.json
   atlas mem res/ --baseline mem.json --max-growth 5% --format markdown
   adb logcat -d | atlas mem -`,
@@ -48,7 +55,9 @@ Devices:
 	flags := cmd.Flags()
 	flags.StringVar(&f.baseline, "baseline", "", "show what has changed since this `file`, an earlier --json")
 	flags.Var(&f.maxGrowth, "max-growth", "exit 1 if the total has grown by more than this since the baseline, such as 1MiB or 5%")
-	flags.Uint16Var(&f.top, "top", 0, "list at most `N` rows in a table (default: all, or 20 in markdown)")
+	flags.Uint16Var(&f.top, "top", report.UsualRows, "list at most `N` rows in a table")
+	flags.BoolVar(&f.all, "all", false, "list every texture, folder and piece of advice")
+	cmd.MarkFlagsMutuallyExclusive("top", "all")
 	flags.Uint16Var(&f.dump, "dump", 0, "of a log with several dumps, read number `N` (default: the last)")
 	must(cmd.MarkFlagFilename("baseline", "json"))
 	a.offerFormats(cmd, "markdown")
@@ -64,13 +73,25 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 	} else if cmd.Flags().Changed("max-growth") {
 		return errors.New("--max-growth needs --baseline, the --json of an earlier run")
 	}
+	if options.Accepts, err = a.accepts(); err != nil {
+		return err
+	}
 	result, err := memory.Price(a.game, args, options)
 	if err != nil {
 		return err
 	}
 	warnOfIdleFlags(a, cmd, result.Dump != nil)
-	a.problems(result.Problems)
-	a.tell(result.Warnings...)
+	if f.all {
+		f.top = 0
+	}
+	messages := make([]diag.Diagnostic, len(result.Problems))
+	for i, err := range result.Problems {
+		a.hadProblem, messages[i] = true, diag.From(err)
+	}
+	if messages = append(messages, result.Warnings...); a.format == "text" && f.top > 0 {
+		messages = report.FirstFew(messages)
+	}
+	a.tell(messages...)
 	return a.print(report.Memory(result, int(f.top)))
 }
 
@@ -78,11 +99,17 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
 	idle, why := []string{"dump"}, "it is for a log"
 	if isDump {
-		idle, why = []string{"device", "default-format"}, "a dump says what the game's own device held"
+		idle, why = []string{"engine", "device", "default-format"}, "a dump says what the game's own device held"
 	}
 	for _, name := range idle {
 		if cmd.Flags().Changed(name) {
 			a.warn("--%s has no effect: %s", name, why)
 		}
 	}
+}
+
+// accepts tells which textures validate lets a game go without.
+func (a *app) accepts() (func(path string, cause error) bool, error) {
+	missing, err := a.config.Validate.AcceptsMissingTexture(a.game)
+	return func(path string, cause error) bool { return errors.Is(cause, fs.ErrNotExist) && missing(path) }, err
 }

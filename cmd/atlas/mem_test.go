@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,4 +85,33 @@ func benchmarkMem(b *testing.B, tree string) {
 	}
 	b.ReportMetric(float64(pricing)/float64(b.N), "ns/op")
 	b.ReportMetric(decoding.Seconds()/pricing.Seconds(), "x-decoding-speed")
+}
+
+func TestMemSumsUpALargeGame(t *testing.T) {
+	const folders = 120
+	tree := t.TempDir()
+	for i := range folders {
+		dir := filepath.Join(tree, fmt.Sprint("part", i%3), fmt.Sprint(i))
+		for _, name := range []string{"sky.jpg", "menu.plist"} { // one earns advice, and the other lacks its texture
+			data := sharedtest.Value(os.ReadFile(sharedtest.Root(t, "testdata", "demo", "res", name)))
+			sharedtest.Must(t, os.MkdirAll(dir, 0o777))
+			sharedtest.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+		}
+	}
+	mem := func(flags ...string) string {
+		var screen bytes.Buffer
+		run(append([]string{"mem", tree}, flags...), nil, &screen, &screen)
+		return screen.String()
+	}
+	empty := filepath.Join(t.TempDir(), "empty.json")
+	sharedtest.Must(t, os.WriteFile(empty, []byte(`{"version": 1, "textures": [], "totalBytes": 0}`), 0o666))
+	screen := mem("--baseline", empty, "--budget", "1M")
+	if strings.Count(screen, "\n") > 100 || !regexp.MustCompile(`(?s)more messages.*part2/\*\* +40 +35.2 MiB.*--all.*105.5 MiB in 120`).MatchString(screen) {
+		t.Errorf("the first screen is:\n%s", screen)
+	}
+	for _, flag := range []string{"--all", "--json"} {
+		if all := mem(flag); strings.Count(all, "is missing") != folders || strings.Count(all, "held at 32 bits") != folders {
+			t.Errorf("%s leaves something out:\n%s", flag, all)
+		}
+	}
 }

@@ -84,6 +84,12 @@ func TestGitHubRecipe(t *testing.T) {
 	g.expect(false, "+6.0 MiB", job...)
 	g.expect(true, "", "git rm -q res/hero.png && git commit -qm lose")
 	g.expect(false, "::error file=res/hero.plist", job...)
+	g.expect(true, "", "git revert --no-edit HEAD")
+	g.expect(true, "Within the budget", job...)
+
+	// A change of settings is not growth, and hides none.
+	g.expect(true, "", `echo 'default-format = "RGBA4444"' >> atlas.toml && git commit -qam narrow`)
+	g.expect(true, "No change from the baseline", job...)
 
 	lint := exec.Command(sharedtest.Tool(t, "actionlint"), "-")
 	lint.Stdin = strings.NewReader(string(text))

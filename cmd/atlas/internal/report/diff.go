@@ -23,35 +23,47 @@ func Diff(r *diff.Report) Report {
 	return Report{JSON: object, Failed: r.Differs, Page: func(p *Page) { writeDiff(p, r) }}
 }
 
-// writeDiff puts the summary where it is seen: last on a terminal, and first in a comment.
+// writeDiff puts what matters most where it is seen: last on a terminal, and first in a comment.
 func writeDiff(p *Page, r *diff.Report) {
+	reshaped := r.Reshaped()
+	differences := func() {
+		writeCapped(p, entryTable(r.Entries()))
+		writeCapped(p, moveTable(r.Moved))
+		writeCapped(p, changedPageTable(r.Atlases))
+	}
 	if !p.Markdown {
-		writeDiffTables(p, r)
+		writeCapped(p, entryTable(reshaped))
+		differences()
 	}
 	p.Line(Strong, "%s", r.Summary())
+	if len(reshaped) > 0 {
+		p.Line(Caution, "Reshaped: %s trimmed otherwise, %s turned. That shows in a bar, a timer, a nine-slice or a cropped sprite.",
+			plain.Number(len(r.Trimmed)), plain.Number(len(r.Turned)))
+	}
 	p.Line(Plain, "%s", r.Memory)
 	if p.Markdown {
-		writeDiffTables(p, r)
+		differences()
+		if len(reshaped) > 0 {
+			p.Folded("Trimmed or turned", func() { writeCapped(p, entryTable(reshaped)) })
+		}
 	}
 }
 
-func writeDiffTables(p *Page, r *diff.Report) {
+func writeCapped(p *Page, t *Table) {
 	const mostRows = 100 // GitHub refuses a comment of more than 65,536 characters
-	for _, t := range []*Table{differenceTable(r), moveTable(r.Moved), changedPageTable(r.Atlases)} {
-		if more := t.Len() - mostRows; p.Markdown && more > 0 {
-			p.Table(t.First(mostRows))
-			p.Line(Plain, "and %s more, which --format text lists", plain.Number(more))
-		} else if t.Len() > 0 {
-			p.Table(t)
-		}
+	if more := t.Len() - mostRows; p.Markdown && more > 0 {
+		p.Table(t.First(mostRows))
+		p.Line(Plain, "and %s more, which --format text lists", plain.Number(more))
+	} else if t.Len() > 0 {
+		p.Table(t)
 	}
 }
 
 var differenceStyles = map[diff.Kind]Style{diff.Removed: Bad, diff.Renamed: Remark, diff.Changed: Caution, diff.Added: Good}
 
-func differenceTable(r *diff.Report) *Table {
+func entryTable(entries []diff.Entry) *Table {
 	t := NewTable(Left("change"), Left("atlas"), Left("frame"), Left("detail"))
-	for _, e := range r.Entries() {
+	for _, e := range entries {
 		t.StyledRow(differenceStyles[e.Kind], string(e.Kind), e.Place, e.Name, e.Detail)
 	}
 	return t

@@ -39,6 +39,7 @@ func writeAtlases(p *Page, r *inspect.Report) {
 			plain.Number(total.Rotated), plain.Number(total.Aliases), "", "", "", bytesize.Size(r.TotalBytes).String())
 	}
 	p.Table(table)
+	p.Line(Faint, "Memory is for %s.", r.Engine.Title())
 	if r.OtherPlists > 0 {
 		p.Line(Faint, "Passed over %s of another kind.", plain.Count(r.OtherPlists, "plist"))
 	}

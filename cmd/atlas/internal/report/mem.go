@@ -3,7 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
+
+	"github.com/atlas/atlas/diag"
 
 	"github.com/atlas/atlas/atlas/memory"
 	"github.com/atlas/atlas/internal/bytesize"
@@ -11,7 +14,11 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-// Memory is the report of mem. top is the most rows in a table, or zero for the usual.
+// UsualRows is how many rows a table of mem has unless more are asked for. It keeps a
+// whole game within 100 lines, and a comment within GitHub's 65,536 characters.
+const UsualRows = 20
+
+// Memory is the report of mem. top is the most rows in a table, or zero for all.
 func Memory(r *memory.Report, top int) Report {
 	type advice struct {
 		Kind       string `json:"kind"`
@@ -40,7 +47,6 @@ type memoryPage struct {
 func (p memoryPage) writeAll() {
 	p.Title("Texture memory")
 	if p.Markdown {
-		p.top = cmp.Or(p.top, 20) // GitHub cuts a comment at 65,536 characters
 		p.totals()
 		p.changes()
 	}
@@ -55,14 +61,25 @@ func (p memoryPage) writeAll() {
 	}
 	if !p.Markdown {
 		p.changes()
+		if p.cutShort() {
+			p.Line(Faint, "To see more, name a folder, or give --top N, --all or --json.")
+		}
 		p.totals()
 	}
 }
 
+func (p memoryPage) cutShort() bool {
+	return p.top > 0 && (len(p.Textures) > p.top || len(p.Advice) > p.adviceRows() || p.Baseline != nil && len(p.Baseline.Changes) > p.top)
+}
+
+// adviceRows is fewer than a table has, since each takes two long lines.
+func (p memoryPage) adviceRows() int { return (p.top + 3) / 4 }
+
 func (p memoryPage) totals() {
 	total, count := bytesize.Size(p.TotalBytes), plain.Count(len(p.Textures), "texture")
 	if d := p.Dump; d == nil {
-		p.Item(0, Strong, "%v in %s on %s, and up to %v while loading.", total, count, deviceWords(p.Device), bytesize.Size(p.PeakBytes))
+		p.Item(0, Strong, "%v in %s for %s on %s, and up to %v while loading.",
+			total, count, p.Engine.Title(), deviceWords(p.Device), bytesize.Size(p.PeakBytes))
 	} else {
 		p.Item(0, Strong, "%v in %s, by the engine's count at %s:%d.", total, count, d.Path, d.Line)
 		if d.Count > 1 {
@@ -73,7 +90,10 @@ func (p memoryPage) totals() {
 		}
 	}
 	if p.Incomplete {
-		p.Item(0, Bad, "Some input could not be priced, so the true total is higher.")
+		p.Item(0, Bad, "Some input could not be priced, so the true total may be higher.")
+	}
+	if n := len(p.Unpriced); n > 0 {
+		p.Item(0, Caution, "That leaves out %s that validate accepts as missing or encrypted.", plain.Count(n, "texture"))
 	}
 	if p.Baseline != nil {
 		p.growth(p.Baseline)
@@ -100,6 +120,9 @@ func (p memoryPage) growth(c *memory.Comparison) {
 		}
 	}
 	growth += fmt.Sprintf(" from the baseline's %v", bytesize.Size(c.TotalBytes))
+	if c.MendedBytes > 0 {
+		growth += fmt.Sprintf(", of which %v had no price then and does not count", bytesize.Size(c.MendedBytes))
+	}
 	switch {
 	case c.AllowedBytes == nil:
 		p.Item(0, Plain, "%s.", growth)
@@ -193,10 +216,17 @@ func storageNotes(s *memory.Stored) (style Style, text string) {
 
 func (p memoryPage) folders() {
 	table := NewTable(Left("folder"), Right("textures"), Right("memory"), Right("share"))
-	writeRows(p, table, p.Folders, func(f memory.Folder) (Style, []string) {
-		share := float64(f.Bytes) / float64(max(p.TotalBytes, 1))
-		return Plain, []string{f.Path, plain.Number(f.Textures), bytesize.Size(f.Bytes).String(), Percent(share)}
-	})
+	for _, s := range p.Subtrees(cmp.Or(p.top, len(p.Folders))) {
+		name := s.Path
+		if s.Nested {
+			name = path.Join(name, "**")
+		}
+		if s.Nested && s.Partial {
+			name += " (the rest)"
+		}
+		table.Row(name, plain.Number(s.Textures), bytesize.Size(s.Bytes).String(), Percent(float64(s.Bytes)/float64(max(p.TotalBytes, 1))))
+	}
+	p.Table(table)
 }
 
 func (p memoryPage) changes() {
@@ -214,13 +244,24 @@ func (p memoryPage) changes() {
 }
 
 func (p memoryPage) advice() {
-	shown := firstOf(p.Advice, cmp.Or(p.top, 10))
+	shown := firstOf(p.Advice, p.adviceRows())
 	for _, d := range shown {
 		p.Item(0, Plain, "Save up to %v on %s: %s", bytesize.Size(d.Bytes), d.Path, d.Message)
 		p.Item(1, Faint, "fix: %s", d.Fix)
 	}
-	if rest := len(p.Advice) - len(shown); rest > 0 {
-		p.Line(Faint, "--top or --json lists %s.", plain.Count(rest, "smaller saving"))
+	if len(shown) < len(p.Advice) {
+		textures, bytes := p.Savings()
+		p.Line(Plain, "In all, advice on %s saves up to %v.", plain.Count(textures, "texture"), bytesize.Size(bytes))
 	}
 	p.Gap()
+}
+
+// FirstFew keeps a flood of messages from pushing the totals off the screen.
+func FirstFew(messages []diag.Diagnostic) []diag.Diagnostic {
+	const few = 8
+	if len(messages) <= few+1 {
+		return messages
+	}
+	rest := diag.Diagnostic{Severity: messages[few].Severity, Message: plain.Count(len(messages)-few, "more message"), Fix: "list them all", Option: "all"}
+	return append(messages[:few:few], rest)
 }

@@ -1,0 +1,104 @@
+package memory
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/plistfmt"
+)
+
+// A pairing is a texture with the plist that it is loaded for, if there is one.
+type pairing struct{ texture, plist string }
+
+// probeScreens reads the header of each texture that some files have the engine load: a UI
+// file, a font, a map, a script and the like. It follows them into the files that they name.
+func (p *pricer) probeScreens(screens []string) []*load {
+	index := p.game.Scan(screens...)
+	var uses game.Uses
+	for _, screen := range screens {
+		uses = append(uses, index.Loads(screen)...)
+	}
+	opened := slices.Clone(screens)
+	for _, use := range uses {
+		opened = append(opened, use.Found)
+	}
+	for _, unread := range index.Unread {
+		if slices.ContainsFunc(opened, func(path string) bool { return files.Same(path, unread.Path) }) {
+			p.problems = append(p.problems, unread)
+		}
+	}
+	for _, screen := range screens {
+		if slices.ContainsFunc(index.In(screen), func(use game.Use) bool { return use.Certainty != game.Certain }) {
+			p.warnings = append(p.warnings, diag.Warningf(screen, 0, "it may load more, by names that are known only as the game runs"))
+		}
+	}
+	p.reportMissing(uses)
+	return parallel.Map(pairings(index, uses), p.probePairing)
+}
+
+// reportMissing names each thing that is missing once, however many uses it has.
+func (p *pricer) reportMissing(uses game.Uses) {
+	reported := map[string]bool{}
+	for _, use := range uses {
+		name := use.Name
+		switch {
+		case use.Found == "":
+		case use.Kind == game.KindPlist && use.With != "" && use.WithFound == "":
+			name = use.With
+		default:
+			continue
+		}
+		if reported[name] {
+			continue
+		}
+		reported[name] = true
+		if use.Kind == game.KindFrame {
+			p.warnings = append(p.warnings, diag.Warningf(use.From, use.Line, "no atlas has the frame %q", name))
+			continue
+		}
+		p.fail(use.From, diag.Errorf(use.From, use.Line, "%s is missing", name).Because(fs.ErrNotExist).
+			WithFix("put it there, or add its folder to the search paths").WithOption("search-path"))
+	}
+}
+
+// pairings lists the textures that the uses load. A plist that is passed a texture does not load its own.
+func pairings(index *game.Index, uses game.Uses) (all []pairing) {
+	seen, passed := map[pairing]bool{}, map[string]bool{}
+	add := func(texture, plist string) {
+		if pair := (pairing{texture, plist}); texture != "" && !seen[pair] {
+			seen[pair], all = true, append(all, pair)
+		}
+	}
+	for _, use := range uses {
+		if use.Kind == game.KindPlist && use.With != "" {
+			passed[use.Found] = true
+			add(use.WithFound, use.Found)
+		}
+	}
+	for _, use := range uses {
+		switch {
+		case use.Kind != game.KindTexture, passed[use.From]:
+		case index.Sheet(use.From) != nil:
+			add(use.Found, use.From)
+		default:
+			add(use.Found, "")
+		}
+	}
+	return all
+}
+
+func (p *pricer) probePairing(pair pairing) *load {
+	if pair.plist == "" {
+		return p.probeTexture(pair.texture)
+	}
+	sheet, err := plistfmt.ReadFile(pair.plist)
+	if err != nil {
+		return &load{path: pair.texture, plists: []string{pair.plist}, err: err}
+	}
+	return p.loadOf(atlas.Loader{Key: p.game.Key}.Attach(pair.plist, sheet, pair.texture))
+}
