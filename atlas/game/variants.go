@@ -11,12 +11,17 @@ import (
 
 // A Variant says which side of each choice an atlas is on: one label for the
 // resolution, one for the platform, and so on. An empty label means every side.
-type Variant []string
+type Variant struct {
+	labels string // each ends in a zero byte, so that variants can be compared
+}
 
 // Meets reports whether a game can have both atlases loaded at once.
 func (v Variant) Meets(other Variant) bool {
-	for i, label := range v {
-		if label != "" && other[i] != "" && label != other[i] {
+	for v != other {
+		var mine, theirs string
+		mine, v.labels, _ = strings.Cut(v.labels, "\x00")
+		theirs, other.labels, _ = strings.Cut(other.labels, "\x00")
+		if mine != "" && theirs != "" && mine != theirs {
 			return false
 		}
 	}
@@ -68,7 +73,7 @@ func (c Choice) side(file string) string {
 // Variants labels each path.
 func (g *Game) Variants(paths []string) []Variant {
 	root := commonFolder(paths)
-	variants := make([]Variant, len(paths))
+	sides := make([][]string, len(paths))
 	stems := make([]string, len(paths))
 	type choiceOfStem struct {
 		stem   string
@@ -76,18 +81,19 @@ func (g *Game) Variants(paths []string) []Variant {
 	}
 	marked := map[choiceOfStem]bool{}
 	for i, p := range paths {
-		variants[i], stems[i] = labels(strings.TrimPrefix(p, root))
+		sides[i], stems[i] = labels(strings.TrimPrefix(p, root))
 		// This looks at the whole path, since the run may start at the folder that holds the languages.
-		if m := languageFolder.FindStringSubmatch(strings.ToLower(p)); m != nil && variants[i][byLanguage] == "" {
-			variants[i][byLanguage] = m[1] + m[2]
+		if m := languageFolder.FindStringSubmatch(strings.ToLower(p)); m != nil && sides[i][byLanguage] == "" {
+			sides[i][byLanguage] = m[1] + m[2]
 		}
-		for choice, label := range variants[i] {
+		for choice, label := range sides[i] {
 			if label != "" {
 				marked[choiceOfStem{stems[i], choice}] = true
 			}
 		}
 	}
-	for i, v := range variants {
+	variants := make([]Variant, len(paths))
+	for i, v := range sides {
 		// ui.plist beside ui-hd.plist is a variant too; with no such namesake, every variant loads it.
 		for choice := range v {
 			if v[choice] == "" && marked[choiceOfStem{stems[i], choice}] {
@@ -95,14 +101,16 @@ func (g *Game) Variants(paths []string) []Variant {
 			}
 		}
 		for _, choice := range g.Choices {
-			variants[i] = append(variants[i], choice.side(g.fromDir(paths[i])))
+			v = append(v, choice.side(g.fromDir(paths[i])))
 		}
+		variants[i] = Variant{strings.Join(v, "\x00") + "\x00"}
 	}
 	return variants
 }
 
-// labels returns the words of a path that belong to each choice, and its file's name without them.
-func labels(p string) (v Variant, stem string) {
+// labels returns the words of a path that belong to each choice, and its file's name without them
+// and without a page number: two scales of one atlas need not have as many pages.
+func labels(p string) (v []string, stem string) {
 	var marks [len(choices)][]string
 	// mark files the words of a name under their choices, and returns the others.
 	mark := func(name string) (rest string) {
@@ -127,7 +135,7 @@ func labels(p string) (v Variant, stem string) {
 		}
 		mark(folder)
 	}
-	stem = mark(files.TrimExt(file))
+	stem = mark(pageNumber.ReplaceAllString(files.TrimExt(file), ""))
 	for _, words := range marks {
 		slices.Sort(words)
 		v = append(v, strings.Join(slices.Compact(words), "-"))
@@ -135,7 +143,10 @@ func labels(p string) (v Variant, stem string) {
 	return v, stem
 }
 
-var region = regexp.MustCompile(`^[a-z]{2}$`)
+var (
+	region     = regexp.MustCompile(`^[a-z]{2}$`)
+	pageNumber = regexp.MustCompile(`(-\d+)+$`)
+)
 
 func choiceOf(word string) int {
 	return slices.IndexFunc(choices[:], func(c *regexp.Regexp) bool { return c.MatchString(word) })

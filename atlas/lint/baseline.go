@@ -15,19 +15,30 @@ import (
 
 const baselineVersion = 1
 
-// A baseline counts the findings that a project has accepted for now. Its paths are absolute.
-type baseline map[acceptance]int
+// A baseline holds the findings that a project has accepted for now, by their severities, the least first.
+type baseline map[subject][]diag.Severity
 
-// An acceptance knows a finding by its file, rule and frame, so its line and its wording may change.
-type acceptance struct {
+// A subject is what a finding is about, so that its line and its wording may change. In a baseline the path is absolute.
+type subject struct {
 	Path  string `json:"path"`
 	Rule  string `json:"rule"`
 	Frame string `json:"frame,omitempty"`
 }
 
+func subjectOf(f diag.Diagnostic) subject {
+	return subject{Path: stored(files.Abs(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
+}
+
+// An acceptance lets one finding pass, unless it has grown more severe.
+type acceptance struct {
+	subject
+	Severity diag.Severity `json:"severity"`
+}
+
 // UnmarshalJSON refuses at once what cannot be a finding, before a long list of such fills the memory.
 func (a *acceptance) UnmarshalJSON(data []byte) error {
 	type fields acceptance
+	a.Severity = diag.Error // an entry without one accepts any
 	if err := json.Unmarshal(data, (*fields)(a)); err != nil || a.Path != "" && a.Rule != "" {
 		return err
 	}
@@ -71,54 +82,75 @@ func readBaseline(path string) (baseline, error) {
 			a.Path = filepath.Join(root, a.Path)
 		}
 		a.Path = stored(filepath.Clean(a.Path))
-		b[a]++
+		b[a.subject] = append(b[a.subject], a.Severity)
 	}
-	return b, nil
+	return b.sorted(), nil
+}
+
+func (b baseline) sorted() baseline {
+	for _, severities := range b {
+		slices.Sort(severities)
+	}
+	return b
 }
 
 // filter returns the findings that are not in the baseline, and counts the
 // baseline's entries that were checked and not found again.
-func (b baseline) filter(found []diag.Diagnostic, checked func(acceptance) bool) (fresh []diag.Diagnostic, fixed int) {
-	seen := baseline{}
-	for _, f := range found {
-		a := entryOf(f)
-		if seen[a]++; seen[a] > b[a] {
+func (b baseline) filter(found []diag.Diagnostic, checked func(subject) bool) (fresh []diag.Diagnostic, fixed int) {
+	accepted, seen, used := make([]bool, len(found)), map[subject]int{}, map[subject]int{}
+	for severity := diag.Error; severity > diag.Off; severity-- { // the worst finding takes the worst entry
+		for i, f := range found {
+			if f.Severity != severity {
+				continue
+			}
+			s := subjectOf(f)
+			seen[s]++
+			if last := len(b[s]) - 1 - used[s]; last >= 0 && b[s][last] >= severity {
+				accepted[i], used[s] = true, used[s]+1
+			}
+		}
+	}
+	for i, f := range found {
+		if !accepted[i] {
 			fresh = append(fresh, f)
 		}
 	}
-	for a, n := range b {
-		if n > seen[a] && checked(a) {
-			fixed += n - seen[a]
+	for s, severities := range b {
+		if len(severities) > seen[s] && checked(s) {
+			fixed += len(severities) - seen[s]
 		}
 	}
 	return fresh, fixed
 }
 
 // updated accepts what was found. Entries that were not checked stay, while their files exist.
-func (b baseline) updated(found []diag.Diagnostic, checked func(acceptance) bool) baseline {
+func (b baseline) updated(found []diag.Diagnostic, checked func(subject) bool) baseline {
 	updated := baseline{}
 	for _, f := range found {
-		updated[entryOf(f)]++
+		s := subjectOf(f)
+		updated[s] = append(updated[s], f.Severity)
 	}
-	for a, n := range b {
-		if files.Exists(a.Path) && !checked(a) {
-			updated[a] = max(updated[a], n)
+	for s, severities := range b {
+		if more := len(severities) - len(updated[s]); more > 0 && files.Exists(s.Path) && !checked(s) {
+			updated[s] = append(updated[s], severities[len(severities)-more:]...)
 		}
 	}
-	return updated
+	return updated.sorted()
 }
 
 // write saves the baseline, with paths that start at its own folder.
 func (b baseline) write(path string) error {
 	file := baselineFile{Version: baselineVersion, Root: ".", Findings: []acceptance{}}
 	dir := files.Abs(filepath.Dir(path))
-	for a, n := range b {
-		if rel, err := filepath.Rel(dir, a.Path); err == nil { // fails across Windows drives
-			a.Path = files.Slash(rel)
+	for s, severities := range b {
+		if rel, err := filepath.Rel(dir, s.Path); err == nil { // fails across Windows drives
+			s.Path = files.Slash(rel)
 		}
-		file.Findings = append(file.Findings, slices.Repeat([]acceptance{a}, n)...)
+		for _, severity := range severities {
+			file.Findings = append(file.Findings, acceptance{s, severity})
+		}
 	}
-	slices.SortFunc(file.Findings, func(a, b acceptance) int {
+	slices.SortStableFunc(file.Findings, func(a, b acceptance) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Frame, b.Frame))
 	})
 	return files.Write(path, func(w io.Writer) error {
@@ -127,10 +159,6 @@ func (b baseline) write(path string) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(file)
 	})
-}
-
-func entryOf(f diag.Diagnostic) acceptance {
-	return acceptance{Path: stored(files.Abs(f.Path)), Rule: f.Rule, Frame: stored(f.Frame)}
 }
 
 // stored is text as it comes back from JSON, where each byte that is not UTF-8 becomes U+FFFD.

@@ -11,8 +11,8 @@ import (
 
 func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	old := diag.Diagnostic{Rule: "platform", Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
-	all := func(acceptance) bool { return true }
+	old := diag.Diagnostic{Rule: "platform", Severity: diag.Warning, Path: "res/a.plist", Line: 3, Frame: "\xcd\xc3.png", Message: "once"}
+	all := func(subject) bool { return true }
 	if err := (baseline{}).updated([]diag.Diagnostic{old}, all).write("ci/baseline.json"); err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +20,8 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	moved, renamed := old, old
+	moved, renamed, worse, better := old, old, old, old
+	worse.Severity, better.Severity = diag.Error, diag.Note
 	moved.Line, moved.Message, renamed.Frame = 90, "reworded", "other.png"
 	for _, test := range []struct {
 		found        []diag.Diagnostic
@@ -29,6 +30,10 @@ func TestABaselineKnowsFindingsByFileRuleAndFrame(t *testing.T) {
 		{[]diag.Diagnostic{moved}, 0, 0},
 		{[]diag.Diagnostic{old, moved}, 1, 0},
 		{[]diag.Diagnostic{renamed}, 1, 1},
+		{[]diag.Diagnostic{worse}, 1, 0},
+		{[]diag.Diagnostic{better}, 0, 0},
+		{[]diag.Diagnostic{worse, old}, 1, 0},
+		{nil, 0, 1},
 	} {
 		if fresh, fixed := b.filter(test.found, all); len(fresh) != test.fresh || fixed != test.fixed {
 			t.Errorf("%+v: %d fresh and %d fixed", test, len(fresh), fixed)
@@ -64,7 +69,7 @@ func FuzzBaseline(f *testing.F) {
 			if !strings.HasPrefix(err.Error(), path) {
 				t.Errorf("%q does not name the file", err)
 			}
-		} else if _, fixed := b.filter(nil, func(acceptance) bool { return false }); fixed != 0 {
+		} else if _, fixed := b.filter(nil, func(subject) bool { return false }); fixed != 0 {
 			t.Error("a run that checked nothing fixed something")
 		}
 	})

@@ -4,8 +4,6 @@ import (
 	"image"
 	"math/bits"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/raster"
@@ -99,16 +97,9 @@ func hashArt(page *texture.Image, f *plistfmt.Frame) visibleArt {
 	if err != nil {
 		return visibleArt{}
 	}
-	visible := atlas.Drawing{Frame: *f, Pixels: cut, Premultiplied: page.Premultiplied}.Trimmed().Pixels
-	r := visible.Rect
-	if !page.Premultiplied {
-		raster.ClearHidden(visible)
-	}
-	hash := xxhash.NewWithSeed(uint64(r.Dx()))
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		_, _ = hash.Write(raster.Row(visible, r, y)) // it cannot fail
-	}
-	return visibleArt{hash: hash.Sum64(), inset: plistfmt.Point{X: float32(r.Min.X), Y: float32(r.Min.Y)}, texels: int32(raster.Area(r.Size()))}
+	visible := atlas.Drawing{Frame: *f, Pixels: cut, Premultiplied: page.Premultiplied}.Trimmed()
+	r := visible.Pixels.Rect
+	return visibleArt{hash: visible.Hash(), inset: plistfmt.Point{X: float32(r.Min.X), Y: float32(r.Min.Y)}, texels: int32(raster.Area(r.Size()))}
 }
 
 // neededPage returns a size that would hold the frames, if that is at most two fifths of the texture.

@@ -84,7 +84,7 @@ func (c *Checker) applyBaseline(accepted baseline, result *Result) {
 	for _, path := range result.Checked {
 		paths[stored(files.Abs(path))] = true
 	}
-	checked := func(a acceptance) bool {
+	checked := func(a subject) bool {
 		rule, err := FindRule(a.Rule)
 		return paths[a.Path] && (err != nil || c.severity(a.Path, rule) != diag.Off && !(c.NoPixels && rule.usesPixels()))
 	}

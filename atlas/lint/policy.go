@@ -8,6 +8,7 @@ import (
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/texture"
 )
 
 // A Policy says how much each finding matters to a project. The zero value runs every rule, and fails on an error.
@@ -55,15 +56,22 @@ func (p Policy) checkRuleIDs() error {
 	return nil
 }
 
-// AcceptsMissingTexture returns a test of whether a plist passes a check without its texture: by
-// its severity, or by the baseline. A baseline that has not been written yet accepts nothing.
-func (p Policy) AcceptsMissingTexture(g *game.Game) (func(plist string) bool, error) {
+// Accepts returns a test of whether a file passes a check although its texture is missing
+// ([fs.ErrNotExist]) or has no key ([texture.ErrMissingKey]): by its severity, or by the baseline.
+// A baseline that has not been written yet accepts nothing.
+func (p Policy) Accepts(g *game.Game) (func(path string, cause error) bool, error) {
 	accepted, err := readBaseline(p.Baseline)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return func(plist string) bool {
-		missing := diag.Diagnostic{Rule: textureMissing.ID, Path: plist, Severity: p.Severity(g, plist, textureMissing)}
-		return !p.fails(missing.Severity) || accepted[entryOf(missing)] > 0
+	return func(path string, cause error) bool {
+		rule := textureMissing
+		if errors.Is(cause, texture.ErrMissingKey) {
+			rule = unchecked.at(diag.Error)
+		} else if !errors.Is(cause, fs.ErrNotExist) {
+			return false
+		}
+		severity, entries := p.Severity(g, path, rule), accepted[subjectOf(diag.Diagnostic{Rule: rule.ID, Path: path})]
+		return !p.fails(severity) || len(entries) > 0 && slices.Max(entries) >= severity
 	}, nil
 }

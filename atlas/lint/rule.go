@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,12 @@ type Rule struct {
 	// A rule has one of these.
 	check     func(*pass)
 	checkTree func(*tree)
+}
+
+// at returns the rule with another severity of its own, for a finding that is worse or milder than its others.
+func (r Rule) at(severity diag.Severity) Rule {
+	r.Severity = cmp.Or(severity, r.Severity)
+	return r
 }
 
 func (r Rule) usesPixels() bool { return r.Pixels || r.MoreWithPixels }

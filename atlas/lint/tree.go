@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/atlas/atlas/atlas/game"
@@ -18,23 +17,16 @@ type tree struct {
 	rule     Rule      // the one that is running
 	plists   []*digest // by path
 	ignored  []string  // plists that are not checked, but whose frames an animation may name
-	variants func() []*game.Variant
+	variants func() []game.Variant
 }
 
 func newTree(c *Checker, plists []*digest, ignored []string) *tree {
-	return &tree{Checker: c, plists: plists, ignored: ignored, variants: sync.OnceValue(func() []*game.Variant {
+	return &tree{Checker: c, plists: plists, ignored: ignored, variants: sync.OnceValue(func() []game.Variant {
 		paths := make([]string, len(plists))
 		for i, d := range plists {
 			paths[i] = d.Path
 		}
-		// Equal variants become one pointer, which can key a map.
-		unique, pointers := map[string]*game.Variant{}, make([]*game.Variant, len(plists))
-		for i, v := range c.Game.Variants(paths) {
-			key := strings.Join(v, "\x00")
-			unique[key] = cmp.Or(unique[key], &v)
-			pointers[i] = unique[key]
-		}
-		return pointers
+		return c.Game.Variants(paths)
 	})}
 }
 
@@ -60,7 +52,7 @@ func (t *tree) pairs(key func(*entry) uint64, matches func(pair) bool) []pair {
 	var found []pair
 	for group := range t.groups(key) {
 		variants := t.variants()
-		firstOf := map[*game.Variant]ref{}
+		firstOf := map[game.Variant]ref{}
 		for i, later := range group {
 			mine := variants[later.plist]
 			rivals := group[:min(i, mostRivals)]
@@ -70,7 +62,7 @@ func (t *tree) pairs(key func(*entry) uint64, matches func(pair) bool) []pair {
 				rivals = append(slices.Clip(rivals), first)
 			}
 			for _, earlier := range rivals {
-				if p := (pair{later, earlier}); matches(p) && mine.Meets(*variants[earlier.plist]) {
+				if p := (pair{later, earlier}); matches(p) && mine.Meets(variants[earlier.plist]) {
 					found = append(found, p)
 					break
 				}

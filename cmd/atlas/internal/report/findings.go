@@ -23,10 +23,6 @@ type Findings struct {
 
 // Page writes each finding as "path:line: severity: message [rule]", then the summary.
 func (r *Findings) Page(p *Page) {
-	style := Good
-	if r.Failed() {
-		style = Bad
-	}
 	if p.Markdown { // a comment leads with its verdict
 		p.Line(Strong, "%s", r.summary())
 	}
@@ -34,8 +30,16 @@ func (r *Findings) Page(p *Page) {
 		f.write(p)
 	}
 	if p.Gap(); !p.Markdown {
-		p.Line(style, "%s", r.summary())
+		r.verdict(p)
 	}
+}
+
+func (r *Findings) verdict(p *Page) {
+	style := Good
+	if r.Failed() {
+		style = Bad
+	}
+	p.Line(style, "%s", r.summary())
 }
 
 func (f fold) write(p *Page) {

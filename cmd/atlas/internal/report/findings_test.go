@@ -153,3 +153,35 @@ func TestAFixNamesItsFlag(t *testing.T) {
 		t.Errorf("got %q", &out)
 	}
 }
+
+func TestTheFirstScreenHasTheErrorsAndSumsUpTheRest(t *testing.T) {
+	var r Findings
+	add := func(count int, rule string, severity diag.Severity) {
+		for i := range count {
+			path := fmt.Sprintf("res/%d/%d.plist", min(i, 1), i)
+			r.List = append(r.List, diag.Diagnostic{Rule: rule, Severity: severity, Path: path, Message: "m", Fix: path, Bytes: int64(i) << 10})
+		}
+	}
+	screen := func() string {
+		var out strings.Builder
+		r.firstScreen(&Page{out: &out}, screenLines)
+		if lines := strings.Count(out.String(), "\n"); lines > screenLines {
+			t.Errorf("%d lines:\n%s", lines, &out)
+		}
+		return out.String()
+	}
+	add(49, "waste", diag.Note)
+	if text := screen(); strings.Count(text, "[waste]") != 49 {
+		t.Errorf("what fits was cut:\n%s", text)
+	}
+	add(20, "crash", diag.Error)
+	text := screen()
+	if strings.Count(text, "[crash]") != 20 || strings.Count(text, "[waste]") != worstFew || strings.Index(text, "[waste]") < strings.LastIndex(text, "[crash]") ||
+		!regexp.MustCompile(`(?s)48.plist: note.*\nwaste +note +49 +49 +1.1 MiB +res/1 \(48\)\n\n46 of these are not shown`).MatchString(text) {
+		t.Error(text)
+	}
+	for i := range 45 {
+		add(30, fmt.Sprint("rule", i), diag.Severity(1+i%3))
+	}
+	screen()
+}

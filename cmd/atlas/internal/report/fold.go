@@ -44,21 +44,28 @@ func (r *Findings) folds() []fold {
 	return folds
 }
 
+// bytes is the memory at stake in all of its findings.
+func (f fold) bytes() int64 {
+	bytes := f.Bytes
+	for _, other := range f.others {
+		bytes += other.Bytes
+	}
+	return bytes
+}
+
 // more describes the findings that were folded away, or is empty.
 func (f fold) more() string {
 	if len(f.others) == 0 {
 		return ""
 	}
 	var names []string
-	bytes := f.Bytes
 	for _, other := range f.others {
-		bytes += other.Bytes
 		if other.Frame != "" && len(names) < mostUnfolded {
 			names = append(names, strconv.Quote(other.Frame))
 		}
 	}
 	text := fmt.Sprintf("and %d more in this file", len(f.others))
-	if bytes > 0 {
+	if bytes := f.bytes(); bytes > 0 {
 		text += fmt.Sprintf(", %v in all", bytesize.Size(bytes))
 	}
 	if len(names) == 0 {

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mitchellh/go-wordwrap"
@@ -13,14 +15,16 @@ import (
 
 // Validate reports what a checker found. With all, it prints every finding singly.
 func Validate(c lint.Checker, r lint.Result, version string, all bool) Report {
+	worstFirst := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b diag.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
 	found := &Findings{
-		List: r.Findings, Command: "atlas validate", Version: version, Checked: r.Checked,
+		List: worstFirst, Command: "atlas validate", Version: version, Checked: r.Checked,
 		Scope: validateScope(r.Tally), Remarks: validateRemarks(c, r.Tally), FailOn: c.FailOn, Unfolded: all,
 	}
 	for _, rule := range lint.Rules() {
 		found.Rules = append(found.Rules, Rule{ID: rule.ID, Severity: rule.Severity, Summary: rule.Summary, Doc: rule.Doc})
 	}
-	return Report{Page: found.Page, Findings: found, Failed: r.Failed, JSON: struct {
+	page := func(p *Page) { found.firstScreen(p, screenLines) }
+	return Report{Page: page, Findings: found, Failed: r.Failed, JSON: struct {
 		Version  int               `json:"version"`
 		Findings []diag.Diagnostic `json:"findings"`
 		Failed   bool              `json:"failed"`
