@@ -80,7 +80,7 @@ func (d *diffCommand) compare(args []string) (err error) {
 	if d.output != "" && !files.HasExt(d.output, ".png") {
 		return fmt.Errorf("%s: the picture is a PNG; give -o a name that ends in .png", d.output)
 	}
-	if d.options.Accepts, err = d.accepts(); err != nil {
+	if d.options.Accepts, err = d.config.Validate.Accepts(d.game); err != nil {
 		return err
 	}
 	result, err := diff.Compare(d.game, args[0], args[1], d.options)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"io/fs"
 
 	"github.com/atlas/atlas/diag"
 
@@ -73,7 +72,7 @@ func (f *memFlags) run(a *app, cmd *cobra.Command, args []string) (err error) {
 	} else if cmd.Flags().Changed("max-growth") {
 		return errors.New("--max-growth needs --baseline, the --json of an earlier run")
 	}
-	if options.Accepts, err = a.accepts(); err != nil {
+	if options.Accepts, err = a.config.Validate.Accepts(a.game); err != nil {
 		return err
 	}
 	result, err := memory.Price(a.game, args, options)
@@ -106,10 +105,4 @@ func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
 			a.warn("--%s has no effect: %s", name, why)
 		}
 	}
-}
-
-// accepts tells which textures validate lets a game go without.
-func (a *app) accepts() (func(path string, cause error) bool, error) {
-	missing, err := a.config.Validate.AcceptsMissingTexture(a.game)
-	return func(path string, cause error) bool { return errors.Is(cause, fs.ErrNotExist) && missing(path) }, err
 }
