@@ -3,6 +3,7 @@ package texture
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"os"
@@ -12,45 +13,42 @@ import (
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/pngfile"
-	"github.com/atlas/atlas/texture/internal/packed"
 )
 
-func findAstcenc() (string, error) {
-	path, err := exec.LookPath("astcenc")
-	if err != nil {
-		return "", diag.Errorf("", 0, "writing ASTC needs astcenc, which is not on the PATH").
-			WithFix("install it from Arm's astc-encoder, or choose another format")
-	}
-	return path, nil
+// astcencNames are the names of Arm's encoder: Debian's, and those of Arm's own builds, the fastest first.
+var astcencNames = []string{
+	"astcenc", "astcenc-native", "astcenc-avx2", "astcenc-sse4.1", "astcenc-sse2", "astcenc-sve_256", "astcenc-sve_128", "astcenc-neon", "astcenc-none",
 }
 
-func encodeASTC(ctx context.Context, img *image.NRGBA, block image.Point, effort Effort, _ bool) (texels, twin []byte, err error) {
+// findAstcenc returns the first build on the PATH that runs. Arm's package has several, and a CPU may lack the instructions of some.
+func findAstcenc() (string, error) {
+	for _, name := range astcencNames {
+		if path, err := exec.LookPath(name); err == nil && (name == astcencNames[0] || exec.Command(path, "-version").Run() == nil) {
+			return path, nil
+		}
+	}
+	return "", diag.Errorf("", 0, "writing ASTC needs astcenc, or a build of it such as astcenc-avx2, and none is on the PATH").
+		WithFix("install it from Arm's astc-encoder, or choose another format")
+}
+
+// encodeASTC works in a folder of its own, so that no name of the user's reaches a command line.
+func encodeASTC(ctx context.Context, img *image.NRGBA, e Encoding, block image.Point) (texels, twin []byte, err error) {
 	program, err := findAstcenc()
 	if err != nil {
 		return nil, nil, err
 	}
-	preset := [...]string{Fast: "-fast", Normal: "-medium", Best: "-thorough"}[effort]
-	texels, err = runEncoder(ctx, img, 4, "page.astc", program, "-cl", encoderInput, "page.astc", fmt.Sprintf("%dx%d", block.X, block.Y), preset, "-silent")
-	return texels, nil, err
-}
-
-const encoderInput = "page.png"
-
-// runEncoder works in a folder of its own, so that no name of the user's reaches a command line.
-func runEncoder(ctx context.Context, img *image.NRGBA, channels int, out, program string, args ...string) ([]byte, error) {
 	dir, remove, err := files.Scratch()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer remove()
-	picture := pngfile.Picture{Pix: img.Pix, Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: channels}
-	if channels == 3 {
-		picture.Pix = packed.NewLayout("r8g8b8").Pack(nil, img.Pix)
+	const in, out = "page.png", "page.astc"
+	picture := pngfile.Picture{Pix: img.Pix, Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: 4}
+	if err := os.WriteFile(filepath.Join(dir, in), pngfile.Encode(picture, pngfile.Options{Level: 1}), 0o600); err != nil {
+		return nil, nil, err
 	}
-	if err := os.WriteFile(filepath.Join(dir, encoderInput), pngfile.Encode(picture, pngfile.Options{Level: 1}), 0o600); err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(ctx, program, args...)
+	preset := [...]string{Fast: "-fast", Normal: "-medium", Best: "-thorough"}[e.Effort]
+	cmd := exec.CommandContext(ctx, program, "-cl", in, out, fmt.Sprintf("%dx%d", block.X, block.Y), preset, "-silent")
 	cmd.Dir = dir
 	said, err := cmd.CombinedOutput()
 	var file []byte
@@ -58,8 +56,7 @@ func runEncoder(ctx context.Context, img *image.NRGBA, channels int, out, progra
 		file, err = os.ReadFile(filepath.Join(dir, out))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s failed: %w; it said %q", filepath.Base(program), err, bytes.TrimSpace(said))
+		return nil, nil, fmt.Errorf("%s failed: %w; it said %q", filepath.Base(program), err, bytes.TrimSpace(said))
 	}
-	const headerBytes = 16
-	return file[min(len(file), headerBytes):], nil
+	return file[min(len(file), binary.Size(astcHeader{})):], nil, nil
 }

@@ -43,9 +43,10 @@ type containerRow struct {
 	// writes is the formats that can be written, the default first. The file is
 	// either what encode makes, or a header and then the texels.
 	writes []PixelFormat
-	lossy  bool
-	encode func(img *image.NRGBA, e Encoding) ([]byte, error)
-	header func(size image.Point, e Encoding) []byte
+	// alsoWrites is left out of Formats: a conversion to this container must not keep such a format unasked.
+	alsoWrites family
+	encode     func(img *image.NRGBA, e Encoding) ([]byte, error)
+	header     func(size image.Point, e Encoding) []byte
 
 	// premultiply is how the engine's loader multiplies an RGBA image, if it does.
 	premultiply func(c, a uint32) uint32
@@ -61,7 +62,7 @@ var containers = [...]containerRow{
 	JPEG: {
 		name: "JPEG", extensions: []string{".jpg", ".jpeg"}, signatures: []signature{{0, "\xff\xd8"}},
 		probe: probeJPEG, decode: decodeJPEG,
-		writes: []PixelFormat{RGB888, RGB565, I8}, lossy: true, encode: encodeJPEG,
+		writes: []PixelFormat{RGB888, RGB565, I8}, encode: encodeJPEG,
 	},
 	TIFF: {
 		name: "TIFF", extensions: []string{".tif", ".tiff"}, signatures: []signature{{0, "II*\x00"}, {0, "MM\x00*"}},
@@ -79,12 +80,12 @@ var containers = [...]containerRow{
 	PVR3: {
 		name: "PVR v3", extensions: []string{".pvr"}, signatures: []signature{{0, pvr3Magic}},
 		probe:  probePVR3,
-		writes: UncompressedFormats(), header: headerPVR3,
+		writes: UncompressedFormats(), alsoWrites: etc1Family | etc2Family, header: headerPVR3,
 	},
 	PKM: {
 		name: "PKM", extensions: []string{".pkm"}, signatures: []signature{{0, "PKM 10"}, {0, "PKM 20"}},
 		probe:  probePKM,
-		writes: []PixelFormat{ETC1}, lossy: true, header: headerPKM,
+		writes: (etc1Family | etc2Family).formats(), header: headerPKM,
 	},
 	DDS: {
 		name: "DDS", extensions: []string{".dds"}, signatures: []signature{{0, "DDS "}},
@@ -97,7 +98,7 @@ var containers = [...]containerRow{
 	ASTC: {
 		name: "ASTC", extensions: []string{".astc"}, signatures: []signature{{0, astcMagic}},
 		probe:  probeASTC,
-		writes: astcFamily.formats(), lossy: true, header: headerASTC,
+		writes: astcFamily.formats(), header: headerASTC,
 	},
 	BMP: {
 		name: "BMP", extensions: []string{".bmp"}, signatures: []signature{{0, "BM"}},
@@ -119,11 +120,9 @@ func (c Container) row() *containerRow {
 func (c Container) String() string { return c.row().name }
 
 // Formats lists the pixel formats that the container can be written in, the
-// default first. It is nil for a container that is only read.
+// default first. It is nil for a container that is only read. A PVR v3 also takes ETC1 and ETC2,
+// without a twin, so that they can be marked premultiplied.
 func (c Container) Formats() []PixelFormat { return slices.Clone(c.row().writes) }
-
-// Lossy reports whether a file gives back other samples than it was given.
-func (c Container) Lossy() bool { return c.row().lossy }
 
 // signature is the bytes that a kind of file has at an offset.
 type signature struct {

@@ -83,13 +83,19 @@ func (e Encoding) KeepsAlpha() bool {
 	return e.Format.HasAlpha() || e.writesTwin()
 }
 
+// Lossy reports whether the file gives back other samples than it was given.
+func (e Encoding) Lossy() bool {
+	e = e.withDefaults()
+	return e.Container == JPEG || e.Format.Compressed()
+}
+
 // Info is what Probe would say of an image of that size, once written to path,
 // but for the sizes of its files. With it a candidate is priced and judged undrawn.
 func (e Encoding) Info(path string, size image.Point) Info {
 	e = e.withDefaults()
 	info := Info{
 		Path: path, Width: size.X, Height: size.Y, Levels: 1, Container: e.Container, Wrapper: e.Wrapper, Format: e.storedFormat(),
-		Premultiplied: e.Premultiplied && e.Container == PVR3, Indexed: e.Indexed && e.Container == PNG,
+		Premultiplied: e.writesPremultiplied(), Indexed: e.Indexed && e.Container == PNG,
 	}
 	if e.writesTwin() {
 		info.setTwin(path+TwinSuffix, info)
@@ -108,6 +114,8 @@ func (e Encoding) storedFormat() PixelFormat {
 	return e.Format
 }
 
+func (e Encoding) writesPremultiplied() bool { return e.Premultiplied && e.Container == PVR3 }
+
 func (e Encoding) writesTwin() bool { return e.Twin && e.Container == PKM && e.Format == ETC1 }
 
 // Check reports what would keep any image from being written so.
@@ -116,7 +124,7 @@ func (e Encoding) Check() error {
 	switch formats := e.Container.Formats(); {
 	case formats == nil:
 		return diag.Errorf("", 0, "%s files cannot be written", e.Container).WithFix("choose another kind of file")
-	case !slices.Contains(formats, e.Format):
+	case !slices.Contains(formats, e.Format) && e.Container.row().alsoWrites&e.Format.row().family == 0:
 		return diag.Errorf("", 0, "a %s file cannot hold %s pixels, only %s", e.Container, e.Format, plain.List(names(formats), "or")).
 			WithFix("choose another pixel format or kind of file")
 	case e.Wrapper == EncryptedCCZ && slices.Contains(e.Key[:], 0):
@@ -131,14 +139,15 @@ func (e Encoding) Check() error {
 // Reduce returns img in the colours that the pixel format has. It is img itself
 // if those are all, or if the encoder chooses them.
 func (e Encoding) Reduce(img *image.NRGBA, dither bool) *image.NRGBA {
-	if e = e.withDefaults(); e.Format == RGBA8888 || e.Format == BGRA8888 || e.Format.Compressed() {
+	e = e.withDefaults()
+	if e.Format == RGBA8888 || e.Format == BGRA8888 || e.Format.Compressed() && (e.Format.HasAlpha() || e.Format == ETC1 && e.Container == PKM) {
 		return img
 	}
 	img = raster.Crop(img, img.Rect)
 	if !e.KeepsAlpha() && !e.Premultiplied {
 		Premultiply(img) // on black, as the engine does with a PNG
 	}
-	if !e.Container.Lossy() {
+	if !e.Lossy() {
 		Quantize(img, e.Format, dither)
 	}
 	return img
@@ -146,6 +155,7 @@ func (e Encoding) Reduce(img *image.NRGBA, dither bool) *image.NRGBA {
 
 // Encode stores the samples of img as they are. Where an uncompressed format has
 // fewer bits it drops the low ones, so call Reduce first for the nearest colours.
+// ETC keeps clear pixels clear and opaque ones opaque, and needs no colour bled under clear ones.
 // The bytes do not depend on the machine or its number of cores, except that
 // ASTC's depend on the version of astcenc.
 func (e Encoding) Encode(ctx context.Context, img *image.NRGBA) (Encoded, error) {
@@ -176,7 +186,7 @@ func (e Encoding) Encode(ctx context.Context, img *image.NRGBA) (Encoded, error)
 
 func (e Encoding) encodeTexels(ctx context.Context, img *image.NRGBA) (texels, twin []byte, err error) {
 	if encode := e.Format.row().encode; encode != nil {
-		return encode(ctx, img, e.Format.Block(), e.Effort, e.writesTwin())
+		return encode(ctx, img, e, e.Format.Block())
 	}
 	return packedSamples(img, e.Format), nil, nil
 }

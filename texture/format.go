@@ -111,7 +111,7 @@ type formatRow struct {
 }
 
 // An encoder returns an image's blocks, and those of its alpha twin if one is wanted and the format has one.
-type encoder func(ctx context.Context, img *image.NRGBA, block image.Point, effort Effort, wantTwin bool) (texels, twin []byte, err error)
+type encoder func(ctx context.Context, img *image.NRGBA, e Encoding, block image.Point) (texels, twin []byte, err error)
 
 // block is the unit of storage: one texel in an uncompressed format.
 type block struct{ width, height, bytes int }
@@ -134,9 +134,9 @@ var formats = [...]formatRow{
 	PVRTC2A:              {name: "PVRTC2A", family: pvrtcFamily, block: block{8, 4, 8}, alpha: true, decode: pvrtc.Decode},
 	PVRTC4:               {name: "PVRTC4", family: pvrtcFamily, block: block{4, 4, 8}, decode: pvrtc.Decode},
 	PVRTC4A:              {name: "PVRTC4A", family: pvrtcFamily, block: block{4, 4, 8}, alpha: true, decode: pvrtc.Decode},
-	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB), encode: encodeETC1},
-	ETC2RGB:              {name: "ETC2_RGB", family: etc2Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB)},
-	ETC2RGBA:             {name: "ETC2_RGBA", family: etc2Family, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(etc.RGBA)},
+	ETC1:                 {name: "ETC", aliases: []string{"ETC1"}, family: etc1Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB), encode: etcEncoder(etc.ETC1)},
+	ETC2RGB:              {name: "ETC2_RGB", family: etc2Family, block: block{4, 4, 8}, decode: blocks.Each(etc.RGB), encode: etcEncoder(etc.ETC2RGB)},
+	ETC2RGBA:             {name: "ETC2_RGBA", family: etc2Family, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(etc.RGBA), encode: etcEncoder(etc.ETC2RGBA)},
 	DXT1:                 {name: "S3TC_DXT1", aliases: []string{"DXT1"}, family: s3tcFamily, block: block{4, 4, 8}, alpha: true, decode: blocks.Each(dxt.DXT1)},
 	DXT3:                 {name: "S3TC_DXT3", aliases: []string{"DXT3"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.DXT3)},
 	DXT5:                 {name: "S3TC_DXT5", aliases: []string{"DXT5"}, family: s3tcFamily, block: block{4, 4, 16}, alpha: true, decode: blocks.Each(dxt.DXT5)},

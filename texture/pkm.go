@@ -1,12 +1,9 @@
 package texture
 
 import (
-	"context"
 	"encoding/binary"
 	"fmt"
 	"image"
-
-	"github.com/atlas/atlas/internal/raster"
 )
 
 type pkmHeader struct {
@@ -36,18 +33,12 @@ func probePKM(src *source) (h header, err error) {
 }
 
 func headerPKM(size image.Point, e Encoding) []byte {
+	magic := "PKM 20"
+	if e.Format == ETC1 {
+		magic = "PKM 10"
+	}
 	return headerBytes(binary.BigEndian, pkmHeader{
-		Magic: [6]byte([]byte("PKM 10")), Format: codeOf(pkmFormats, e.Format),
+		Magic: [6]byte([]byte(magic)), Format: codeOf(pkmFormats, e.Format),
 		PaddedWidth: uint16(size.X+3) &^ 3, PaddedHeight: uint16(size.Y+3) &^ 3, Width: uint16(size.X), Height: uint16(size.Y),
 	})
-}
-
-func encodeETC1(ctx context.Context, img *image.NRGBA, _ image.Point, _ Effort, wantTwin bool) (texels, twin []byte, err error) {
-	run := func(img *image.NRGBA) ([]byte, error) {
-		return runEncoder(ctx, img, 3, "page.pkm", "etc1tool", encoderInput, "--encode", "-o", "page.pkm")
-	}
-	if texels, err = run(img); err == nil && wantTwin {
-		twin, err = run(raster.AlphaAsGrey(img))
-	}
-	return texels, twin, err
 }

@@ -109,11 +109,15 @@ func headerPVR3(size image.Point, e Encoding) []byte {
 		Magic: [4]byte([]byte(pvr3Magic)), Height: uint32(size.Y), Width: uint32(size.X),
 		Depth: 1, Surfaces: 1, Faces: 1, Levels: 1,
 	}
-	channels := codeOf(pvr3Uncompressed, e.Format)
-	copy(file.Format[:], channels.letters)
-	copy(file.Format[4:], channels.widths[:])
-	if channels.widths[0] < 8 {
-		file.ChannelType = pvr3NormalisedShort
+	if e.Format.Compressed() {
+		binary.LittleEndian.PutUint64(file.Format[:], codeOf(pvr3Compressed, e.Format))
+	} else {
+		channels := codeOf(pvr3Uncompressed, e.Format)
+		copy(file.Format[:], channels.letters)
+		copy(file.Format[4:], channels.widths[:])
+		if channels.widths[0] < 8 {
+			file.ChannelType = pvr3NormalisedShort
+		}
 	}
 	if e.Premultiplied {
 		file.Flags = pvr3Premultiplied

@@ -63,7 +63,7 @@ func TestRecordedTextures(t *testing.T) {
 			path := sharedtest.Path(t, want.Texture)
 			img, err := texture.Decode(path, corpusKey(path))
 			if name, refused := refusedByName[filepath.Base(path)]; refused {
-				if !errors.Is(err, texture.ErrUndecodable) || !strings.Contains(err.Error(), name) {
+				if !errors.Is(err, texture.ErrUndecodable) && !errors.Is(err, texture.ErrUnsupported) || !strings.Contains(err.Error(), name) {
 					t.Fatalf("got %v, want a refusal of %s", err, name)
 				}
 				return
@@ -75,7 +75,11 @@ func TestRecordedTextures(t *testing.T) {
 				t.Errorf("Probe gives %+v, %v; Decode gives %+v", info, err, img.Info)
 			}
 			if want.WithGPUSupport != nil {
-				want.WithGPUSupport.check(t, img.Info, texture.Engine{}.Upload(img.Info, ""))
+				withSupport := texture.Engine{}
+				if img.Format == texture.BGRA8888 {
+					withSupport.Device = texture.IOSMetal
+				}
+				want.WithGPUSupport.check(t, img.Info, withSupport.Upload(img.Info, ""))
 			}
 			if want.Loaded {
 				want.checkDesktop(t, img)
@@ -88,14 +92,14 @@ func (want *recorded) checkDesktop(t *testing.T, img *texture.Image) {
 	up := texture.Engine{Device: texture.Desktop}.Upload(img.Info, "")
 	want.check(t, img.Info, up)
 	if up.Premultiplied != want.Premultiplied || up.Fallback != want.Software ||
-		img.LacksLevels() != want.DrawsBlack || strings.HasSuffix(img.Twin, "@alpha") != want.AlphaTexture {
+		img.LacksLevels() != want.DrawsBlack || (img.Twin != "") != want.AlphaTexture {
 		t.Errorf("got %+v\nas %+v\nwant %+v", img.Info, up, *want)
 	}
 	if want.Pixels == "" {
 		return
 	}
 	file, dump := readFile(t, sharedtest.Path(t, want.Texture)), readPNG(t, sharedtest.Path(t, "engine", want.Pixels))
-	if !want.AlphaTexture && img.Twin != "" { // only the game's own shader joins a Mali twin
+	if img.MaliAlpha != "" { // only the game's own shader joins a Mali twin
 		img = decodeBytes(t, file)
 	}
 	levels := 0

@@ -19,7 +19,7 @@ const (
 	PVR  TextureFormat = "pvr"
 	CCZ  TextureFormat = "pvr.ccz" // encrypted if there is a key
 	Gzip TextureFormat = "pvr.gz"
-	ETC1 TextureFormat = "etc1" // a PKM, with an alpha twin if need be; needs etc1tool
+	ETC1 TextureFormat = "etc1" // a PKM, with an alpha twin if need be
 	ASTC TextureFormat = "astc" // needs astcenc
 )
 
@@ -42,7 +42,7 @@ type target struct {
 }
 
 // exact reports whether the file gives back the very samples that it was given.
-func (t target) exact() bool { return !t.Container.Lossy() }
+func (t target) exact() bool { return !t.Lossy() }
 
 // onGPU is the pixel format after the conversion that the plist asks for.
 func (t target) onGPU() texture.PixelFormat {

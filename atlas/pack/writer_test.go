@@ -58,7 +58,6 @@ func TestPagesOfAnEarlierRunAreRemoved(t *testing.T) {
 }
 
 func TestTwinGoesWhenAlphaDoes(t *testing.T) {
-	sharedtest.Tool(t, "etc1tool")
 	t.Chdir(t.TempDir())
 	opts := pack.Options{TextureFormat: pack.ETC1}
 	result, err := pack.Pack(t.Context(), []pack.Sprite{{Name: "a", Image: drawing("h")}}, "a.plist", opts)

@@ -55,15 +55,6 @@ func ClearHidden(img *image.NRGBA) {
 	}
 }
 
-// AlphaAsGrey returns an opaque picture of the alpha of img.
-func AlphaAsGrey(img *image.NRGBA) *image.NRGBA {
-	out := Crop(img, img.Rect)
-	for p := out.Pix; len(p) >= 4; p = p[4:] {
-		p[0], p[1], p[2], p[3] = p[3], p[3], p[3], 255
-	}
-	return out
-}
-
 // LooksPremultiplied reports whether no colour of img is brighter than its alpha.
 func LooksPremultiplied(img *image.NRGBA) bool {
 	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {

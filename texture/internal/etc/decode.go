@@ -1,6 +1,11 @@
-// Package etc decodes ETC1 and ETC2 blocks, as the Khronos Data Format
+// Package etc decodes and encodes ETC1 and ETC2 blocks, as the Khronos Data Format
 // Specification defines them. ETC2 gives a meaning to the blocks that ETC1
 // forbids and changes no other, so one decoder serves both.
+//
+// The encoder lowers the squared error of what reaches the screen, which is
+// colour times alpha. It encodes alpha first, and then aims each colour so that
+// the product comes out right. It computes in integers and takes each block on
+// its own, so its bytes are the same on every machine.
 package etc
 
 import (
@@ -29,8 +34,9 @@ func (c rgb) widen(bits uint) rgb {
 func (c rgb) plus(d int) blocks.Colour { return blocks.RGBA(c.r+d, c.g+d, c.b+d, 255) }
 
 // RGB decodes a block of ETC1 or ETC2 RGB.
-func RGB(texels []blocks.Colour, block []byte) {
-	w := word(binary.BigEndian.Uint64(block))
+func RGB(texels []blocks.Colour, block []byte) { word(binary.BigEndian.Uint64(block)).decode(texels) }
+
+func (w word) decode(texels []blocks.Colour) {
 	if differential := w.bits(33, 1) == 1; !differential {
 		w.halves(texels, rgb{w.bits(60, 4), w.bits(52, 4), w.bits(44, 4)}.widen(4), rgb{w.bits(56, 4), w.bits(48, 4), w.bits(40, 4)}.widen(4))
 		return
@@ -118,13 +124,17 @@ var alphaModifiers = [16][4]int{
 func RGBA(texels []blocks.Colour, block []byte) {
 	RGB(texels, block[8:])
 	w := word(binary.BigEndian.Uint64(block))
-	base, multiplier := w.bits(56, 8), w.bits(52, 4)
-	var levels [8]uint8
-	for i, m := range alphaModifiers[w.bits(48, 4)] {
-		levels[i], levels[i+4] = blocks.Clamp(base+m*multiplier), blocks.Clamp(base+(-1-m)*multiplier)
-	}
+	levels := w.alphaLevels()
 	for i := range texels[:16] {
 		x, y := uint(i&3), uint(i>>2)
 		texels[i] = texels[i].WithAlpha(levels[w.bits(45-3*(4*x+y), 3)])
 	}
+}
+
+func (w word) alphaLevels() (levels [8]uint8) {
+	base, multiplier := w.bits(56, 8), w.bits(52, 4)
+	for i, m := range alphaModifiers[w.bits(48, 4)] {
+		levels[i], levels[i+4] = blocks.Clamp(base+m*multiplier), blocks.Clamp(base+(-1-m)*multiplier)
+	}
+	return levels
 }
