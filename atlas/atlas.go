@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"

@@ -4,9 +4,8 @@ import (
 	"image"
 	"sync"
 
-	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"

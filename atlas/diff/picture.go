@@ -122,7 +122,7 @@ func viewOf(drawings ...*atlas.Drawing) image.Rectangle {
 
 func render(d *atlas.Drawing, view image.Rectangle) *image.NRGBA {
 	img := image.NewNRGBA(image.Rectangle{Max: view.Size()})
-	raster.Paste(img, d.Frame.Trim().Min.Sub(view.Min), d.Pixels)
+	raster.Paste(img, atlas.AsDrawn(d.Frame).Trim().Min.Sub(view.Min), d.Pixels)
 	if d.Premultiplied {
 		texture.Unpremultiply(img)
 	}

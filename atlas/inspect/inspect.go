@@ -6,10 +6,9 @@ import (
 	"io/fs"
 	"math"
 
-	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )

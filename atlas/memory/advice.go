@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/texture"
 )

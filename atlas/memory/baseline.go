@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/atlas/atlas/texture"
-
 	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 )
@@ -34,15 +31,12 @@ func ReadBaseline(path string) (*Baseline, error) {
 
 func (b *Baseline) parse(data []byte) error {
 	var saved struct {
-		Version       int             `json:"version"`
-		Engine        texture.Version `json:"engine"` // the first release names none, and priced for 3.17
-		Device        string          `json:"device"`
-		DefaultFormat string          `json:"defaultFormat"`
-		Root          string          `json:"root"`
-		Unpriced      []string        `json:"unpriced"`
-		TotalBytes    *int64          `json:"totalBytes"`
-		Incomplete    bool            `json:"incomplete"`
-		Textures      []savedTexture  `json:"textures"`
+		Report
+		TotalBytes *int64         `json:"totalBytes"`
+		Textures   []savedTexture `json:"textures"`
+		// A comparison needs none of these, so they take no memory.
+		Folders  skipped `json:"folders"`
+		Baseline skipped `json:"baseline"`
 	}
 	text := files.Text(data)
 	err := json.Unmarshal(text, &saved)
@@ -63,9 +57,8 @@ func (b *Baseline) parse(data []byte) error {
 		listed[t.Path] = true
 		textures[i] = Texture{Path: t.Path, RelativePath: t.RelativePath, Width: t.Width, Height: t.Height, PixelFormat: t.PixelFormat, Bytes: t.Bytes}
 	}
-	b.report = *newReport(textures)
-	b.report.Device, b.report.DefaultFormat, b.report.Incomplete = saved.Device, saved.DefaultFormat, saved.Incomplete
-	b.report.Engine, b.report.Root, b.report.Unpriced = saved.Engine, saved.Root, saved.Unpriced
+	b.report = saved.Report // the first release names no engine, and priced for the default one
+	b.report.Textures, b.report.TotalBytes = textures, newReport(textures).TotalBytes
 	if b.report.TotalBytes != *saved.TotalBytes {
 		return fmt.Errorf("its textures add up to %d bytes, but its totalBytes is %d", b.report.TotalBytes, *saved.TotalBytes)
 	}
@@ -92,3 +85,7 @@ func (t *savedTexture) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }

@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atlas/atlas/atlas/game"
-
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/limit"
 )
 

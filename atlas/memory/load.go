@@ -5,12 +5,11 @@ import (
 	"image"
 	"slices"
 
-	"github.com/atlas/atlas/plistfmt"
-
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -51,6 +50,7 @@ func (p *pricer) price(selected *game.Selection) (*Report, error) {
 		return nil, selected.Empty("atlas or texture")
 	}
 	r := priceLoads(merge(p.game, loads), p.game.Engine)
+	r.Resolutions, r.Namesakes = p.game.Resolutions, p.game.Namesakes
 	r.Root, r.OtherPlists, r.Problems, r.Warnings = rootOf(selected), selected.OtherPlists, selected.Problems, append(p.warnings, r.Warnings...)
 	for i, t := range r.Textures {
 		r.Textures[i].RelativePath = r.fromRoot(t.Path)

@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
-
-	"github.com/atlas/atlas/texture"
+	"strings"
 
 	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/texture"
 )
 
 // version is that of a report as JSON.
@@ -23,6 +22,9 @@ type Report struct {
 	Engine        texture.Version `json:"engine,omitempty"`
 	Device        string          `json:"device,omitempty"`
 	DefaultFormat string          `json:"defaultFormat,omitempty"`
+	// Resolutions and Namesakes are the game's options that choose among its textures.
+	Resolutions []string `json:"resolutions,omitempty"`
+	Namesakes   bool     `json:"namesakeTextures,omitempty"`
 
 	// Root is the folder that holds all that was asked for. A cache dump has none.
 	Root string `json:"root,omitempty"`
@@ -133,7 +135,14 @@ func (r *Report) settings() string {
 	if r.Device == "" {
 		return "a cache dump"
 	}
-	return fmt.Sprintf("%s on device %s with default format %s", r.Engine.Title(), r.Device, r.DefaultFormat)
+	text := fmt.Sprintf("%s on device %s with default format %s", r.Engine.Title(), r.Device, r.DefaultFormat)
+	if len(r.Resolutions) > 0 {
+		text += ", in resolution " + strings.Join(r.Resolutions, " then ")
+	}
+	if r.Namesakes {
+		text += ", with namesake textures"
+	}
+	return text
 }
 
 // doubt records why a figure may be wrong. That is a problem if a check rests on the figure, and else a warning.

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/inspect"
-
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 

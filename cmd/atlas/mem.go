@@ -3,12 +3,11 @@ package main
 import (
 	"errors"
 
-	"github.com/atlas/atlas/diag"
-
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/memory"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 )
 

@@ -6,12 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/atlas/atlas/plistfmt"
-
 	"github.com/atlas/atlas/atlas/diff"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/pick"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/plistfmt"
 )
 
 // Diff is the report of diff.

@@ -6,9 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/atlas/atlas/diag"
-
 	"github.com/atlas/atlas/atlas/memory"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/texture"
