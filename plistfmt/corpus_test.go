@@ -34,7 +34,9 @@ func asRecorded(f Frame) recordedFrame {
 	return r
 }
 
-func TestFramesAreTheEngines(t *testing.T) {
+func TestFramesAreTheEngines(t *testing.T) { sharedtest.Recordings(t, testRecordedFrames) }
+
+func testRecordedFrames(t *testing.T, root string) {
 	type recording struct {
 		Plist   string
 		Loaded  bool
@@ -42,11 +44,11 @@ func TestFramesAreTheEngines(t *testing.T) {
 		Aliases map[string]string
 	}
 	atlases, frames := 0, 0
-	for _, want := range sharedtest.Lines[recording](t, sharedtest.Path(t, "engine", "frames.jsonl")) {
+	for _, want := range sharedtest.Lines[recording](t, filepath.Join(root, "engine", "frames.jsonl")) {
 		if !want.Loaded {
 			continue
 		}
-		sheet, err := ReadFile(sharedtest.Path(t, want.Plist))
+		sheet, err := ReadFile(filepath.Join(root, want.Plist))
 		if err != nil {
 			t.Error(err)
 			continue

@@ -22,7 +22,8 @@ type animation struct {
 	steps  float64 // in all its loops; infinite if it loops for ever
 	// alike counts, for each frame, the steps from it to one with another texture
 	// or box. Only a picture tells those between apart. It is nil if there is none.
-	alike []int
+	alike   []int
+	hasMesh bool
 
 	step     float64 // the last one shown; -1 before the first
 	start    int64   // the frame that showed step 0, moved on by each pause
@@ -52,6 +53,10 @@ func (n *Node) Animate(names []string, delay float64, loops int) error {
 		node: n, line: d.line, frames: frames, alike: countAlike(frames),
 		period: min(max(delay*d.config.FPS, 1e-3), limit.FrameNumber), steps: math.Inf(1),
 		step: -1, start: d.frame, pausedAt: d.frame,
+		hasMesh: slices.ContainsFunc(frames, func(f *spriteFrame) bool { return f.def.Polygon != nil }),
+	}
+	if n.texture == nil {
+		n.pickShader(nil)
 	}
 	if loops > 0 {
 		a.steps = float64(loops) * float64(len(frames))
@@ -139,8 +144,11 @@ func (a *animation) showAt(frame int64) {
 	if step <= a.step {
 		return
 	}
+	n, from := a.node, max(a.step+1, step-float64(len(a.frames)))
+	for a.step = from; a.hasMesh && a.step < step; a.step++ { // a step that was skipped may leave its mesh
+		n.takeMesh(a.frames[a.current()])
+	}
 	a.step = step
-	n := a.node
 	blend, hadTexture := n.blend, n.texture != nil
 	n.showFrame(a.frames[a.current()])
 	if hadTexture || blend == BlendAdditive {

@@ -23,8 +23,8 @@ type Assets struct {
 	// that is not there is looked for as [game.Game.Locate] does.
 	Locate func(path string) string
 
-	plainGame       game.Game
-	sheets, headers sync.Map // from a location to a function that reads it once
+	plainGame               game.Game
+	sheets, headers, pixels sync.Map // from a location to a function that reads it once
 }
 
 func (a *Assets) game() *game.Game { return cmp.Or(a.Game, &a.plainGame) }
@@ -54,10 +54,19 @@ func readOnce[T any](cache *sync.Map, location string, read func() (T, error)) (
 	return once.(func() (T, error))()
 }
 
-// sheet is a plist's contents. Directors share it, so it never changes.
+// sheet is a plist as the engine reads it. Directors share it, so it never changes.
 type sheet struct {
 	*plistfmt.Sheet
-	textureLocation string
+	atlas *atlas.Atlas
+}
+
+// Atlas returns the atlas at path, with its frames as the game's engine reads them. Do not change it.
+func (a *Assets) Atlas(path string) (*atlas.Atlas, error) {
+	s, err := a.sheet(a.locate(path))
+	if err != nil {
+		return nil, err
+	}
+	return s.atlas, nil
 }
 
 func (a *Assets) sheet(location string) (*sheet, error) {
@@ -66,17 +75,29 @@ func (a *Assets) sheet(location string) (*sheet, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i := range opened.Sheet.Frames {
-			// The engine would read past its arrays; we draw the quad.
-			f := &opened.Sheet.Frames[i]
-			if mesh := f.Polygon; mesh != nil && (!mesh.Valid() || len(mesh.Vertices) > bufferVertices) {
-				f.Polygon = nil
-			}
-		}
+		readAs(a.game().Engine.Version.Plists(), opened.Sheet.Frames)
 		// If the texture is missing, this error says more than a probe's would.
 		_, _ = readOnce(&a.headers, opened.TexturePath, func() (texture.Info, error) { return opened.Texture, opened.TextureErr })
-		return &sheet{Sheet: opened.Sheet, textureLocation: opened.TexturePath}, nil
+		return &sheet{opened.Sheet, opened}, nil
 	})
+}
+
+// readAs drops from frames what an engine ignores.
+func readAs(rules texture.PlistRules, frames []plistfmt.Frame) {
+	for i := range frames {
+		f := &frames[i]
+		// With a broken mesh the engine would read past its arrays; we draw the quad.
+		if mesh := f.Polygon; mesh != nil && (!rules.Polygons || !mesh.Valid() || len(mesh.Vertices) > bufferVertices) {
+			f.Polygon = nil
+		}
+		if !rules.Anchor {
+			f.Anchor = nil
+		}
+		// The engine reads frames in the order of a hash table. The file's last stands for its last.
+		if last := &frames[len(frames)-1]; rules.MisdirectsAliases && f != last {
+			last.Aliases, f.Aliases = append(last.Aliases, f.Aliases...), nil
+		}
+	}
 }
 
 // texturePath spells the texture's path as the game would: the plist's folder, and the name.
@@ -106,9 +127,14 @@ func (a *Assets) texture(location string, defaultFormat texture.PixelFormat, req
 	upload := uploads.Upload(info, requested)
 	return TextureSource{
 		File: info, Width: info.Width, Height: info.Height,
-		Premultiplied: upload.Premultiplied, ShaderMultiplies: upload.ShaderMultiplies,
+		Premultiplied: upload.Premultiplied, HasTwin: upload.ShaderMultiplies,
 		Levels: func() ([]*image.RGBA, error) { return texture.DecodeUpload(location, key, upload) },
 	}, upload, nil
+}
+
+// decode returns the pixels of a texture's file.
+func (a *Assets) decode(location string) (*texture.Image, error) {
+	return readOnce(&a.pixels, location, func() (*texture.Image, error) { return texture.Decode(location, a.game().Key) })
 }
 
 // blankTexture is a texture of which only the size and the format are known.

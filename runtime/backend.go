@@ -38,9 +38,10 @@ type TextureSource struct {
 	Name          string       // for messages
 	File          texture.Info // for messages too; zero unless it is read from a file
 	Width, Height int
-	Premultiplied bool // as a shader gives its texels
-	// ShaderMultiplies says that they become so only after they are filtered.
-	ShaderMultiplies bool
+	Premultiplied bool // the engine's mark
+	// HasTwin says that the alpha channel stands for ETC1's alpha twin. The colours
+	// are straight, and a shader that reads no twin sees them as opaque.
+	HasTwin bool
 	// Levels returns the texture's bytes and then those of its mip levels, if it
 	// has any. The backend may keep them but never changes them. A backend that
 	// only counts does not call it.
@@ -92,11 +93,15 @@ func (b Blur) IsExample() bool { return b.Radius > 0 && b.Samples > 1 }
 //
 // A batch with the clean blur holds one sprite, with its ordinary quad or mesh.
 // The backend takes the texels under those triangles as the sprite's own, and
-// grows the quad itself.
+// grows the quad itself. It uses the texture's own twin.
 type Batch struct {
-	Texture  TextureID
-	Blend    Blend
-	Blur     Blur
-	Vertices []Vertex
-	Indices  []uint16 // three for each triangle, into Vertices
+	Texture TextureID
+	Blend   Blend
+	Blur    Blur
+	// ReadsTwin chooses the shader that multiplies the filtered colours by the alpha
+	// of Twin, which need not be Texture. Without a Twin, that alpha is zero.
+	ReadsTwin bool
+	Twin      TextureID
+	Vertices  []Vertex
+	Indices   []uint16 // three for each triangle, into Vertices
 }

@@ -15,16 +15,19 @@ type Break uint8
 const (
 	BreakTexture    Break = 1 << iota // the next sprite has another texture
 	BreakBlend                        // or another blend function
-	BreakShader                       // one of the two has a shader state of its own
+	BreakShader                       // the two have different shaders, or one has a shader state of its own
 	BreakGlobalZ                      // the next is in another group: below, at or above global z 0
 	BreakBufferFull                   // the next does not fit into the vertex buffer
 )
 
 // BatchReport describes a draw call.
 type BatchReport struct {
-	Texture     string // its path
-	Blend       Blend
-	Blur        Blur
+	Texture string // its path
+	Blend   Blend
+	Blur    Blur
+	// ReadsTwin says that its shader takes alpha from a twin: that of the texture at the path Twin, or none.
+	ReadsTwin   bool
+	Twin        string
 	Sprites     int
 	Vertices    int // counted as in Stats
 	First, Last *Node
@@ -39,7 +42,9 @@ type SpriteReport struct {
 	Texture string          // its path
 	Rect    image.Rectangle // the texels that it covers
 	Rotated bool            // it lies on its side there
-	Corners [4]Vec          // of its trimmed box, in the target, y up: clockwise from its own top left
+	// StaleMesh names an earlier frame whose mesh the sprite draws in place of its picture.
+	StaleMesh string
+	Corners   [4]Vec // of its trimmed box, in the target, y up: clockwise from its own top left
 }
 
 // batcher merges neighbours in the render queue into draw calls. It never
@@ -87,7 +92,7 @@ func differences(a, b *Node) (end Break) {
 	if a.blend != b.blend {
 		end |= BreakBlend
 	}
-	if a.blur != (Blur{}) || b.blur != (Blur{}) || a.material != b.material {
+	if a.blur != (Blur{}) || b.blur != (Blur{}) || a.material != b.material || a.shader != b.shader {
 		end |= BreakShader
 	}
 	return end
@@ -113,32 +118,40 @@ func (b *batcher) add(n *Node) {
 	b.vertices, b.indices = n.appendTriangles(b.vertices, b.indices)
 }
 
-func (b *batcher) flush(d *Director, stats *Stats, end Break, next *Node) error {
+func (b *batcher) flush(d *Director, stats *Stats, end Break, next *Node) (err error) {
 	defer b.reset()
 	n := b.first
 	stats.DrawCalls++
 	stats.Vertices += len(b.indices)
-	if hook := d.config.Hooks.Batch; hook != nil {
-		hook(BatchReport{
-			Texture: n.texture.Path(), Blend: n.blend, Blur: n.blur, Sprites: b.sprites, Vertices: len(b.indices),
-			First: b.first, Last: b.last, Next: next, End: end,
-		})
+	if n.texture.source.HasTwin {
+		d.boundTwin = n.texture // whatever the shader
 	}
-	id, err := d.bind(n.texture)
+	batch := Batch{Blend: n.blend, Blur: n.blur, ReadsTwin: n.readsTwin(), Vertices: b.vertices, Indices: b.indices}
+	report := BatchReport{
+		Texture: n.texture.Path(), Blend: n.blend, Blur: n.blur, ReadsTwin: batch.ReadsTwin, Sprites: b.sprites, Vertices: len(b.indices),
+		First: b.first, Last: b.last, Next: next, End: end,
+	}
+	n.texture.lastUsed = d.frame
+	batch.Texture, err = d.upload(n.texture)
+	if twin := d.boundTwin; err == nil && batch.ReadsTwin && twin != nil {
+		report.Twin = twin.Path()
+		batch.Twin, err = d.upload(twin)
+	}
+	if hook := d.config.Hooks.Batch; hook != nil {
+		hook(report)
+	}
 	if err != nil || d.config.Backend == nil {
 		return err
 	}
-	return d.config.Backend.Draw(Batch{Texture: id, Blend: n.blend, Blur: n.blur, Vertices: b.vertices, Indices: b.indices})
+	return d.config.Backend.Draw(batch)
 }
 
 func (b *batcher) reset() {
 	b.vertices, b.indices, b.first, b.last, b.sprites = b.vertices[:0], b.indices[:0], nil, nil, 0
 }
 
-// bind stamps a texture as used, and uploads it the first time, so that a
-// texture that is never drawn is never decoded.
-func (d *Director) bind(t *Texture) (id TextureID, err error) {
-	t.lastUsed = d.frame
+// upload gives the backend a texture when a batch first binds it, so that one that is never drawn is never decoded.
+func (d *Director) upload(t *Texture) (id TextureID, err error) {
 	if t.id == 0 && d.config.Backend != nil {
 		t.id, err = d.config.Backend.Upload(t.source)
 	}

@@ -1,6 +1,7 @@
 // Package runtime is a working model of cocos2d-x 3.17.2: its reference counts
 // and autorelease pools, its texture and sprite frame caches, its scene graph
-// and its renderer, with a texture collector on top.
+// and its renderer, with a texture collector on top. It reads files and picks shaders
+// as the game's engine version does, and keeps 3.17.2's cache rules for all.
 //
 // A [Director] is driven as a game drives the real one. Calls change the caches
 // and the nodes, and then a frame runs: [Director.Step] draws it through a
@@ -15,6 +16,7 @@ import (
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/texture"
 )
 
 // Config sets up a Director. The zero value is the plain engine at 60 frames a
@@ -60,9 +62,10 @@ type Hooks struct {
 // Director is one running game: its scenes, its caches and its frame loop.
 // It is used by one goroutine at a time.
 type Director struct {
-	config Config
-	frame  int64
-	line   int
+	config  Config
+	version texture.Version
+	frame   int64
+	line    int
 
 	textures   textureCache
 	frames     frameCache
@@ -73,6 +76,7 @@ type Director struct {
 	running    *Node   // the scene that the last frame drew
 	animations schedule
 	renderer   renderer
+	boundTwin  *Texture // whose alpha twin the renderer bound last
 	budget     int64
 	lastUnload int64 // the last frame with an Unload that may evict
 }
@@ -81,7 +85,7 @@ type Director struct {
 func New(config Config) *Director {
 	config.Assets = cmp.Or(config.Assets, &Assets{})
 	config.FPS = cmp.Or(config.FPS, 60)
-	d := &Director{config: config, textures: newTextureCache(), frames: newFrameCache(), pools: make([][]autoreleased, 1)}
+	d := &Director{config: config, version: config.Assets.game().Engine.Version, textures: newTextureCache(), frames: newFrameCache(), pools: make([][]autoreleased, 1)}
 	if config.Collector != nil {
 		d.budget = config.Collector.Budget
 	}

@@ -73,7 +73,7 @@ func (d *Director) read(p *plist) (err error) {
 	for i := range p.sheet.Frames {
 		p.entries[i] = d.frames.entry(p.sheet.Frames[i].Name)
 	}
-	p.file = d.textureFileAt(p.sheet.texturePath(p.path), p.sheet.textureLocation)
+	p.file = d.textureFileAt(p.sheet.texturePath(p.path), p.sheet.atlas.TexturePath)
 	return nil
 }
 

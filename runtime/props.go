@@ -113,6 +113,7 @@ func (n *Node) Set(p Props) error {
 	assign(&n.anchor, p.Anchor)
 	assign(&n.scale, p.Scale)
 	assign(&n.rotation, p.Rotation)
+	n.mesh.mirror(p.FlipX != nil && *p.FlipX != n.flipX, p.FlipY != nil && *p.FlipY != n.flipY, n.size)
 	assign(&n.flipX, p.FlipX)
 	assign(&n.flipY, p.FlipY)
 	assign(&n.color, p.Color)

@@ -13,6 +13,7 @@ import (
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
+	"github.com/atlas/atlas/texture"
 )
 
 type recordedFrame struct {
@@ -22,12 +23,14 @@ type recordedFrame struct {
 	BeforeDrain runtime.Census `json:"before_drain"`
 }
 
-func TestRecordedReferenceCounts(t *testing.T) {
-	recordings, _ := filepath.Glob(sharedtest.Path(t, "engine", "refcounts", "*.expected.jsonl"))
+func TestRecordedReferenceCounts(t *testing.T) { sharedtest.Recordings(t, testReferenceCounts) }
+
+func testReferenceCounts(t *testing.T, root string) {
+	recordings, _ := filepath.Glob(filepath.Join(root, "engine", "refcounts", "*.expected.jsonl"))
 	if len(recordings) == 0 {
 		t.Fatal("no recordings")
 	}
-	assets := &runtime.Assets{Locate: trace.Paths{Root: sharedtest.Path(t)}.Locate}
+	assets := &runtime.Assets{Locate: trace.Paths{Root: root}.Locate}
 	for _, recording := range recordings {
 		t.Run(filepath.Base(recording), func(t *testing.T) {
 			checkRecording(t, assets, strings.Replace(recording, ".expected", "", 1), sharedtest.Lines[recordedFrame](t, recording))
@@ -72,6 +75,37 @@ func checkRecording(t *testing.T, assets *runtime.Assets, path string, frames []
 		compare("at the start of", want.Census)
 		if !cmp.Equal(missed, wantMissed) {
 			t.Errorf("frame %d missed %q, want %q", want.Frame, missed, wantMissed)
+		}
+	}
+}
+
+// The plists of our own art load the texture that the engine loaded, as it did.
+func TestRecordedUploads(t *testing.T) {
+	type upload struct {
+		Path          string
+		Format        texture.PixelFormat `json:"pixel_format"`
+		Premultiplied bool
+		Twin          bool `json:"alpha_texture"`
+	}
+	type recording struct {
+		Plist   string
+		Texture upload
+	}
+	root := sharedtest.Root(t, "testdata")
+	recordings := sharedtest.Lines[recording](t, filepath.Join(root, "engine", "frames.jsonl"))
+	if len(recordings) == 0 {
+		t.Fatal("no recordings")
+	}
+	for _, want := range recordings {
+		d := runtime.New(runtime.Config{Assets: &runtime.Assets{Locate: trace.Paths{Root: root}.Locate}})
+		sharedtest.Must(t, d.LoadPlist(want.Plist))
+		loaded := d.Textures()[0]
+		got := upload{loaded.Path(), loaded.Upload().Format, loaded.Upload().Premultiplied, loaded.Upload().ShaderMultiplies}
+		if got.Format == texture.ETC1 {
+			got.Format = texture.RGBA8888 // the recording's driver lacks ETC1
+		}
+		if got != want.Texture {
+			t.Errorf("%s: got %+v, want %+v", want.Plist, got, want.Texture)
 		}
 	}
 }

@@ -39,6 +39,7 @@ func (d *Director) render(target Target) (Stats, error) {
 			return Stats{}, err
 		}
 	}
+	d.bindLastTwin(r.behind, r.level, r.ahead)
 	err := r.batcher.draw(d, &r.stats, r.behind, r.level, r.ahead)
 	return r.stats, err
 }

@@ -15,6 +15,9 @@ type sprite struct {
 	whole       bool // it shows the whole texture, though it may still hold a frame
 	size        Vec  // untrimmed
 	pictureLine int
+	shader      shader
+	mesh        mesh
+	slicing     *slicing // nil unless it is a nine-slice
 }
 
 // SetFrame shows a cached frame, by name or alias. After a *MissError nothing has changed.
@@ -50,7 +53,8 @@ func (n *Node) SetBlank(width, height int, format texture.PixelFormat) error {
 	return err
 }
 
-// ClearPicture lets go of the node's texture and frame.
+// ClearPicture lets go of the node's texture and frame. On a new node it stands for
+// Sprite::create(), which picks the shader that reads no alpha twin.
 func (n *Node) ClearPicture() {
 	n.animation.interrupt()
 	n.size = Vec{}
@@ -62,6 +66,7 @@ func (n *Node) showFrame(f *spriteFrame) {
 	if anchor := f.def.Anchor; anchor != nil {
 		n.anchor = Vec{anchor.X, anchor.Y}
 	}
+	n.takeMesh(f)
 	n.setPicture(f.texture, f, false)
 }
 
@@ -75,7 +80,8 @@ func (n *Node) showTexture(t *Texture) {
 // setPicture takes the new references before it gives up the old ones.
 func (n *Node) setPicture(t *Texture, f *spriteFrame, whole bool) {
 	old := n.sprite
-	n.texture, n.frame, n.whole, n.cropped = t, f, whole, false
+	n.texture, n.frame, n.whole, n.cropped, n.slicing = t, f, whole, false, nil
+	n.pickShader(t)
 	n.countOn(+1)
 	if f != nil {
 		f.retain()
@@ -99,58 +105,60 @@ func (s *sprite) countOn(delta int) {
 	}
 }
 
-func (n *Node) mesh() *plistfmt.Polygon {
-	if n.whole || n.cropped {
-		return nil
-	}
-	return n.frame.def.Polygon
+// region is the part of its texture that a sprite shows.
+type region struct {
+	rect      plistfmt.Rect
+	rotated   bool
+	offset    plistfmt.Point
+	untrimmed Vec
 }
+
+func (n *Node) region() region {
+	switch whole := (plistfmt.Rect{W: n.size[0], H: n.size[1]}); {
+	case n.slicing != nil:
+		return n.slicing.region
+	case n.cropped:
+		whole.X, whole.Y = n.rect[0], n.rect[1]
+		fallthrough
+	case n.whole:
+		return region{rect: whole, untrimmed: n.size}
+	}
+	def := n.frame.def
+	return region{def.Rect, def.Rotated, def.Offset, n.size}
+}
+
+func (n *Node) sliced() bool { return n.slicing != nil && !n.slicing.stretches() }
 
 // bufferCost is what the sprite takes from the vertex buffer. The engine's
 // loader counts a mesh's coordinates, so it takes twice its real vertices.
 func (n *Node) bufferCost() (vertices, indices int) {
-	if mesh := n.mesh(); mesh != nil {
-		return 2 * len(mesh.Vertices), len(mesh.Triangles)
+	switch polygon := n.polygon(); {
+	case polygon != nil:
+		return 2 * len(polygon.Vertices), len(polygon.Triangles)
+	case n.sliced():
+		return sliceVertices, sliceIndices
 	}
 	return 4, 6
 }
 
 func (n *Node) appendTriangles(vertices []Vertex, indices []uint16) ([]Vertex, []uint16) {
+	switch {
+	case n.polygon() != nil:
+		return n.appendMesh(vertices, indices)
+	case n.sliced():
+		return n.appendSlices(vertices, indices)
+	}
 	base := uint16(len(vertices))
-	mesh := n.mesh()
-	if mesh == nil {
-		vertices = append(vertices, Vertex{}, Vertex{}, Vertex{}, Vertex{})
-		n.fillQuad((*[4]Vertex)(vertices[len(vertices)-4:]))
-		return vertices, append(indices, base, base+1, base+2, base+3, base+2, base+1)
-	}
-	tint, page := n.tint(), n.frame.plist.sheet.meshScale(n.texture.source)
-	for i, corner := range mesh.Vertices {
-		x, y := float32(corner.X), n.size[1]-float32(corner.Y)
-		if n.flipX {
-			x = n.size[0] - x
-		}
-		if n.flipY {
-			y = n.size[1] - y
-		}
-		x, y = n.world.apply(x, y)
-		vertices = append(vertices, Vertex{x, y, float32(mesh.UVs[i].X) / page.W, float32(mesh.UVs[i].Y) / page.H, tint})
-	}
-	for _, index := range mesh.Triangles {
-		indices = append(indices, base+index)
-	}
-	return vertices, indices
+	vertices = append(vertices, Vertex{}, Vertex{}, Vertex{}, Vertex{})
+	n.fillQuad((*[4]Vertex)(vertices[len(vertices)-4:]))
+	return vertices, append(indices, base, base+1, base+2, base+3, base+2, base+1)
 }
 
 // fillQuad is Sprite::setVertexCoords and setTextureCoords. The corners are
 // top left, bottom left, top right, bottom right.
 func (n *Node) fillQuad(quad *[4]Vertex) {
-	rect, rotated, offset := plistfmt.Rect{W: n.size[0], H: n.size[1]}, false, plistfmt.Point{}
-	if n.cropped {
-		rect.X, rect.Y = n.rect[0], n.rect[1]
-	} else if !n.whole {
-		def := n.frame.def
-		rect, rotated, offset = def.Rect, def.Rotated, def.Offset
-	}
+	shown := n.region()
+	rect, rotated, offset := shown.rect, shown.rotated, shown.offset
 	pageW, pageH := float32(n.texture.source.Width), float32(n.texture.source.Height)
 	// The texture coordinate at each side of the upright picture: u across and
 	// v down, or the other way about if it lies rotated.
@@ -166,14 +174,9 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 	if n.flipY {
 		offset.Y, top, bottom = -offset.Y, bottom, top
 	}
-	x, y := offset.X+float32((n.size[0]-rect.W)/2), offset.Y+float32((n.size[1]-rect.H)/2)
-	// Sprite::updateStretchFactor makes 0 of 0/0, so an untrimmed side of 0 collapses the quad.
-	if n.size[0] == 0 {
-		x, rect.W = 0, 0
-	}
-	if n.size[1] == 0 {
-		y, rect.H = 0, 0
-	}
+	stretchX, stretchY := stretchFactor(n.size[0], shown.untrimmed[0]), stretchFactor(n.size[1], shown.untrimmed[1])
+	x, y := offset.X+float32((shown.untrimmed[0]-rect.W)/2), offset.Y+float32((shown.untrimmed[1]-rect.H)/2)
+	x, y, rect.W, rect.H = float32(x*stretchX), float32(y*stretchY), float32(rect.W*stretchX), float32(rect.H*stretchY)
 	tint := n.tint()
 	place := func(v *Vertex, x, y, across, down float32) {
 		v.X, v.Y = n.world.apply(n.stretchedBy(x, y))
@@ -186,6 +189,14 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 	place(&quad[1], x, y, left, bottom)
 	place(&quad[2], x+rect.W, y+rect.H, right, top)
 	place(&quad[3], x+rect.W, y, right, bottom)
+}
+
+// stretchFactor is Sprite::updateStretchFactor. It makes 0 of 0/0, so an untrimmed side of 0 collapses the quad.
+func stretchFactor(size, untrimmed float32) float32 {
+	if untrimmed == 0 {
+		return 0
+	}
+	return size / untrimmed
 }
 
 // tint is Sprite::updateColor.
@@ -202,6 +213,9 @@ func (n *Node) report() SpriteReport {
 	r := SpriteReport{Node: n, Texture: n.texture.Path(), Rect: image.Rect(0, 0, n.texture.source.Width, n.texture.source.Height)}
 	if !n.whole {
 		r.Frame, r.Rect, r.Rotated = n.frame.def.Name, n.frame.def.Footprint(), n.frame.def.Rotated
+	}
+	if f := n.mesh.frame; n.polygon() != nil && (f != n.frame || n.whole) {
+		r.StaleMesh = f.def.Name
 	}
 	var quad [4]Vertex
 	n.fillQuad(&quad)

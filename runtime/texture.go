@@ -146,6 +146,9 @@ func (t *Texture) settle() {
 	switch {
 	case t.shownBy > 0:
 		t.state, t.everDrawn = StateDrawn, true
+		if t.source.HasTwin && before != StateDrawn {
+			d.boundTwin = t // a skipped frame has no order, so the latest to appear stands for the last
+		}
 	case t.busyFrames > 0 || t.sprites > 0 || t.pinned():
 		t.state = StateHeld
 	default:

@@ -173,6 +173,9 @@ func (d *Director) free(t *Texture) {
 	}
 	d.textures.bytes -= t.Bytes()
 	d.unbind(t)
+	if d.boundTwin == t {
+		d.boundTwin = nil
+	}
 	if hook := d.config.Hooks.Free; hook != nil {
 		hook(t)
 	}

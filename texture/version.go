@@ -27,6 +27,8 @@ const (
 type PlistRules struct {
 	// Polygons, Anchor and NinePatch say that it reads a frame's mesh, its anchor, and the markers of a .9.png.
 	Polygons, Anchor, NinePatch bool
+	// KeepsMesh says that a sprite goes on drawing its last mesh when it is given a frame without one.
+	KeepsMesh bool
 	// NeedsAliases says that it crashes on a frame of format 3 without that key.
 	NeedsAliases bool
 	// MisdirectsAliases says that every alias of format 3 leads to the frame that is read last.
@@ -82,6 +84,8 @@ type versionRow struct {
 	pvr3         pvr3Rule
 	// twins says that it loads NAME@alpha with ETC1.
 	twins bool
+	// keepsFirstShader says that a sprite picks its shader once, from its first texture.
+	keepsFirstShader bool
 }
 
 const pvrFamilies = plainFamily | bgraFamily | pvrtcFamily
@@ -125,17 +129,17 @@ var versions = [...]versionRow{
 	},
 	Cocos317: {
 		name: "3.17", title: "cocos2d-x 3.17", source: "3.17.2", ran: true,
-		plists:       PlistRules{Polygons: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
-		plistFormats: cocosPlistFormats, loads: cocos3Loads, twins: true,
+		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
+		plistFormats: cocosPlistFormats, loads: cocos3Loads, twins: true, keepsFirstShader: true,
 	},
 	Cocos40: {
 		name: "4.0", title: "cocos2d-x 4.0", source: "4.0",
-		plists:       PlistRules{Polygons: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
+		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
 		plistFormats: cocosPlistFormats, loads: cocos4Loads, metal: true, onlyMetal: true, twins: true,
 	},
 	Axmol: {
 		name: "axmol", title: "axmol", source: "2.3.1",
-		plists:       PlistRules{Polygons: true, Anchor: true, NinePatch: true, NeedsAliases: true, MisdirectsAliases: true},
+		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, MisdirectsAliases: true},
 		plistFormats: axmolPlistFormats, loads: axmolLoads, etc1AsETC2: true, metal: true, spoilsGrey: true, twins: true,
 	},
 }
@@ -200,6 +204,9 @@ func (v Version) RequestedFormat(name string) PixelFormat { return v.row().plist
 
 // ReadsTwins reports whether the version takes the alpha of ETC1 from NAME@alpha.
 func (v Version) ReadsTwins() bool { return v.row().twins }
+
+// KeepsFirstShader reports whether a sprite reads a twin only if its first texture had one.
+func (v Version) KeepsFirstShader() bool { return v.row().keepsFirstShader }
 
 // GoesByName reports whether a file's name, and not its content, chooses its loader.
 func (v Version) GoesByName() bool { return v.row().byName }

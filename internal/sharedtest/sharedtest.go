@@ -39,6 +39,13 @@ func Path(t testing.TB, elem ...string) string {
 	return filepath.Join(shared, filepath.Join(elem...))
 }
 
+// Recordings runs a test on the real engine's recordings of our own art, and again on those
+// in ../shared. They lie in the folder "engine" below root, where their paths start too.
+func Recordings(t *testing.T, test func(t *testing.T, root string)) {
+	t.Run("own", func(t *testing.T) { test(t, Root(t, "testdata")) })
+	t.Run("shared", func(t *testing.T) { test(t, Path(t)) })
+}
+
 // Lines decodes a JSON Lines file.
 func Lines[T any](t testing.TB, path string) []T {
 	t.Helper()

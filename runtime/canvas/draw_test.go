@@ -68,17 +68,18 @@ func TestShrunkSpriteShowsItsNearestMipLevel(t *testing.T) {
 }
 
 // Halfway from opaque white to transparent black, ETC1's shader halves a colour that the filter has halved already.
-func TestShaderMultipliesAfterFiltering(t *testing.T) {
+func TestTwinShaderMultipliesAfterFiltering(t *testing.T) {
 	edge := pixeltest.Paint(image.Rect(0, 0, 2, 4), func(x, _ int) color.RGBA { return []color.RGBA{white, {}}[x] })
 	onBoth(t, func(t *testing.T, c *canvas.Canvas) {
-		sprite := uploadAs(t, c, runtime.TextureSource{Premultiplied: true, ShaderMultiplies: true}, edge).sprite(edge.Rect, -0.5, 0)
+		sprite := uploadAs(t, c, runtime.TextureSource{Premultiplied: true, HasTwin: true}, edge).sprite(edge.Rect, -0.5, 0)
+		sprite.ReadsTwin, sprite.Twin = true, sprite.Texture
 		got := draw(t, c, runtime.Target{Width: 1, Height: 1}, sprite).RGBAAt(0, 0)
 		if want := (color.RGBA{64, 64, 64, 128}); pixeltest.Distance(got, want) > 1 {
 			t.Errorf("got %v, want %v", got, want)
 		}
 
 		faint := even(color.RGBA{255, 255, 255, 100})
-		sprite = uploadAs(t, c, runtime.TextureSource{Premultiplied: true, ShaderMultiplies: true}, faint).sprite(faint.Rect, -1, -1)
+		sprite = uploadAs(t, c, runtime.TextureSource{Premultiplied: true, HasTwin: true}, faint).sprite(faint.Rect, -1, -1)
 		sprite.Blur.Radius = 2
 		if got := draw(t, c, runtime.Target{Width: 1, Height: 1}, sprite).RGBAAt(0, 0); got != (color.RGBA{100, 100, 100, 100}) {
 			t.Errorf("the clean blur gave %v, want the colour multiplied once", got)

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/atlas/atlas/internal/pixeltest"
@@ -46,13 +47,17 @@ func readRaw(t *testing.T, path string) *image.RGBA {
 	return (*image.RGBA)(img.(*image.NRGBA))
 }
 
-func TestScenesMatchWhatTheEngineDrew(t *testing.T) {
-	table, err := os.ReadFile(sharedtest.Path(t, "engine", "scenes", "expected.tsv"))
+func TestScenesMatchWhatTheEngineDrew(t *testing.T) { sharedtest.Recordings(t, testRecordedScenes) }
+
+func testRecordedScenes(t *testing.T, root string) {
+	table, err := os.ReadFile(filepath.Join(root, "engine", "scenes", "expected.tsv"))
 	sharedtest.Must(t, err)
 	reader := csv.NewReader(bytes.NewReader(table))
 	reader.Comma = '\t'
 	rows, err := reader.ReadAll()
-	sharedtest.Must(t, err)
+	if err != nil || len(rows) < 2 {
+		t.Fatal("no scenes", err)
+	}
 
 	tolerances := map[canvas.Kind]struct {
 		levels int
@@ -61,7 +66,7 @@ func TestScenesMatchWhatTheEngineDrew(t *testing.T) {
 	onBoth(t, func(t *testing.T, c *canvas.Canvas) {
 		for _, row := range rows[1:] {
 			t.Run(row[0], func(t *testing.T) {
-				name := sharedtest.Path(t, "engine", "scenes", row[0])
+				name := filepath.Join(root, "engine", "scenes", row[0])
 				picture, stats := drawScene(t, c, readScene(t, name+".json"))
 				if got, want := fmt.Sprint(stats.DrawCalls, stats.Vertices, stats.Culled), row[1]+" "+row[2]+" "+row[4]; got != want {
 					t.Errorf("batches, vertices and culled are %s, want %s", got, want)

@@ -31,7 +31,10 @@ func (c *canvas) cleanBlur(halo *paint.Halo, tex texture) error {
 
 	// Taps are clamped to an image's edge, so a margin of one texel stands for any.
 	own := halo.Texels.Inset(-1)
-	last := call{shader: shader{cutTexel, paint.IsStraight(tex.TextureSource)}, texture: tex.name, into: &c.device.cut, view: own, size: own.Size()}
+	last := call{shader: shader{texel: cutTexel}, texture: tex.name, into: &c.device.cut, view: own, size: own.Size()}
+	if paint.IsStraight(tex.TextureSource) {
+		last.shader.alpha = multiplied
+	}
 	c.stream.add(last, halo.Mask, nil)
 	pass := func(t texel, into *surface, view image.Rectangle, size image.Point) {
 		next := call{shader: shader{texel: t}, blur: runtime.Blur{Radius: halo.Radius}, texture: last.into.texture, into: into, view: view, size: size}

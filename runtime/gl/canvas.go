@@ -110,13 +110,18 @@ func (c *canvas) Draw(b runtime.Batch) error {
 	if !ok {
 		return paint.UnknownTexture(b.Texture)
 	}
-	if len(b.Indices) == 0 {
+	if len(b.Indices) == 0 || b.ReadsTwin && b.Twin == 0 && !c.target.Overdraw { // without a twin all of it is transparent
 		return c.failure
 	}
 	if !c.stream.hasRoom(b) {
 		c.flush()
 	}
-	draw := call{shader: shader{plainTexel, tex.ShaderMultiplies}, texture: tex.name, factors: paint.FactorsOf(b.Blend)}
+	draw := call{shader: shader{texel: plainTexel}, texture: tex.name, factors: paint.FactorsOf(b.Blend)}
+	if b.ReadsTwin {
+		draw.shader.alpha, draw.twin = twinAlpha, c.textures[b.Twin].name
+	} else if tex.HasTwin {
+		draw.shader.alpha = opaque
+	}
 	switch {
 	case b.Blur.IsClean():
 		halo, ok := paint.NewHalo(b, tex.TextureSource)

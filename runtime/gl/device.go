@@ -190,6 +190,11 @@ func (d *device) use(c call) error {
 	gl.Uniform4f(p.view, float32(c.view.Min.X), float32(c.view.Min.Y), float32(c.view.Dx()), float32(c.view.Dy()))
 	gl.Uniform1f(p.radius, c.blur.Radius)
 	gl.Uniform1i(p.samples, int32(c.blur.Samples))
+	if c.twin != 0 {
+		gl.ActiveTexture(gl.TEXTURE1)
+		gl.BindTexture(gl.TEXTURE_2D, c.twin)
+		gl.ActiveTexture(gl.TEXTURE0)
+	}
 	gl.BindTexture(gl.TEXTURE_2D, c.texture)
 	return nil
 }

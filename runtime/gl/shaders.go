@@ -13,9 +13,18 @@ import (
 
 // shader says how a fragment gets its colour.
 type shader struct {
-	texel    texel
-	multiply bool // the texel's colour by its alpha
+	texel texel
+	alpha alphaStep
 }
+
+// alphaStep is GLSL that changes a texel's alpha, or applies it. It may be empty.
+type alphaStep string
+
+const (
+	multiplied alphaStep = "colour.rgb *= colour.a;"
+	twinAlpha  alphaStep = "colour.a = texture(twin, uv).a;" + multiplied
+	opaque     alphaStep = "colour.a = 1.0;"
+)
 
 // texel is a GLSL expression.
 type texel string
@@ -32,10 +41,7 @@ const (
 )
 
 func (s shader) main() string {
-	body := "colour = " + string(s.texel) + ";"
-	if s.multiply {
-		body += " colour.rgb *= colour.a;"
-	}
+	body := "colour = " + string(s.texel) + ";" + string(s.alpha)
 	if s.texel == plainTexel || s.texel == exampleTexel {
 		body += " colour *= tint;"
 	}
@@ -61,7 +67,7 @@ void main() {
 `
 
 const fragmentSource = commonSource + blur.ExampleGLSL + blur.CleanGLSL + `
-uniform sampler2D image;
+uniform sampler2D image, twin;
 uniform float radius;
 uniform int samples;
 in vec2 uv;
@@ -96,6 +102,8 @@ func link(s shader) (program, error) {
 			WithFix("use the software backend")
 	}
 	uniform := func(id string) int32 { return gl.GetUniformLocation(name, gl.Str(id+"\x00")) }
+	gl.UseProgram(name)
+	gl.Uniform1i(uniform("twin"), 1)
 	return program{name, uniform("view"), uniform("radius"), uniform("samples")}, nil
 }
 

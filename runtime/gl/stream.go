@@ -24,10 +24,10 @@ type stream struct {
 
 // call is one GL draw call.
 type call struct {
-	shader  shader
-	texture uint32
-	blur    runtime.Blur
-	factors paint.Factors
+	shader        shader
+	texture, twin uint32
+	blur          runtime.Blur
+	factors       paint.Factors
 
 	view image.Rectangle // the vertex coordinates that span what is drawn into
 	// A step of a clean blur replaces a surface with an image of some size. All else blends into the frame.

@@ -72,10 +72,16 @@ func (b *builder) add(parent *runtime.Node, n *Node, offset runtime.Vec) (*runti
 	}
 	b.director.SetLine(n.Line)
 	node := b.director.NewNode(cmp.Or(n.Name, frame, n.Image))
-	if n.Image != "" {
-		err = node.SetImage(n.Image)
-	} else if frame != "" {
-		err = node.SetFrame(frame)
+	for _, picture := range n.Earlier {
+		if err := show(node, picture); err != nil {
+			return nil, err
+		}
+	}
+	if frame != "" || n.Image != "" {
+		err = show(node, Picture{frame, n.Image})
+	}
+	if err == nil && n.NineSlice != nil {
+		err = node.Slice(*n.NineSlice)
 	}
 	if err != nil {
 		return nil, err
@@ -90,6 +96,17 @@ func (b *builder) add(parent *runtime.Node, n *Node, offset runtime.Vec) (*runti
 		return node, err
 	}
 	return node, node.Animate(frames, n.Animation.Delay, n.Animation.Loops)
+}
+
+func show(node *runtime.Node, picture Picture) error {
+	switch {
+	case picture.Image != "":
+		return node.SetImage(picture.Image)
+	case picture.Frame != "":
+		return node.SetFrame(picture.Frame)
+	}
+	node.ClearPicture()
+	return nil
 }
 
 // framesOf returns the frames that one more node is to hold for an animation, if it has one.

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/png"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -71,26 +70,6 @@ func TestBuildNamesTheLine(t *testing.T) {
 	} {
 		if _, err := parse(t, nodes).Build(runtime.New(runtime.Config{})); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
-
-func TestRecordedScenesGiveTheEnginesCounters(t *testing.T) {
-	dir := sharedtest.Path(t, "engine", "scenes")
-	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
-	sharedtest.Must(t, err)
-	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
-		name, _, _ := strings.Cut(row, "\t")
-		s, err := scene.ReadFile(filepath.Join(dir, name+".json"))
-		sharedtest.Must(t, err)
-		e := runtime.New(runtime.Config{})
-		_, err = s.Build(e)
-		sharedtest.Must(t, err)
-		stats, err := e.Step(s.Target())
-		sharedtest.Must(t, err)
-		want := strings.Fields(row) // its sprites include hidden ones, which no frame counts
-		if got := fmt.Sprint(stats.DrawCalls, stats.Vertices, stats.Culled); got != want[1]+" "+want[2]+" "+want[4] {
-			t.Errorf("got batches, vertices and culled %s, want those of %s", got, row)
 		}
 	}
 }

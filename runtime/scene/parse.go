@@ -11,6 +11,7 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -35,7 +36,7 @@ func Parse(path string, data []byte) (*Scene, error) {
 		return nil, err
 	}
 	p := parser{walker: w, props: map[string]int{}}
-	p.nodeKeys = []string{"name", "frame", "image", "animate", "repeat", "children"}
+	p.nodeKeys = []string{"name", "frame", "image", "earlier", "nineSlice", "animate", "repeat", "children"}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[runtime.Props]()) {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		p.nodeKeys, p.props[key] = append(p.nodeKeys, key), field.Index[0]
@@ -147,11 +148,14 @@ func (p *parser) siblings(key string, depth int) (nodes []*Node, err error) {
 		if n.Image != "" && n.Frame != "" {
 			return p.errorf(line, `a node has both "frame" and "image"`).WithFix("keep one")
 		}
+		if n.NineSlice != nil && (n.Animation != nil || n.Earlier != nil) {
+			return p.errorf(line, "a nine-slice has one picture").WithFix(`leave out "animate" and "earlier"`)
+		}
 		copies := 1
 		if n.Repeat != nil {
 			copies = max(n.Repeat.Count, 1) // what is read costs memory, even if it is never built
 		}
-		total := int64(before) + int64(copies)*int64(p.nodes-before+1)
+		total := int64(before) + int64(copies)*int64(p.nodes-before+1+len(n.Earlier))
 		if total > limit.SceneNodes {
 			return diag.At(p.path, line, errTooMany)
 		}
@@ -169,6 +173,10 @@ func (p *parser) nodeMember(n *Node, key string, depth int) (err error) {
 		return p.value(key, &n.Frame, nil)
 	case "image":
 		n.Image, err = p.file(key)
+	case "earlier":
+		n.Earlier, err = p.pictures(key)
+	case "nineSlice":
+		n.NineSlice, err = p.nineSlice()
 	case "animate":
 		n.Animation, err = p.animation()
 	case "repeat":
@@ -191,6 +199,47 @@ func (p *parser) count(key string, target *int, least, most int) error {
 		}
 		return nil
 	})
+}
+
+func (p *parser) pictures(key string) (pictures []Picture, err error) {
+	err = p.list(key, func(line int) error {
+		var picture Picture
+		err := p.object("a picture", []string{"frame", "image"}, func(key string) (err error) {
+			if picture != (Picture{}) {
+				return p.errorf(line, `a picture has both "frame" and "image"`).WithFix("keep one")
+			}
+			if key == "frame" {
+				return p.value(key, &picture.Frame, nil)
+			}
+			picture.Image, err = p.file(key)
+			return err
+		})
+		pictures = append(pictures, picture)
+		return err
+	})
+	return pictures, err
+}
+
+func (p *parser) nineSlice() (*runtime.NineSlice, error) {
+	s := new(runtime.NineSlice)
+	_, line := p.peek()
+	err := p.object(`"nineSlice"`, []string{"size", "capInsets"}, func(key string) error {
+		if key == "size" {
+			return p.value(key, &s.Size, nil)
+		}
+		var r []float32
+		return p.value(key, &r, func() error {
+			if len(r) != 4 {
+				return diag.Errorf("", 0, "it has %s", plain.Count(len(r), "number")).WithFix("give x, y, width and height")
+			}
+			s.CapInsets = plistfmt.Rect{X: r[0], Y: r[1], W: r[2], H: r[3]}
+			return nil
+		})
+	})
+	if err == nil && min(s.Size[0], s.Size[1]) <= 0 {
+		err = p.errorf(line, `"nineSlice" needs a size above zero`).WithFix(`give one, like "size": [200, 80]`)
+	}
+	return s, err
 }
 
 func (p *parser) repeat() (*Repeat, error) {

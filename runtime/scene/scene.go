@@ -44,11 +44,17 @@ type Node struct {
 	Name  string // only a label
 	Frame string // a frame's name or alias
 	Image string // a texture's path
+	// Earlier lists what the sprite showed before, beginning with what it was made from.
+	Earlier   []Picture
+	NineSlice *runtime.NineSlice
 	runtime.Props
 	Repeat    *Repeat
 	Animation *Animation
 	Children  []*Node
 }
+
+// Picture is a frame or an image. With neither, it is that of an empty sprite.
+type Picture struct{ Frame, Image string }
 
 // Repeat makes Count siblings of a node, each with its children. Copy i is
 // moved by i mod Columns steps in x, and i div Columns steps in y.

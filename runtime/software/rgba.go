@@ -27,6 +27,8 @@ func (c rgba) store(pixel []uint8) { binary.LittleEndian.PutUint32(pixel, uint32
 
 func (c rgba) alpha() uint64 { return uint64(c >> 48) }
 
+func (c rgba) withAlpha(alpha uint64) rgba { return c&^(255<<48) | rgba(alpha)<<48 }
+
 // mix moves share 256ths of the way from c to other.
 func (c rgba) mix(other rgba, share uint64) rgba {
 	return (c*rgba(256-share) + other*rgba(share) + 128*ones) >> 8 & white

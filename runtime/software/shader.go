@@ -11,11 +11,12 @@ import (
 
 // drawState is the state that a batch's triangles are drawn with.
 type drawState struct {
-	levels   []*image.RGBA
-	multiply bool // by alpha, after filtering
-	factors  paint.Factors
-	blur     runtime.Blur // the example blur, or none
-	count    bool         // count the triangle in place of drawing it
+	levels  []*image.RGBA
+	twin    *image.RGBA // whose alpha replaces that of the texels, and multiplies them
+	opaque  bool        // the texels' alpha is a twin that the shader does not read
+	factors paint.Factors
+	blur    runtime.Blur // the example blur, or none
+	count   bool         // count the triangle in place of drawing it
 }
 
 // shader colours the spans of one band.
@@ -71,11 +72,16 @@ func (s *shader) drawSpan(dst []uint8, t *triangle, x, y float64) {
 		} else {
 			src = filter(t.texture, u, v)
 		}
+		switch {
+		case b.opaque:
+			src = src.withAlpha(255)
+		case b.twin == t.texture:
+			src = src.premultiply()
+		case b.twin != nil:
+			src = src.withAlpha(alphaAt(b.twin, t.texture, u, v)).premultiply()
+		}
 		if src == 0 {
 			continue
-		}
-		if b.multiply {
-			src = src.premultiply()
 		}
 		if t.tint != white {
 			src = src.modulate(t.tint)
@@ -94,6 +100,12 @@ func (s *shader) drawSpan(dst []uint8, t *triangle, x, y float64) {
 		}
 		src.add(under).store(dst)
 	}
+}
+
+// alphaAt reads a twin at the place that u and v are on another texture.
+func alphaAt(twin, texture *image.RGBA, u, v fixed) uint64 {
+	rescale := func(at fixed, to, from int) fixed { return at / fixed(from) * fixed(to) }
+	return filter(twin, rescale(u, twin.Rect.Dx(), texture.Rect.Dx()), rescale(v, twin.Rect.Dy(), texture.Rect.Dy())).alpha()
 }
 
 // filter reads a texture linearly, clamped to its edges, in 256ths of a texel.

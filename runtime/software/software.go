@@ -85,7 +85,15 @@ func (c *Canvas) Draw(b runtime.Batch) error {
 	if !ok {
 		return paint.UnknownTexture(b.Texture)
 	}
-	state := &drawState{levels: tex.levels, multiply: tex.ShaderMultiplies, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
+	state := &drawState{levels: tex.levels, factors: paint.FactorsOf(b.Blend), count: c.overdraw}
+	switch twin, bound := c.textures[b.Twin]; {
+	case !b.ReadsTwin:
+		state.opaque = tex.HasTwin
+	case bound:
+		state.twin = twin.levels[0]
+	case !c.overdraw:
+		return nil // all of it is transparent
+	}
 	switch {
 	case b.Blur.IsClean():
 		halo, ok := paint.NewHalo(b, tex.TextureSource)
@@ -93,7 +101,7 @@ func (c *Canvas) Draw(b runtime.Batch) error {
 			return nil
 		}
 		if !c.overdraw {
-			state.levels, state.multiply, state.factors = []*image.RGBA{c.cleanBlur(halo.Cutout, tex)}, false, halo.Factors
+			state.levels, state.opaque, state.factors = []*image.RGBA{c.cleanBlur(halo.Cutout, tex)}, false, halo.Factors
 		}
 		b.Vertices, b.Indices = halo.Quad[:], paint.QuadIndices()
 	case b.Blur.IsExample():

@@ -101,6 +101,8 @@ func create(n *runtime.Node, a *args) (err error) {
 		err = n.SetFrame(a.Sprite)
 	case a.Texture != "":
 		err = n.SetImage(a.Texture)
+	default:
+		n.ClearPicture()
 	}
 	if isFault(err) {
 		return err

@@ -1,10 +1,12 @@
-// Demogen draws the atlases and the backdrop of Moonhop, the demo game, into a folder.
+// Demogen draws the atlases and the backdrop of Moonhop, the demo game, and the
+// further art that is recorded in the real engine.
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"image"
-	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -14,19 +16,20 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-//go:generate go run . ../../testdata/demo/res
+//go:generate go run . ../../testdata
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: demogen FOLDER")
+		log.Fatal("usage: demogen TESTDATA-FOLDER")
 	}
-	if err := generate(os.Args[1]); err != nil {
+	if err := errors.Join(writeDemo(filepath.Join(os.Args[1], "demo", "res")), writeSamples(filepath.Join(os.Args[1], "engine", "res"))); err != nil {
 		log.Fatal(err)
 	}
 }
 
 type sheet struct {
 	plist, texture string
+	pixelFormat    string
 	format         int
 	size           image.Point
 	encoding       texture.Encoding
@@ -79,7 +82,7 @@ func series(name string, count int, draw func(phase float64) canvas) (sprites []
 	return sprites
 }
 
-func generate(dir string) error {
+func writeDemo(dir string) error {
 	for _, s := range sheets() {
 		if err := s.write(dir); err != nil {
 			return err
@@ -99,7 +102,7 @@ func (s sheet) write(dir string) error {
 	if err := writeTexture(filepath.Join(dir, s.texture), page, s.encoding); err != nil {
 		return err
 	}
-	metadata := plistfmt.Metadata{TextureFileName: s.texture, Size: plistfmt.Size{W: float32(s.size.X), H: float32(s.size.Y)}}
+	metadata := plistfmt.Metadata{TextureFileName: s.texture, PixelFormat: s.pixelFormat, Size: plistfmt.Size{W: float32(s.size.X), H: float32(s.size.Y)}}
 	data, err := (&plistfmt.Sheet{Format: s.format, Frames: frames, Metadata: metadata}).Encode()
 	if err != nil {
 		return err
@@ -108,5 +111,12 @@ func (s sheet) write(dir string) error {
 }
 
 func writeTexture(path string, img *image.NRGBA, encoding texture.Encoding) error {
-	return files.Write(path, func(w io.Writer) error { return texture.Encode(w, img, encoding) })
+	encoded, err := encoding.Encode(context.Background(), img)
+	if err == nil && encoded.Twin != nil {
+		err = files.Write(path+texture.TwinSuffix, files.Bytes(encoded.Twin))
+	}
+	if err != nil {
+		return err
+	}
+	return files.Write(path, files.Bytes(encoded.File))
 }

@@ -18,12 +18,12 @@ type sprite struct {
 // gap is the space between frames, as most packers leave it.
 const gap = 2
 
-// arrange lays sprites out on shelves. It is loose on purpose: the demo stands
+// arrange lays sprites out in rows. It is loose on purpose: the demo stands
 // for the atlases that teams inherit, and owes nothing to the packer that it shows off.
 func arrange(sprites []sprite, size image.Point, mayRotate bool) (*image.NRGBA, []plistfmt.Frame, error) {
 	page := image.NewNRGBA(image.Rectangle{Max: size})
 	var frames []plistfmt.Frame
-	at, shelf := image.Pt(gap, gap), 0
+	at, rowHeight := image.Pt(gap, gap), 0
 	for i, s := range sprites {
 		trim := visible(s.art.NRGBA)
 		rotated := mayRotate && i%3 == 2
@@ -32,13 +32,13 @@ func arrange(sprites []sprite, size image.Point, mayRotate bool) (*image.NRGBA, 
 			side = image.Pt(side.Y, side.X)
 		}
 		if at.X+side.X+gap > size.X {
-			at, shelf = image.Pt(gap, at.Y+shelf+gap), 0
+			at, rowHeight = image.Pt(gap, at.Y+rowHeight+gap), 0
 		}
 		if at.Y+side.Y+gap > size.Y {
 			return nil, nil, fmt.Errorf("%s does not fit its page", s.name)
 		}
 		frames = append(frames, place(page, s, trim, at, rotated))
-		at.X, shelf = at.X+side.X+gap, max(shelf, side.Y)
+		at.X, rowHeight = at.X+side.X+gap, max(rowHeight, side.Y)
 	}
 	return page, frames, nil
 }

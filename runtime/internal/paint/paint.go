@@ -50,7 +50,7 @@ func Levels(src runtime.TextureSource) ([]*image.RGBA, error) {
 }
 
 // IsStraight reports whether a texture's bytes are yet to be multiplied by alpha.
-func IsStraight(src runtime.TextureSource) bool { return !src.Premultiplied || src.ShaderMultiplies }
+func IsStraight(src runtime.TextureSource) bool { return !src.Premultiplied || src.HasTwin }
 
 // UnknownTexture reports a batch whose texture is not on the canvas.
 func UnknownTexture(id runtime.TextureID) error {
