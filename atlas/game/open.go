@@ -43,7 +43,7 @@ func (g *Game) Attach(path string, sheet *plistfmt.Sheet) *atlas.Atlas {
 func (g *Game) NamesakesOf(plist string) (images []string) {
 	dir, name := filepath.Dir(plist), files.TrimExt(filepath.Base(plist))
 	for _, image := range slices.Concat([]string{name + ".png"}, g.list(dir).images()[stem(name)]) {
-		if fold(imageName(image)) != fold(name) {
+		if fold(TrimImageExt(image)) != fold(name) {
 			continue
 		}
 		if found := g.Find(dir, image); !found.Missing && !slices.Contains(images, found.Path) {
@@ -53,8 +53,8 @@ func (g *Game) NamesakesOf(plist string) (images []string) {
 	return images
 }
 
-// imageName drops an image's extension, with that of a CCZ or gzip around it. An alpha twin keeps its name.
-func imageName(file string) string {
+// TrimImageExt drops an image's extension, with that of a CCZ or gzip around it. An alpha twin keeps its name.
+func TrimImageExt(file string) string {
 	if files.HasExt(file, ".ccz", ".gz") && texture.HasExtension(files.TrimExt(file)) {
 		file = files.TrimExt(file)
 	}

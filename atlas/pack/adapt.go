@@ -15,36 +15,33 @@ import (
 // adapt takes from the sprites what the output cannot hold, and says so. It
 // returns the largest error that this makes in a pixel.
 func (j *job) adapt(sprites []sprite) int {
-	losses := make([]int, len(sprites)+1)
+	errs := make([]int, len(sprites)+1)
 	parallel.Each(len(sprites), func(i int) {
 		s := &sprites[i]
 		j.adaptFrame(&s.Frame)
 		if j.target.losesAlpha() && !s.empty && s.Frame.Polygon == nil && !s.Pixels.Opaque() {
-			j.add(j.target.Format.String()+" has no alpha, so what is transparent turns black; choose a format with alpha", s.Frame.Name)
+			j.notes.add(warning("%s has no alpha, so what is transparent turns black", j.target.Format).WithFix("choose a format with alpha"), s.Frame.Name)
 		}
-		if s.namedNinePatch() && !j.target.holdsMarkers() {
-			j.add("the engine reads nine-patch markers only from RGBA8888 pixels; keep these frames in a PNG with alpha", s.Frame.Name)
-		}
-		losses[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
+		errs[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
 	})
-	return slices.Max(losses)
+	return slices.Max(errs)
 }
 
 func (j *job) adaptFrame(f *plistfmt.Frame) {
 	if j.format < plistfmt.MaxFormat && f.Anchor != nil {
-		j.add("the anchor is dropped, since only plist format 3 holds one", f.Name)
+		j.lose(warning("the anchor is dropped, since only plist format 3 holds one"), f.Name)
 		f.Anchor = nil
 	}
 	if j.format < plistfmt.MaxFormat && f.Polygon != nil {
-		j.add("the mesh becomes a quad with the same pixels, since only plist format 3 holds one", f.Name)
+		j.lose(warning("the mesh becomes a quad with the same pixels, since only plist format 3 holds one"), f.Name)
 		f.Polygon = nil
 	}
 	if whole := toSize(f.SourceSize.Pixels()); j.format == 0 && f.SourceSize != whole {
-		j.add("the source size is rounded, since plist format 0 holds only whole pixels", f.Name)
+		j.lose(warning("the source size is rounded, since plist format 0 holds only whole pixels"), f.Name)
 		f.SourceSize = whole
 	}
 	if plain.Text(f.Name) != f.Name {
-		j.add("the name is kept, but is not plain UTF-8, so iOS and macOS may refuse the plist; rename it", f.Name)
+		j.notes.add(warning("the name is kept, but is not plain UTF-8, so iOS and macOS may refuse the plist").WithFix("rename it"), f.Name)
 	}
 }
 
@@ -57,7 +54,7 @@ func (s *sprite) convertAlpha(premultiplied bool, n *notes) int {
 	s.Pixels, s.Premultiplied = withAlpha(s.Pixels, premultiplied), premultiplied
 	loss := atlas.Compare(before, s.Drawing).Largest
 	if loss > 0 {
-		n.add("some premultiplied colour is brighter than its alpha, which straight alpha cannot hold; a premultiplied PVR can", s.Frame.Name)
+		n.add(warning("some premultiplied colour is brighter than its alpha, which straight alpha cannot hold").WithFix("a premultiplied PVR can"), s.Frame.Name)
 	}
 	return loss
 }

@@ -1,7 +1,6 @@
 package pack_test
 
 import (
-	"flag"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,8 +12,6 @@ import (
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
-
-var wholeCorpus = flag.Bool("whole-corpus", false, "round-trip the large real atlases too")
 
 // corpus opens every real atlas that has a texture.
 func corpus(t testing.TB) (atlases []*atlas.Atlas) {
@@ -36,18 +33,23 @@ func corpus(t testing.TB) (atlases []*atlas.Atlas) {
 }
 
 func TestCorpusRoundTrips(t *testing.T) {
-	for _, a := range corpus(t) {
+	for i, a := range corpus(t) {
+		// A large page takes seconds, so only some are tried, and only in their own format.
+		large := a.Texture.Width*a.Texture.Height > 512*512
+		if large && i%8 != 0 {
+			continue
+		}
 		_, name, _ := strings.Cut(a.Path, "corpus/")
 		t.Run(name, func(t *testing.T) {
-			if a.Texture.Width*a.Texture.Height > 512*512 && !*wholeCorpus {
-				t.Skip("large; run with -whole-corpus")
-			}
 			t.Parallel()
 			want := looksOfAtlas(t, a)
 			for format := range plistfmt.MaxFormat + 1 {
 				// A bare PVR saves the time of compressing each page four times.
-				opts := pack.Options{PlistFormat: &format, TextureFormat: pack.PVR, PixelFormat: texture.RGBA8888, Effort: pack.Fast}
+				opts := pack.Options{PlistFormat: &format, TextureFormat: pack.PVR, PixelFormat: texture.RGBA8888, Trim: true, Rotate: true, Effort: pack.Fast}
 				own := format == a.Sheet.Format
+				if large && !own {
+					continue
+				}
 				if own && !a.Texture.Format.Compressed() {
 					opts = pack.Options{Key: testKey, Effort: pack.Fast}
 				}

@@ -2,7 +2,7 @@ package pack
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,23 +11,24 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/texture"
 )
 
-// Files packs the images that paths lead to, which may be files, folders and
+// PlanFiles lays out the images that paths lead to, which may be files, folders and
 // globs, as the atlas whose first plist is to be at out.
 //
 // A frame is named by its path below the folder given, or by its file's name,
 // unless a manifest from [Unpack] says otherwise.
-func Files(ctx context.Context, paths []string, out string, opts Options) (*Result, error) {
+func PlanFiles(ctx context.Context, paths []string, out string, opts Options) (*Plan, error) {
 	j, err := newJob(out, opts, nil)
 	if err != nil {
 		return nil, err
 	}
-	found, err := findImages(paths, out)
+	found, err := j.findImages(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +37,9 @@ func Files(ctx context.Context, paths []string, out string, opts Options) (*Resu
 		if records[i], err = known.recordOf(file); err != nil {
 			return nil, err
 		}
-		j.inputs = append(j.inputs, file.Path)
+		j.willRead(file.Path)
 	}
+	known.reportUnmatched(&j.losses)
 	j.inheritPixelFormat(records)
 	sprites, errs := make([]sprite, len(found)), make([]error, len(found))
 	parallel.Each(len(found), func(i int) {
@@ -48,7 +50,7 @@ func Files(ctx context.Context, paths []string, out string, opts Options) (*Resu
 	if err := firstFew(append(errs, ctx.Err())); err != nil {
 		return nil, err
 	}
-	return j.run(ctx, sprites)
+	return j.plan(ctx, sprites)
 }
 
 // inheritPixelFormat has the engine load unpacked images as it did before, unless a format is chosen.
@@ -65,20 +67,31 @@ func (j *job) inheritPixelFormat(records []*record) {
 	if len(formats) == 1 {
 		j.target.uploadAs = formats[0]
 	} else if len(formats) > 1 {
-		j.note("the manifests give different pixel formats, so the output is RGBA8888; choose another with --pixel-format")
+		j.notes.add(warning("the manifests give different pixel formats, so the output is RGBA8888").WithFix("or choose one").WithOption("pixel-format"))
 	}
 }
 
+// unreadImages are the extensions of finished images that neither the engine nor this package
+// reads. An editor's own files, such as .psd, often lie beside their exports, and are not among them.
+var unreadImages = []string{".gif", ".apng", ".avif", ".heic", ".jxl", ".jp2"}
+
 // findImages passes over the textures of an earlier run, which may lie among its sources.
-func findImages(paths []string, out string) ([]game.File, error) {
-	earlier := fileSet{}
-	for _, page := range listFolder(filepath.Dir(out)).pagesOf(out) {
-		earlier.add(page.texture)
+func (j *job) findImages(paths []string) ([]game.File, error) {
+	earlier := pathSet{}
+	for _, page := range pagesOf(j.Game, j.out) {
+		maps.Copy(earlier, newPathSet(page.TexturePath))
 	}
-	selected := new(game.Game).Select(paths, func(path string) bool {
-		return texture.HasExtension(path) && !strings.HasSuffix(path, texture.TwinSuffix) && !earlier.has(path)
+	selected := j.Game.Select(paths, func(path string) bool {
+		return files.HasExt(path, unreadImages...) ||
+			texture.HasExtension(path) && !strings.HasSuffix(path, texture.TwinSuffix) && (len(earlier) == 0 || !earlier.has(path))
 	})
-	found, problems := selected.Files, selected.Problems
+	found, problems := slices.DeleteFunc(selected.Files, func(file game.File) bool {
+		unread := files.HasExt(file.Path, unreadImages...)
+		if unread {
+			j.losses.add(diag.Warningf(file.Path, 0, "atlas does not read this kind of image, so it would be left out").WithFix("save it as a PNG"))
+		}
+		return unread
+	}), selected.Problems
 	unpacked := func(dir string) bool { return files.Exists(filepath.Join(dir, manifestName)) }
 	switch {
 	case len(problems) > 0:
@@ -86,7 +99,10 @@ func findImages(paths []string, out string) ([]game.File, error) {
 	case len(found) > limit.Frames:
 		return nil, tooManyFrames(len(found))
 	case len(found) == 0 && !slices.ContainsFunc(paths, unpacked):
-		return nil, fmt.Errorf("found no image in %s; name some, or a folder that holds some", strings.Join(paths, ", "))
+		if _, err := allow(j.Force, j.losses.list(j.out)...); err != nil {
+			return nil, err
+		}
+		return nil, selected.Empty("image")
 	}
 	return found, nil
 }
@@ -94,7 +110,7 @@ func findImages(paths []string, out string) ([]game.File, error) {
 func (j *job) load(file game.File, r *record) (sprite, error) {
 	defer j.advance()
 	if files.HasExt(file.Path, ".plist") {
-		return sprite{}, fmt.Errorf("%s: is a plist, and pack takes images; use atlas repack", file.Path)
+		return sprite{}, diag.Errorf(file.Path, 0, "is a plist, and pack takes images").WithFix("use atlas repack")
 	}
 	img, err := texture.Decode(file.Path, j.Key)
 	if err != nil {
@@ -106,8 +122,12 @@ func (j *job) load(file game.File, r *record) (sprite, error) {
 	if r != nil {
 		r.apply(&s)
 	}
-	if s.dropMeshThatClips() {
-		j.add("the picture reaches past the mesh in its manifest, so it becomes a quad", s.Frame.Name)
+	if img.Orientation != 0 {
+		j.notes.add(diag.Warningf(file.Path, 0, "its EXIF data has a viewer turn or mirror it, and it is packed as it is stored, as the engine would draw it").
+			WithFix("save it upright"))
+	}
+	if s.widenMeshThatClips() {
+		j.notes.add(warning("the picture reaches past the mesh in its manifest, so it gets a wider mesh"), s.Frame.Name)
 	}
 	j.tidy(&s)
 	return s, nil

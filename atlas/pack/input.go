@@ -1,11 +1,13 @@
 package pack
 
 import (
-	"cmp"
-	"fmt"
 	"image"
+	"os"
+	"path/filepath"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -44,24 +46,28 @@ func (in input) reducedOnLoad() string {
 	return plistName(format)
 }
 
-func (in input) checkKeepable(o Options) error {
-	writable := in.Texture.Container.Formats() != nil
+// lostByEncoding refuses a texture that cannot be written as it is, if no other format is chosen.
+func (in input) lostByEncoding(o Options) (diag.Diagnostic, bool) {
+	var lost diag.Diagnostic
 	switch {
 	case o.TextureFormat != "" || o.PixelFormat != 0:
-		return nil
+		return lost, false
 	case in.Texture.Format.Compressed():
-		return fmt.Errorf("%s: its texture is block-compressed (%s), which cannot be kept without loss; "+
-			"choose a format, such as --texture-format png or --pixel-format RGBA4444", in.Path, in.Texture.Format)
-	case !writable:
-		return fmt.Errorf("%s: its texture is a %s file, which atlas does not write; choose a format, such as --texture-format png",
-			in.Path, in.Texture.Container)
+		lost = diag.Errorf(in.Path, 0, "its texture is block-compressed (%s), which cannot be kept without loss", in.Texture.Format)
+	case in.Texture.Container.Formats() == nil:
+		lost = diag.Errorf(in.Path, 0, "its texture is a %s file, which atlas does not write", in.Texture.Container)
+	default:
+		return lost, false
 	}
-	return nil
+	return lost.WithFix("choose a format").WithOption("texture-format png"), true
 }
+
+// textureBytes is the size of the texture's files.
+func (in input) textureBytes() int64 { return in.Texture.FileBytes + in.Texture.TwinFileBytes }
 
 // overhang is how many pixels a frame reaches past the texture's edge. A mesh is judged by its UVs.
 func (in input) overhang(frame plistfmt.Frame) int {
-	covered := cmp.Or(meshBounds(frame.Polygon), frame.Footprint())
+	covered := atlas.Sampled(frame)
 	if covered.Empty() {
 		return 0
 	}
@@ -69,20 +75,20 @@ func (in input) overhang(frame plistfmt.Frame) int {
 	return max(0, -covered.Min.X, -covered.Min.Y, past.X, past.Y)
 }
 
-// checkReplaceable refuses a plist with a frame that only a mistake in its keys makes empty, or that
-// does not fit its texture. A repack keeps what the engine draws, so the art would be gone for good.
-func (in input) checkReplaceable() error {
-	lost := in.Sheet.LostSizes()
-	for _, frame := range in.Sheet.Frames {
-		if line, ok := lost[frame.Name]; ok {
-			return fmt.Errorf("%s:%d: the engine reads the size of frame %q as zero, so replacing this atlas would lose its art; "+
-				"mend what atlas validate finds, or choose another output", in.Path, line, frame.Name)
-		}
-		if past := in.overhang(frame); past > 1 { // some packers are off by one, which loses no art
-			return fmt.Errorf("%s:%d: frame %q reaches %d pixels past the edge of %s, so the two may not belong together, "+
-				"and replacing them would lose art; mend what atlas validate finds, or choose another output",
-				in.Path, frame.Line, frame.Name, past, in.TexturePath)
-		}
+// plistBytes is the size of the plist's file, or 0 if it has none.
+func (in input) plistBytes() int64 {
+	info, err := os.Stat(in.Path)
+	if err != nil {
+		return 0
 	}
-	return nil
+	return info.Size()
+}
+
+// textureFolder is where the plist says that its texture is, spelled as the disk has it if it is there.
+func (in input) textureFolder() string {
+	named := filepath.Dir(filepath.Join(filepath.Dir(in.Path), files.FromWindows(atlas.TextureName(in.Path, in.Sheet))))
+	if found := filepath.Dir(in.TexturePath); foldedKey(found) == foldedKey(named) {
+		return found
+	}
+	return named
 }

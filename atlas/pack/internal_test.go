@@ -6,45 +6,41 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
 
 // Each fault stands for a mistake that packing might make.
-func TestProofCatchesFaults(t *testing.T) {
+func TestBuildCatchesFaults(t *testing.T) {
 	for about, c := range map[string]struct {
 		opts  Options
 		fault func(p *page)
 		want  string
 	}{
 		"none":              {Options{}, func(*page) {}, ""},
-		"a moved frame":     {Options{}, func(p *page) { p.entries[0].frame.Rect.X++ }, "differs from its source"},
-		"also in a JPEG":    {Options{TextureFormat: JPEG}, func(p *page) { p.entries[0].frame.Rect.X++ }, "differs from its source"},
+		"a moved frame":     {Options{}, func(p *page) { p.entries[0].frame.Rect.X-- }, "differs from its source"},
+		"also in a JPEG":    {Options{TextureFormat: JPEG}, func(p *page) { p.entries[0].frame.Rect.X-- }, "differs from its source"},
 		"half a pixel":      {Options{}, func(p *page) { p.entries[0].frame.Offset.Y += 0.5 }, "differs from its source"},
 		"a lost anchor":     {Options{}, func(p *page) { p.entries[0].frame.Anchor = nil }, "differs from its source"},
 		"another name":      {Options{}, func(p *page) { p.entries[0].frame.Name = "b" }, "differs from its source"},
-		"another texture":   {Options{}, func(p *page) { p.encoded = blankFile(t, p.size) }, "other pixels"},
-		"a damaged texture": {Options{}, func(p *page) { p.encoded = &texture.Encoded{File: blankFile(t, p.size).File[:40]} }, "reading it back failed"},
+		"another texture":   {Options{}, func(p *page) { p.encoded.File = blankFile(t, p.size) }, "other pixels"},
+		"a damaged texture": {Options{}, func(p *page) { p.encoded.File = blankFile(t, p.size)[:40] }, "reading it back failed"},
 	} {
-		s := newSprite("a", image.NewNRGBA(image.Rect(0, 0, 2, 2)))
-		s.Pixels.SetNRGBA(1, 0, color.NRGBA{200, 0, 0, 255})
-		s.Frame.Anchor = &plistfmt.Point{}
-		j, _ := newJob("out.plist", c.opts, nil)
-		pages, _ := j.arrange(t.Context(), []sprite{s}, 1)
-		c.fault(&pages[0])
-		_, _, err := j.render(t.Context(), pages[0], j.out)
+		art := image.NewNRGBA(image.Rect(0, 0, 2, 2))
+		art.SetNRGBA(1, 0, color.NRGBA{200, 0, 0, 255})
+		art.SetNRGBA(0, 1, color.NRGBA{0, 200, 0, 255})
+		plan := sharedtest.Value(PlanSprites(t.Context(), []Sprite{{Name: "a", Image: art, Anchor: &plistfmt.Point{}}}, "out.plist", c.opts))
+		c.fault(&plan.layouts[0])
+		_, err := plan.Build(t.Context())
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", about, err, c.want)
 		}
 	}
 }
 
-func blankFile(t *testing.T, size image.Point) *texture.Encoded {
-	file, err := texture.Encoding{}.Encode(t.Context(), image.NewNRGBA(image.Rectangle{Max: size}))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &file
+func blankFile(t *testing.T, size image.Point) []byte {
+	return sharedtest.Value(texture.Encoding{}.Encode(t.Context(), image.NewNRGBA(image.Rectangle{Max: size}))).File
 }
 
 func FuzzManifest(f *testing.F) {
@@ -58,7 +54,7 @@ func FuzzManifest(f *testing.F) {
 		for _, r := range m.Frames {
 			s := newSprite("a", image.NewNRGBA(image.Rect(0, 0, 2, 2)))
 			r.apply(&s)
-			s.dropMeshThatClips()
+			s.widenMeshThatClips()
 		}
 		written, err := m.encode()
 		if err == nil {

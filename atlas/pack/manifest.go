@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
@@ -36,7 +37,7 @@ func (m manifest) encode() ([]byte, error) {
 	for i, r := range m.Frames {
 		line, err := json.Marshal(r)
 		if err != nil {
-			return nil, fmt.Errorf("frame %q cannot be described: %w; check its numbers in the plist", r.Name, err)
+			return nil, diag.Errorf("", 0, "frame %q cannot be described: %w", r.Name, err).WithFix("check its numbers in the plist")
 		}
 		lines[i] = "\n    " + string(line)
 	}
@@ -58,38 +59,38 @@ func readManifest(dir string) (manifest, error) {
 
 func parseManifest(file string, data []byte) (m manifest, err error) {
 	data = files.Text(data)
-	fail := func(offset int, cause error) error {
-		line := plain.LineAt(data, offset)
-		return fmt.Errorf("%s:%d: %s; mend it, or unpack the atlas again", file, line, strings.TrimPrefix(cause.Error(), "json: "))
+	lineOf := func(text string) int { return plain.LineAt(data, bytes.Index(data, []byte(text))) }
+	fail := func(line int, err error) error {
+		return diag.At(file, line, err).WithFix("mend it, or unpack the atlas again")
 	}
 	// A later version may have other keys, so the version is read first.
-	var head struct{ Version int }
-	err = json.Unmarshal(data, &head)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return m, fail(int(syntax.Offset), syntax)
+	var head struct {
+		Version int `json:"version"`
 	}
-	if err == nil && head.Version != manifestVersion {
-		return m, fmt.Errorf(`%s: its "version" is %d, and this atlas reads version %d; update atlas, or mend the file`, file, head.Version, manifestVersion)
+	if err := json.Unmarshal(data, &head); err != nil {
+		return m, fail(0, diag.FromJSON(err, data, "the manifest"))
+	}
+	if head.Version != manifestVersion {
+		return m, diag.Errorf(file, 0, `its "version" is %d, and this atlas reads version %d`, head.Version, manifestVersion).
+			WithFix("update atlas, or mend the file")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&m)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return m, fail(int(wrong.Offset), fmt.Errorf("%s must be %s, not this %s", cmp.Or(wrong.Field, "the manifest"), plain.JSONKind(wrong.Type), wrong.Value))
-	}
-	if bad, ok := errors.AsType[*valueError](err); ok {
-		return m, fail(bytes.Index(data, bad.text), bad)
-	}
-	if err != nil {
-		_, key, _ := strings.Cut(err.Error(), "unknown field ")
-		return m, fail(bytes.Index(data, []byte(key)), err)
+	if err := decoder.Decode(&m); err != nil {
+		if bad, ok := errors.AsType[*valueError](err); ok {
+			return m, fail(lineOf(string(bad.text)), bad)
+		}
+		if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok { // package json has no type for this error
+			return m, fail(lineOf(key), fmt.Errorf("unknown field %s", key))
+		}
+		return m, fail(0, diag.FromJSON(err, data, "the manifest"))
 	}
 	for _, r := range m.Frames {
 		if r.PixelFormat != "" && texture.DefaultVersion.RequestedFormat(r.PixelFormat) == 0 {
-			return manifest{}, fail(bytes.Index(data, []byte(r.PixelFormat)), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
+			return manifest{}, fail(lineOf(r.PixelFormat), fmt.Errorf("the engine knows no pixelFormat %q", r.PixelFormat))
 		}
 		if box := meshBounds(r.Mesh.polygon()); max(box.Dx(), box.Dy()) > limit.ImageSide {
-			return manifest{}, fmt.Errorf("%s: the mesh of %q is past the limit of %d pixels a side; mend it", file, r.File, limit.ImageSide)
+			return manifest{}, fail(0, fmt.Errorf("the mesh of %q is past the limit of %d pixels a side", r.File, limit.ImageSide))
 		}
 	}
 	return m, nil
@@ -100,24 +101,62 @@ func fileKey(file string) string {
 	return norm.NFC.String(path.Clean(files.FromWindows(file)))
 }
 
-// manifests holds the records that have been read, by folder and by fileKey.
-type manifests map[string]map[string]*record
+// foldedKey also ignores case.
+func foldedKey(file string) string { return strings.ToLower(fileKey(file)) }
 
-// recordOf looks in the image's folder and in those above it, up to the one that was given.
-func (known manifests) recordOf(file game.File) (*record, error) {
-	for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
-		if known[dir] == nil {
-			m, err := readManifest(dir)
-			if err != nil {
-				return nil, err
-			}
-			known[dir] = map[string]*record{}
-			for i, r := range m.Frames {
-				known[dir][fileKey(r.File)] = &m.Frames[i]
+// manifests holds the manifests that have been read, by folder.
+type manifests map[string]*manifestIndex
+
+type manifestIndex struct {
+	records       []record
+	exact, folded map[string]*record
+	matched       map[*record]bool
+	whole         bool // its folder was searched, so each record should have met its image
+}
+
+func (known manifests) in(dir string) (*manifestIndex, error) {
+	if known[dir] == nil {
+		m, err := readManifest(dir)
+		if err != nil {
+			return nil, err
+		}
+		x := &manifestIndex{records: m.Frames, exact: map[string]*record{}, folded: map[string]*record{}, matched: map[*record]bool{}}
+		for i, r := range x.records {
+			x.exact[fileKey(r.File)] = &x.records[i]
+			if !files.Exists(path.Join(dir, fileKey(r.File))) {
+				x.folded[foldedKey(r.File)] = &x.records[i]
 			}
 		}
-		if r := known[dir][fileKey(below(dir, file.Path))]; r != nil || dir == rootOf(file) || dir == path.Dir(dir) {
+		known[dir] = x
+	}
+	return known[dir], nil
+}
+
+// recordOf looks in the image's folder and in those above it, up to the one that was given.
+// A record whose file is not there matches one that differs in case, as it would on Windows.
+func (known manifests) recordOf(file game.File) (*record, error) {
+	for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
+		x, err := known.in(dir)
+		if err != nil {
+			return nil, err
+		}
+		name := below(dir, file.Path)
+		r := cmp.Or(x.exact[fileKey(name)], x.folded[foldedKey(name)])
+		x.matched[r], x.whole = true, x.whole || !file.Named
+		if r != nil || dir == rootOf(file) || dir == path.Dir(dir) {
 			return r, nil
+		}
+	}
+}
+
+// reportUnmatched adds the records that describe no file.
+func (known manifests) reportUnmatched(losses *notes) {
+	for dir, x := range known {
+		for i, r := range x.records {
+			if x.whole && !x.matched[&x.records[i]] && !files.Exists(path.Join(dir, fileKey(r.File))) {
+				losses.add(diag.Warningf(path.Join(dir, manifestName), 0, "the entry for %q matches no file, so its frame would be left out", r.File).
+					WithFix("put the image back or remove the entry"))
+			}
 		}
 	}
 }

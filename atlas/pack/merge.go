@@ -2,13 +2,12 @@ package pack
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/plain"
@@ -29,7 +28,7 @@ func merge(sprites []sprite, prefer []string) ([]sprite, error) {
 		if len(kept) == 0 || kept[len(kept)-1].Frame.Name != s.Frame.Name {
 			kept = append(kept, s)
 		} else if winner := &kept[len(kept)-1]; rank[winner.source] == rank[s.source] && !sameDrawing(winner, &s) {
-			conflicts = append(conflicts, errorIn(&s, "has another picture in %s; rename one, or name the winner with --prefer", winner.source))
+			conflicts = append(conflicts, errorIn(&s, "has another picture in %s", winner.source).WithFix("rename one, or name the winner").WithOption("prefer"))
 		}
 	}
 	if len(kept) > limit.Frames {
@@ -39,17 +38,7 @@ func merge(sprites []sprite, prefer []string) ([]sprite, error) {
 }
 
 func tooManyFrames(n int) error {
-	return fmt.Errorf("%s are past the limit of %s in one atlas; pack them in parts", plain.Count(n, "frame"), plain.Number(limit.Frames))
-}
-
-// firstFew joins errors, without burying the first under hundreds of its kind.
-func firstFew(errs []error) error {
-	const shown = 10
-	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-	if more := len(errs) - shown; more > 0 {
-		errs = append(errs[:shown], fmt.Errorf("and %s", plain.Count(more, "more error")))
-	}
-	return errors.Join(errs...)
+	return diag.Errorf("", 0, "%s are past the limit of %s in one atlas", plain.Count(n, "frame"), plain.Number(limit.Frames)).WithFix("pack them in parts")
 }
 
 // ranks gives each source the place in prefer of the first path that it is, or lies below.
@@ -89,7 +78,7 @@ func foldAliases(sprites []sprite) []sprite {
 			continue
 		}
 		at, found := slices.BinarySearchFunc(sprites, alias.aliasOf, func(s sprite, name string) int { return strings.Compare(s.Frame.Name, name) })
-		if found && sprites[at].aliasOf == "" && sameDrawing(&sprites[at], alias) {
+		if found && sprites[at].aliasOf == "" && sameDrawing(&sprites[at], alias) && sprites[at].Frame.Other.Equal(alias.Frame.Other) {
 			sprites[at].Frame.Aliases = append(sprites[at].Frame.Aliases, alias.Frame.Name)
 			folded[i] = true
 		}

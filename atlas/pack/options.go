@@ -2,14 +2,16 @@ package pack
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"path"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack/internal/layout"
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
@@ -17,7 +19,8 @@ import (
 
 // Options say what atlas to make. The zero value gives format 3 and PNG, on
 // pages of any size up to 2048 a side, with rotation, trimming and an extrusion
-// of one pixel. In [Repack], what is left out follows the input.
+// of one pixel. In [Repack], what is left out follows the input, and each frame
+// keeps its trim, its rotation and its border.
 type Options struct {
 	// PlistFormat is 0 to 3.
 	PlistFormat *int
@@ -35,6 +38,8 @@ type Options struct {
 	// NoRotate and NoTrim are glob patterns of frame names. One without a slash
 	// matches in any folder, so "*" is every frame.
 	NoRotate, NoTrim []string
+	// Trim and Rotate let a repack change the trim and the rotation of frames.
+	Trim, Rotate bool
 	// Prefer lists files or folders, strongest first, whose pictures win where
 	// one name has several.
 	Prefer []string
@@ -47,13 +52,19 @@ type Options struct {
 	Dither        bool
 	// Premultiply stores colours multiplied by alpha, and says so in a PVR's header.
 	Premultiply bool
+	// AssumePremultiplied has [RepackSelection] read its inputs as premultiplied, though they are not marked so.
+	AssumePremultiplied bool
 	// Quality is a JPEG's, from 1 to 100. Zero is 90.
 	Quality int
 	// Key encrypts a texture of the format [CCZ], and opens encrypted images.
 	Key texture.Key
 
-	// Engine prices the pages. It changes no file.
+	// Engine prices the pages. A page that its version or device would not draw rightly is refused.
 	Engine texture.Engine
+	// Game finds the images, and passes over those that it ignores. Nil is one with no settings.
+	Game *game.Game
+	// Force turns the refusal to lose something into a warning.
+	Force bool
 
 	Effort Effort
 	// Progress, if set, is called from any goroutine as images are read and pages made.
@@ -92,9 +103,9 @@ func (o Options) Check() error {
 
 // checked refuses values that make no sense, and fills in the defaults that do not depend on the input.
 func (o Options) checked() (Options, error) {
-	o.Effort = cmp.Or(o.Effort, Normal)
+	o.Effort, o.Game = cmp.Or(o.Effort, Normal), cmp.Or(o.Game, &game.Game{})
 	if _, ok := efforts[o.Effort]; !ok {
-		return o, fmt.Errorf("there is no effort %q; choose fast, normal or best", o.Effort)
+		return o, diag.Errorf("", 0, "there is no effort %q", o.Effort).WithFix("choose fast, normal or best")
 	}
 	for _, number := range []struct {
 		name        string
@@ -109,17 +120,22 @@ func (o Options) checked() (Options, error) {
 		{"quality", o.Quality, 100},
 	} {
 		if number.value < 0 || number.value > number.most {
-			return o, fmt.Errorf("the %s cannot be %d; choose from 0 to %d", number.name, number.value, number.most)
+			return o, diag.Errorf("", 0, "the %s cannot be %d", number.name, number.value).WithFix("choose from 0 to %d", number.most)
 		}
 	}
 	for _, pattern := range slices.Concat(o.NoRotate, o.NoTrim) {
 		if !doublestar.ValidatePattern(pattern) {
-			return o, fmt.Errorf("%q is not a valid pattern; check its brackets and braces", pattern)
+			return o, diag.Errorf("", 0, "%q is not a valid pattern", pattern).WithFix("check its brackets and braces")
+		}
+	}
+	for _, path := range o.Prefer {
+		if !files.Exists(path) {
+			return o, diag.Errorf(path, 0, "no such file or folder").WithFix("prefer one of the inputs").WithOption("prefer")
 		}
 	}
 	for _, scale := range o.Scales {
 		if !(scale > 0 && scale <= limit.Scale) {
-			return o, fmt.Errorf("the scale cannot be %g; choose a factor above 0 and up to %d, such as 0.5", scale, limit.Scale)
+			return o, diag.Errorf("", 0, "the scale cannot be %g", scale).WithFix("choose a factor above 0 and up to %d, such as 0.5", limit.Scale)
 		}
 	}
 	o.Scales = slices.Compact(slices.Sorted(slices.Values(o.Scales)))
@@ -142,12 +158,12 @@ func matchesAny(patterns []string, name string) bool {
 }
 
 func (j *job) noteUnusedPatterns(sprites []sprite) {
-	if j.before != nil {
+	if j.repack != nil {
 		return // a repack of many atlases has one list of patterns for all
 	}
 	for _, pattern := range slices.Concat(j.NoRotate, j.NoTrim) {
 		if !slices.ContainsFunc(sprites, func(s sprite) bool { return matchesAny([]string{pattern}, s.Frame.Name) }) {
-			j.note("the pattern %q matches no frame name", pattern)
+			j.notes.add(warning("the pattern %q matches no frame name", pattern))
 		}
 	}
 }

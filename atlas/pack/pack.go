@@ -1,22 +1,26 @@
 // Package pack builds sprite atlases from images or from other atlases, and
 // takes them apart again.
 //
-// [Pack], [Files], [Repack] and [Unpack] touch no output: each returns a
-// [Result] whose files have been read back and compared with their sources,
-// frame by frame. A [Writer] puts it on the disk. The bytes depend on neither
-// the order of the inputs nor the machine.
+// An atlas is made in four steps:
+//
+//  1. Plan: [PlanSprites], [PlanFiles], [PlanRepack] or [Repacker.Plan] lays it out and prices it.
+//  2. Render: [Plan.Render] draws a page.
+//  3. Verify: [Rendering.Verify] cuts each frame out again, and compares it with its source.
+//  4. Commit: a [Writer] puts any number of results on the disk, all or none.
+//
+// [Plan.Build] renders, verifies and encodes every page. [Pack], [Files] and
+// [Repack] plan and build in one call. The bytes depend on neither the order of
+// the inputs nor the machine.
 package pack
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"slices"
 
 	"github.com/disintegration/imaging"
 
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/plistfmt"
 )
@@ -29,8 +33,8 @@ type Sprite struct {
 	Anchor  *plistfmt.Point // from 0 to 1, y up; nil leaves it to the game
 }
 
-// Pack lays sprites out as the atlas whose first plist is to be at out.
-func Pack(ctx context.Context, sprites []Sprite, out string, opts Options) (*Result, error) {
+// PlanSprites lays sprites out as the atlas whose first plist is to be at out.
+func PlanSprites(ctx context.Context, sprites []Sprite, out string, opts Options) (*Plan, error) {
 	j, err := newJob(out, opts, nil)
 	if err != nil {
 		return nil, err
@@ -41,92 +45,32 @@ func Pack(ctx context.Context, sprites []Sprite, out string, opts Options) (*Res
 		j.tidy(&s)
 		return s.withAliases(given.Aliases)
 	})
-	return j.run(ctx, slices.Concat(named...))
+	return j.plan(ctx, slices.Concat(named...))
 }
 
-// A job makes one atlas, with all its pages and variants.
-type job struct {
-	Options
-	notes
-	out    string
-	format int // of the plists
-	target target
-	inputs []string // the files read
-
-	// Only a repack has these.
-	before   *budget
-	original *cutter // of a lone input
-}
-
-func (j *job) run(ctx context.Context, sprites []sprite) (*Result, error) {
-	sprites, err := merge(sprites, j.Prefer)
+// Pack is [PlanSprites] and [Plan.Build].
+func Pack(ctx context.Context, sprites []Sprite, out string, opts Options) (*Result, error) {
+	plan, err := PlanSprites(ctx, sprites, out, opts)
 	if err != nil {
 		return nil, err
 	}
-	j.noteUnusedPatterns(sprites)
-	loss := j.adapt(sprites)
-	if j.format == plistfmt.MaxFormat {
-		sprites = foldAliases(sprites)
-	}
-
-	result := &Result{out: j.out, inputs: j.inputs}
-	for _, scale := range j.Scales {
-		variant, err := j.scaled(sprites, scale)
-		if err != nil {
-			return nil, err
-		}
-		pages, err := j.arrange(ctx, variant, scale)
-		if err != nil {
-			return nil, err
-		}
-		if j.before != nil && len(pages) > j.before.pages {
-			j.note("the frames now lie on %d pages, and the game must load each plist; a larger --max-size needs fewer", len(pages))
-		}
-		// One page at a time holds little memory, and each step of it uses all cores.
-		for i, p := range pages {
-			page, files, err := j.render(ctx, p, j.plistPath(scale, i))
-			if err != nil {
-				return nil, err
-			}
-			page.Scale, page.LargestError = scale, max(page.LargestError, loss)
-			result.Pages, result.Files = append(result.Pages, page), append(result.Files, files...)
-			j.advance()
-		}
-	}
-	result.Warnings = j.sentences()
-	return result, nil
+	return plan.Build(ctx)
 }
 
-func newJob(out string, opts Options, inputs []input) (*job, error) {
-	opts, err := opts.checked()
+// Files is [PlanFiles] and [Plan.Build].
+func Files(ctx context.Context, paths []string, out string, opts Options) (*Result, error) {
+	plan, err := PlanFiles(ctx, paths, out, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkOutputName(out); err != nil {
-		return nil, err
-	}
-	j := &job{Options: opts, out: files.Slash(out), format: plistfmt.MaxFormat}
-	longest := defaultSide
-	for i, in := range inputs {
-		if i == 0 || in.Sheet.Format > j.format {
-			j.format = in.Sheet.Format
-		}
-		longest = max(longest, in.Texture.Width, in.Texture.Height)
-	}
-	if opts.PlistFormat != nil {
-		j.format = *opts.PlistFormat
-	}
-	j.MaxSize = cmp.Or(j.MaxSize, image.Pt(longest, longest))
-	if j.target, err = chooseTarget(opts, inputs, &j.notes); err != nil {
-		return nil, err
-	}
-	if len(inputs) > 0 {
-		j.before = newBudget(inputs)
-	}
-	return j, nil
+	return plan.Build(ctx)
 }
 
-// errorIn names the file and the frame that an error is about.
-func errorIn(s *sprite, format string, args ...any) error {
-	return fmt.Errorf("%s: frame %q %s", s.source, s.Frame.Name, fmt.Sprintf(format, args...))
+// Repack is [PlanRepack] and [Plan.Build].
+func Repack(ctx context.Context, atlases []*atlas.Atlas, out string, opts Options) (*Result, error) {
+	plan, err := PlanRepack(ctx, atlases, out, opts)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Build(ctx)
 }

@@ -79,7 +79,7 @@ func expectError(t *testing.T, err error, want string) {
 
 func expectWarning(t *testing.T, r *pack.Result, want string) {
 	t.Helper()
-	if !strings.Contains(strings.Join(r.Warnings, "\n"), want) {
+	if !strings.Contains(fmt.Sprint(r.Warnings), want) {
 		t.Errorf("the warnings %q lack %q", r.Warnings, want)
 	}
 }

@@ -5,12 +5,13 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 )
 
 func checkOutputName(out string) error {
 	if !files.HasExt(out, ".plist") {
-		return fmt.Errorf("the output %s is not a plist; name one, such as %s", out, files.Slash(filepath.Join(out, "sheet.plist")))
+		return diag.Errorf("", 0, "the output %s is not a plist", out).WithFix("name one, such as %s", files.Slash(filepath.Join(out, "sheet.plist")))
 	}
 	return nil
 }
@@ -25,6 +26,14 @@ func (j *job) plistPath(scale float64, page int) string {
 		stem += fmt.Sprintf("-%d", page+1)
 	}
 	return stem + filepath.Ext(j.out)
+}
+
+// texturePath names a page's texture after its plist, unless it takes the place of an input's.
+func (j *job) texturePath(plistPath string) string {
+	if plistPath == j.out && j.repack != nil && j.repack.texturePath != "" {
+		return j.repack.texturePath
+	}
+	return files.TrimExt(plistPath) + j.target.Extension()
 }
 
 // pageSuffix matches all that plistPath adds.

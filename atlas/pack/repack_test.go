@@ -2,6 +2,7 @@ package pack_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -42,12 +43,12 @@ func TestBorderGivesWayBeforeAPageGrows(t *testing.T) {
 		opts        pack.Options
 		want        string
 	}{
-		{"room for all", "R...G... ........ ........", 4, pack.Options{}, "RRRGGG RRRGGG RRRGGG"},
-		{"none at the page's edge", "R..G", 3, pack.Options{}, "RRGG"},
-		{"a gap alone", "R.G", 2, pack.Options{}, "RgG"},
+		{"each side as it was", "RRR.G... ........ ........", 4, pack.Options{}, "RRR.G. RRR.G. ......"},
+		{"none at the page's edge", "RRGG", 3, pack.Options{}, "RRGG"},
+		{"a gap alone", "RRG", 2, pack.Options{}, "R.G"},
 		{"the old layout", "RG", 1, pack.Options{}, "RG"},
 		{"a border that is asked for", "RG", 1, pack.Options{Extrude: new(1)}, "RRRGGG RRRGGG RRRGGG"},
-		{"a padding that the input had", "R..G", 3, pack.Options{Padding: 2}, "RrgG"},
+		{"a padding that the input had", "Rr.G", 3, pack.Options{Padding: 2}, "RrgG"},
 	} {
 		t.Run(c.about, func(t *testing.T) {
 			art := drawing(c.page)
@@ -108,7 +109,7 @@ func TestColourThatShowsUnderZeroAlpha(t *testing.T) {
 		{"the game drops alpha", opaque, "Rg.", texture.Encoding{}, "RRg.. RRg.. RRg.."},
 	} {
 		t.Run(c.about, func(t *testing.T) {
-			sheet, page := readPage(t, repacked(t, pack.Options{}, writeAtlas(t, t.TempDir()+"/in.plist", c.sheet, roomy(c.row), c.encoding)), 0)
+			sheet, page := readPage(t, repacked(t, pack.Options{Trim: true, Extrude: new(1)}, writeAtlas(t, t.TempDir()+"/in.plist", c.sheet, roomy(c.row), c.encoding)), 0)
 			expectDrawing(t, page.Pixels, c.want)
 			if sheet.Metadata.PremultiplyAlpha != (c.encoding.Premultiplied || c.sheet.Metadata.PremultiplyAlpha) {
 				t.Errorf("the metadata is %+v", sheet.Metadata)
@@ -137,7 +138,7 @@ func TestMeshInVariants(t *testing.T) {
 	corners := []image.Point{{2, 2}, {8, 2}, {8, 8}, {2, 8}}
 	sheet.Frames[0].Polygon = &plistfmt.Polygon{Vertices: corners, UVs: corners, Triangles: []uint16{0, 1, 2, 0, 2, 3}}
 	a := writeAtlas(t, t.TempDir()+"/in.plist", sheet, solid(16, 16, palette['R']), texture.Encoding{})
-	got, _ := readPage(t, repacked(t, pack.Options{Scales: []float64{0.5}}, a), 0)
+	got, _ := readPage(t, repacked(t, pack.Options{Scales: []float64{0.5}, Trim: true}, a), 0)
 	mesh, want := got.Frames[0].Polygon, []image.Point{{1, 1}, {4, 1}, {4, 4}, {1, 4}}
 	if mesh == nil || !slices.Equal(mesh.Vertices, want) || !slices.Equal(mesh.UVs, want) { // trimmed by one, with a border of one
 		t.Errorf("the mesh is %+v", mesh)
@@ -152,7 +153,7 @@ func TestMerge(t *testing.T) {
 	second := writeAtlas(t, dir+"/second.plist", strip(3, 1, 1, 1), drawing("RBK"), texture.Encoding{Container: texture.PVR3})
 
 	_, err := pack.Repack(t.Context(), []*atlas.Atlas{second, first}, "out.plist", pack.Options{})
-	expectError(t, err, `second.plist: frame "b" has another picture in `+first.Path)
+	expectError(t, err, `frame "b" has another picture in `+first.Path)
 	for prefer, colour := range map[string]string{first.Path: "G", dir: "B"} {
 		result := repacked(t, pack.Options{Prefer: []string{prefer}}, first, second)
 		looksOfResult(t, result).expect(t, looks{"a": lookOfImage(drawing("R")), "b": lookOfImage(drawing(colour)), "c": lookOfImage(drawing("K"))})
@@ -195,10 +196,10 @@ func TestPaletteIsKept(t *testing.T) {
 		opts          pack.Options
 		indexed, bled bool
 	}{
-		{"with room for bled colours", dots(100, palette['.']), pack.Options{}, true, true},
-		{"without", dots(255, palette['.']), pack.Options{}, true, false},
+		{"with room for bled colours", dots(100, palette['.']), pack.Options{Extrude: new(1)}, true, true},
+		{"without", dots(255, palette['.']), pack.Options{Extrude: new(1)}, true, false},
 		{"opaque", dots(255, palette['K']), pack.Options{}, true, false},
-		{"unless a format is named", dots(255, palette['.']), pack.Options{PixelFormat: texture.RGBA8888}, false, true},
+		{"unless a format is named", dots(255, palette['.']), pack.Options{PixelFormat: texture.RGBA8888, Extrude: new(1)}, false, true},
 	} {
 		result := repacked(t, c.opts, c.from)
 		looksOfResult(t, result).expect(t, looksOfAtlas(t, c.from))
@@ -232,7 +233,7 @@ func TestMislabelledAtlasIsNotReplaced(t *testing.T) {
 	a := open(t, path)
 	expectWarning(t, repacked(t, pack.Options{}, a), "no pixels are carried over")
 	_, err = pack.Repack(t.Context(), []*atlas.Atlas{a}, path, pack.Options{})
-	expectError(t, err, `reads the size of frame "a" as zero, so replacing this atlas would lose its art`)
+	expectError(t, err, `reads the size of frame "a" as zero, so a new layout would lose its art`)
 }
 
 func TestFramesPastTheEdge(t *testing.T) {
@@ -254,11 +255,11 @@ func TestFramesPastTheEdge(t *testing.T) {
 		t.Run(c.about, func(t *testing.T) {
 			c.frame.Name, c.frame.SourceSize = "a", c.frame.Size()
 			path := t.TempDir() + "/in.plist"
-			a := writeAtlas(t, path, plistfmt.Sheet{Format: 3, Frames: []plistfmt.Frame{c.frame}}, drawing("RGBK"), texture.Encoding{})
+			a := writeAtlas(t, path, plistfmt.Sheet{Format: 3, Frames: []plistfmt.Frame{c.frame}, Metadata: plistfmt.Metadata{Size: plistfmt.Size{W: 4, H: 1}}}, drawing("RGBK"), texture.Encoding{})
 			unpacked, err := pack.Unpack(t.Context(), a, t.TempDir())
 			sharedtest.Must(t, err)
 			for _, result := range []*pack.Result{unpacked, repacked(t, pack.Options{}, a)} {
-				if warned := strings.Contains(strings.Join(result.Warnings, "\n"), `frame "a": it reaches past the edge`); warned != c.warned {
+				if warned := strings.Contains(fmt.Sprint(result.Warnings), `frame "a": it reaches past the edge`); warned != c.warned {
 					t.Errorf("the warnings are %q", result.Warnings)
 				}
 			}

@@ -23,12 +23,11 @@ func (j *job) scaled(sprites []sprite, factor float64) ([]sprite, error) {
 		if err := j.checkEnlarged(s, factor); err != nil {
 			return err
 		}
-		if err := s.scale(factor, j.mayTrim(s)); err != nil {
+		wasTrimmed := s.was != nil && s.Frame.Size() != s.Frame.SourceSize
+		if err := s.scale(factor, wasTrimmed || j.mayTrim(s)); err != nil {
 			return err
 		}
-		if s.dropMeshThatClips() {
-			j.add("the mesh would clip the scaled picture, so that variant draws a quad", s.Frame.Name)
-		}
+		s.widenMeshThatClips()
 		j.tidy(s)
 		return nil
 	})
@@ -39,8 +38,8 @@ func (j *job) checkEnlarged(s *sprite, factor float64) error {
 	const rims = 2 // of pixels, which may fade away or be markers
 	size := s.visible().Size()
 	if factor > 1 && float64(max(size.X, size.Y)-rims)*factor > float64(max(j.MaxSize.X, j.MaxSize.Y)) {
-		return errorIn(s, "is %dx%d, and %g times that is larger than a page of %dx%d; raise --max-size, or choose a smaller --scale",
-			size.X, size.Y, factor, j.MaxSize.X, j.MaxSize.Y)
+		return errorIn(s, "is %dx%d, and %g times that is larger than a page of %dx%d",
+			size.X, size.Y, factor, j.MaxSize.X, j.MaxSize.Y).WithFix("choose a smaller scale, or allow larger pages").WithOption("max-size")
 	}
 	return nil
 }
@@ -51,6 +50,7 @@ func (s *sprite) scale(factor float64, trim bool) error {
 	if err := s.untrim(); err != nil {
 		return err
 	}
+	s.reshape()
 	times := func(p image.Point) image.Point {
 		side := func(n int) int { return max(int(math.Round(float64(n)*factor)), min(n, 1)) }
 		return image.Pt(side(p.X), side(p.Y))
@@ -58,7 +58,7 @@ func (s *sprite) scale(factor float64, trim bool) error {
 	from := s.Pixels.Rect.Size()
 	to, source := times(from), times(s.Frame.SourceSize.Pixels())
 	if max(to.X, to.Y) > limit.ImageSide {
-		return errorIn(s, "would be %dx%d, past the limit of %d pixels a side; choose a smaller --scale", to.X, to.Y, limit.ImageSide)
+		return errorIn(s, "would be %dx%d, past the limit of %d pixels a side", to.X, to.Y, limit.ImageSide).WithFix("choose a smaller factor").WithOption("scale")
 	}
 	if s.namedNinePatch() && raster.HasMarkers(s.Pixels) {
 		s.Pixels = raster.ScaleNinePatch(s.Pixels, times(from.Sub(image.Pt(2, 2))), s.Premultiplied)

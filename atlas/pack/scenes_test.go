@@ -76,6 +76,9 @@ func TestDemoDrawsTheSameRepacked(t *testing.T) {
 
 func TestRecordedScenesDrawTheSameRepacked(t *testing.T) {
 	paths, _ := filepath.Glob(sharedtest.Path(t, "engine", "scenes", "*.json"))
+	if len(paths) == 0 {
+		t.Fatal("there is no recorded scene")
+	}
 	for _, path := range paths {
 		name := strings.TrimSuffix(path, ".json")
 		t.Run(filepath.Base(name), func(t *testing.T) {

@@ -25,6 +25,47 @@ type sprite struct {
 	opaque bool
 	// empty means that it draws nothing, and its one pixel only holds its place.
 	empty bool
+
+	// Only a sprite that was cut from an atlas has these.
+	was          *former
+	shapeMatters bool // the game depends on its trim and its rotation
+	unbled       bool // its texture had no hidden colour, and so needs none
+}
+
+// former is how a sprite lay in the atlas that it was cut from.
+type former struct {
+	frame plistfmt.Frame // as the plist states it
+	drawn plistfmt.Frame // in whole pixels, and around its mesh
+	// reshaped means that the sprite has since been trimmed or scaled.
+	reshaped bool
+	// bordered has the sides, upright, beyond which the texture was not transparent. Nil asks for the usual border.
+	bordered *raster.Sides
+}
+
+// isPlain reports whether the plist's rectangle is just what is drawn.
+func (f *former) isPlain() bool { return f.frame.Rect == f.drawn.Rect }
+
+// onPage returns the sprite's frame at a place. One that has kept its shape keeps
+// its rectangle's size and its offset, even where they are not what is drawn.
+func (s *sprite) onPage(at image.Point, rotated bool) plistfmt.Frame {
+	frame, was := atlas.OnPage(s.Frame, at, rotated), s.was
+	if was == nil || was.reshaped || !was.isPlain() && rotated != was.frame.Rotated || was.frame.Polygon != nil && frame.Polygon == nil {
+		return frame
+	}
+	frame.Rect.X += was.frame.Rect.X - was.drawn.Rect.X
+	frame.Rect.Y += was.frame.Rect.Y - was.drawn.Rect.Y
+	frame.Rect.W, frame.Rect.H = was.frame.Rect.W, was.frame.Rect.H
+	frame.Offset = was.frame.Offset
+	return frame
+}
+
+// reshape records that the sprite no longer has the box that it was cut with.
+func (s *sprite) reshape() {
+	if s.was != nil {
+		was := *s.was
+		was.reshaped, was.bordered = true, nil
+		s.was = &was
+	}
 }
 
 func newSprite(name string, pixels *image.NRGBA) sprite {
@@ -64,6 +105,7 @@ func (s *sprite) crop(box image.Rectangle) {
 	if box == s.Pixels.Rect && box == (image.Rectangle{Max: s.Frame.Size().Pixels()}) {
 		return
 	}
+	s.reshape()
 	s.Pixels = raster.Crop(s.Pixels, box)
 	s.Frame = reframed(s.Frame, box)
 	s.Frame.Polygon = atlas.MoveUVs(s.Frame.Polygon, func(uv image.Point) image.Point { return uv.Sub(box.Min) })
@@ -81,8 +123,8 @@ func reframed(frame plistfmt.Frame, box image.Rectangle) plistfmt.Frame {
 func (s *sprite) untrim() error {
 	box := image.Rectangle{Max: s.Frame.SourceSize.Pixels()}.Sub(s.Frame.Trim().Min).Union(s.visible())
 	if max(box.Dx(), box.Dy()) > limit.ImageSide {
-		return errorIn(s, "is %dx%d untrimmed, past the limit of %d pixels a side; check its offset and source size",
-			box.Dx(), box.Dy(), limit.ImageSide)
+		return errorIn(s, "is %dx%d untrimmed, past the limit of %d pixels a side",
+			box.Dx(), box.Dy(), limit.ImageSide).WithFix("check its offset and source size")
 	}
 	s.crop(box)
 	if box.Empty() {
@@ -98,8 +140,12 @@ func (s *sprite) blank() {
 	s.Frame.SetTrimOrigin(plistfmt.Point{})
 }
 
-// edges are the sides at which the pixels reach the edge of the untrimmed picture.
+// edges are the sides to extrude: those at which the pixels reach the edge of the untrimmed
+// picture. A repacked sprite gets the border that it had, so that filtering draws it as before.
 func (s *sprite) edges() (sides raster.Sides) {
+	if s.was != nil && s.was.bordered != nil {
+		return *s.was.bordered
+	}
 	trim, size := s.Frame.Trim(), s.Frame.SourceSize.Pixels()
 	for i, reaches := range [...]bool{trim.Min.X <= 0, trim.Min.Y <= 0, trim.Max.X >= size.X, trim.Max.Y >= size.Y} {
 		if reaches {
@@ -110,7 +156,7 @@ func (s *sprite) edges() (sides raster.Sides) {
 }
 
 func (j *job) mayTrim(s *sprite) bool {
-	return !s.opaque && !s.namedNinePatch() && !matchesAny(j.NoTrim, s.Frame.Name)
+	return (s.was == nil || j.Trim && !s.shapeMatters) && !s.opaque && !s.namedNinePatch() && !matchesAny(j.NoTrim, s.Frame.Name)
 }
 
 // tidy trims a sprite that was just loaded, and clears its hidden colour, so

@@ -2,10 +2,9 @@ package pack
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -20,6 +19,7 @@ const (
 	CCZ  TextureFormat = "pvr.ccz" // encrypted if there is a key
 	Gzip TextureFormat = "pvr.gz"
 	ETC1 TextureFormat = "etc1" // a PKM, with an alpha twin if need be
+	ETC2 TextureFormat = "etc2" // a PKM
 	ASTC TextureFormat = "astc" // needs astcenc
 )
 
@@ -29,7 +29,8 @@ var textureFormats = map[TextureFormat]texture.Encoding{
 	PVR:  {Container: texture.PVR3},
 	CCZ:  {Container: texture.PVR3, Wrapper: texture.CCZ},
 	Gzip: {Container: texture.PVR3, Wrapper: texture.Gzip},
-	ETC1: {Container: texture.PKM},
+	ETC1: {Container: texture.PKM, Format: texture.ETC1},
+	ETC2: {Container: texture.PKM, Format: texture.ETC2RGBA},
 	ASTC: {Container: texture.ASTC},
 }
 
@@ -38,7 +39,6 @@ type target struct {
 	texture.Encoding
 	uploadAs string // metadata.pixelFormat
 	hinted   bool   // the input's plist said premultiplied, and its texture did not
-	dither   bool
 }
 
 // exact reports whether the file gives back the very samples that it was given.
@@ -50,22 +50,16 @@ func (t target) onGPU() texture.PixelFormat {
 	return texture.Engine{DefaultFormat: texture.Auto}.Upload(info, t.uploadAs).Format
 }
 
-func (t target) losesAlpha() bool { return !t.Format.HasAlpha() && t.Container != texture.PKM }
+func (t target) losesAlpha() bool { return !t.Format.HasAlpha() && t.Format != texture.ETC1 }
 
-func (t target) opaque() bool { return !t.onGPU().HasAlpha() && t.Container != texture.PKM }
-
-// holdsMarkers reports whether the engine's loader decodes the file to four bytes a pixel.
-func (t target) holdsMarkers() bool {
-	return t.Format == texture.RGBA8888 || t.Format == texture.BGRA8888 ||
-		t.Container == texture.PNG && t.Format.HasAlpha() && t.Format != texture.AI88
-}
+func (t target) opaque() bool { return !t.onGPU().HasAlpha() && t.Format != texture.ETC1 }
 
 // chooseTarget starts from the inputs' textures, or from a PNG, and applies the options.
 func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 	t := target{Encoding: texture.Encoding{Container: texture.PNG, Format: texture.RGBA8888}}
 	for i, in := range inputs {
-		if err := in.checkKeepable(o); err != nil {
-			return t, err
+		if lost, ok := in.lostByEncoding(o); ok {
+			return t, lost
 		}
 		if i == 0 {
 			t = in.target()
@@ -80,14 +74,15 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 	}
 	switch {
 	case o.Premultiply && t.Container != texture.PVR2 && t.Container != texture.PVR3:
-		return t, errors.New("only a PVR can tell the engine that it is premultiplied; add --texture-format pvr.ccz, or drop --premultiply")
+		return t, diag.Errorf("", 0, "only a PVR can tell the engine that it is premultiplied").
+			WithFix("do not premultiply, or write a PVR").WithOption("texture-format pvr.ccz")
 	case o.Premultiply, t.Premultiplied && t.Container == texture.PVR2:
 		t.Container, t.Premultiplied = texture.PVR3, true
 	case t.Container != texture.PVR3:
 		t.Premultiplied = false
 	}
 	t.Indexed = t.Indexed && t.Container == texture.PNG && o.PixelFormat == 0
-	t.Key, t.Quality, t.Effort, t.dither = o.Key, o.Quality, efforts[o.Effort].encoding, o.Dither
+	t.Key, t.Quality, t.Effort = o.Key, o.Quality, efforts[o.Effort].encoding
 	return t, t.Check()
 }
 
@@ -95,7 +90,7 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 func (t target) common(other target, o Options, n *notes) target {
 	if t.Container != other.Container || t.Wrapper != other.Wrapper {
 		if o.TextureFormat == "" {
-			n.note("the textures are different kinds of file, so the output is a PNG; choose another with --texture-format")
+			n.add(warning("the textures are different kinds of file, so the output is a PNG").WithFix("or choose a kind").WithOption("texture-format"))
 		}
 		t.moveTo(textureFormats[PNG])
 	}
@@ -104,7 +99,7 @@ func (t target) common(other target, o Options, n *notes) target {
 		if format := t.onGPU(); format == other.onGPU() && !format.Compressed() && (t.uploadAs != "" || other.uploadAs != "") {
 			uploadAs = format.String()
 		} else if format != other.onGPU() && o.PixelFormat == 0 {
-			n.note("the textures have different pixel formats, so the output is RGBA8888; choose another with --pixel-format")
+			n.add(warning("the textures have different pixel formats, so the output is RGBA8888").WithFix("or choose one").WithOption("pixel-format"))
 		}
 		t.Format, t.uploadAs = texture.RGBA8888, uploadAs
 	}
@@ -117,7 +112,7 @@ func (t *target) setContainer(o Options) error {
 	name := o.TextureFormat
 	if writable := t.Container.Formats() != nil; name == "" {
 		switch {
-		case o.PixelFormat == texture.ETC1:
+		case slices.Contains(texture.PKM.Formats(), o.PixelFormat):
 			name = ETC1
 		case o.PixelFormat.Compressed():
 			name = ASTC
@@ -129,7 +124,7 @@ func (t *target) setContainer(o Options) error {
 	}
 	kind, ok := textureFormats[name]
 	if !ok {
-		return fmt.Errorf("there is no texture format %q; choose png, jpeg, pvr, pvr.ccz, pvr.gz, etc1 or astc", name)
+		return diag.Errorf("", 0, "there is no texture format %q", name).WithFix("choose png, jpeg, pvr, pvr.ccz, pvr.gz, etc1, etc2 or astc")
 	}
 	if kind.Wrapper == texture.CCZ && !o.Key.IsZero() {
 		kind.Wrapper = texture.EncryptedCCZ
@@ -137,7 +132,9 @@ func (t *target) setContainer(o Options) error {
 	if kind.Container == texture.PVR3 && t.Container == texture.PVR2 {
 		kind.Container = texture.PVR2 // the game may set premultiplication for all of these at once
 	}
-	t.moveTo(kind)
+	if t.moveTo(kind); kind.Format != 0 {
+		t.Format, t.uploadAs = kind.Format, ""
+	}
 	return nil
 }
 

@@ -2,13 +2,15 @@ package pack
 
 import (
 	"context"
-	"fmt"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack/internal/filename"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/texture"
@@ -20,10 +22,11 @@ import (
 // fractions of a pixel and a PNG's metadata.pixelFormat. Colours are read as in [Repack].
 func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	var n notes
-	c, err := input{a}.open(&n)
+	page, err := input{a}.decode(true)
 	if err != nil {
 		return nil, err
 	}
+	c := input{a}.newCutter(page, &n)
 	c.noteUnmarked(&n)
 	dir = files.Slash(dir)
 	var names []string
@@ -36,7 +39,7 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	result := &Result{Files: make([]File, len(names)), inputs: c.files()}
 	records, uploadAs := make([]record, len(names)), c.reducedOnLoad()
 	err = parallel.Try(len(c.frames), func(i int) error {
-		s, err := c.cut(c.frames[i])
+		s, err := c.cut(i)
 		if err != nil {
 			return err
 		}
@@ -54,11 +57,12 @@ func Unpack(ctx context.Context, a *atlas.Atlas, dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := updatedManifest(dir, records)
+	list, losses, err := updatedManifest(dir, records)
 	if err != nil {
 		return nil, err
 	}
-	result.Files, result.Warnings = append(result.Files, File{path.Join(dir, manifestName), list}), n.sentences()
+	result.Files = append(result.Files, File{path.Join(dir, manifestName), list})
+	result.Warnings, result.losses = n.list(a.Path), losses
 	return result, nil
 }
 
@@ -71,7 +75,7 @@ func (s *sprite) export(ctx context.Context, n *notes) ([]byte, error) {
 		return nil, err
 	}
 	if size := s.Frame.SourceSize.Pixels(); size != s.Pixels.Rect.Size() && !want.Pixels.Rect.Empty() {
-		n.add("the picture does not fit its source size, so its PNG is larger, and the manifest has the true size", s.Frame.Name)
+		n.add(warning("the picture does not fit its source size, so its PNG is larger, and the manifest has the true size"), s.Frame.Name)
 	}
 	png, err := texture.Encoding{}.Encode(ctx, s.Pixels)
 	if err != nil {
@@ -88,22 +92,80 @@ func (s *sprite) export(ctx context.Context, n *notes) ([]byte, error) {
 	return png.File, nil
 }
 
-// updatedManifest keeps the records of images that an earlier run left in dir.
-func updatedManifest(dir string, records []record) ([]byte, error) {
-	earlier, _ := readManifest(dir) // unpacking again is how a damaged one is mended
-	written := map[string]bool{}
+// updatedManifest keeps the records of images that an earlier run left in dir. It also says which edits it undoes.
+func updatedManifest(dir string, records []record) (data []byte, losses []diag.Diagnostic, err error) {
+	file := path.Join(dir, manifestName)
+	var undone notes
+	earlier, err := readManifest(dir)
+	if err != nil {
+		undone.add(warning("it cannot be read, and would be overwritten").WithFix("move it"))
+	}
+	written := map[string]record{}
 	for _, r := range records {
-		written[fileKey(r.File)] = true
+		written[fileKey(r.File)] = r
 	}
 	for _, r := range earlier.Frames {
-		if !written[fileKey(r.File)] && files.Exists(path.Join(dir, r.File)) {
+		now, replaced := written[fileKey(r.File)]
+		switch {
+		case !files.Exists(path.Join(dir, r.File)):
+		case !replaced:
 			records = append(records, r)
+		case !reflect.DeepEqual(r, now):
+			undone.add(warning("its entry differs from the atlas, perhaps by an edit, and would be overwritten").WithFix("choose another output"), string(now.Name))
 		}
 	}
 	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.File, b.File) })
-	data, err := manifest{Frames: records}.encode()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path.Join(dir, manifestName), err)
+	if data, err = (manifest{Frames: records}).encode(); err != nil {
+		return nil, nil, diag.At(file, 0, err)
 	}
-	return data, nil
+	return data, undone.list(file), nil
+}
+
+// Unpacked is what became of the atlases of a selection.
+type Unpacked struct {
+	Atlases  []Folder          `json:"atlases"`
+	Warnings []diag.Diagnostic `json:"-"`
+	// Problems are the errors of the atlases that could not be done.
+	Problems []error `json:"-"`
+}
+
+// A Folder holds the images of one atlas.
+type Folder struct {
+	Path     string   `json:"path"` // of the atlas
+	Folder   string   `json:"folder"`
+	Manifest string   `json:"manifest"`
+	Images   []string `json:"images"`
+}
+
+// UnpackEach unpacks a lone atlas into dir, and several into a folder each below it.
+func UnpackEach(ctx context.Context, selected *game.Selection, dir string, assumePremultiplied bool, w *Writer) (*Unpacked, error) {
+	inputs, err := openAll(selected, assumePremultiplied, w)
+	if err != nil {
+		return nil, err
+	}
+	done, relative := &Unpacked{Problems: selected.Problems}, selected.Relative()
+	progress := selected.Game.Start("unpacking", len(inputs))
+	defer progress.Done()
+	for _, in := range inputs {
+		folder := Folder{Path: in.Path, Folder: files.Slash(dir)}
+		if len(selected.Files)-selected.OtherPlists > 1 {
+			folder.Folder = path.Join(folder.Folder, files.TrimExt(relative[in.Path]))
+		}
+		result, err := Unpack(ctx, in.Atlas, folder.Folder)
+		if err == nil {
+			result.versions = in.versions
+			_, err = w.Write(result)
+		}
+		if progress.Add(1); err != nil {
+			done.Problems = append(done.Problems, err)
+			continue
+		}
+		last := len(result.Files) - 1
+		folder.Manifest, folder.Images = result.Files[last].Path, make([]string, last)
+		for i := range folder.Images {
+			folder.Images[i] = result.Files[i].Path
+		}
+		done.Atlases, done.Warnings = append(done.Atlases, folder), append(done.Warnings, result.Warnings...)
+	}
+	return done, nil
 }

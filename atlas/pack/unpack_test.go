@@ -135,11 +135,11 @@ func TestManifestAsPeopleSaveIt(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		`{"version": 2, "other": 1}`:                         `its "version" is 2`,
-		"{\"version\": 1,\n\"frames\": [,]}":                 "atlas-manifest.json:2: invalid character",
+		"{\"version\": 1,\n\"frames\": [,]}":                 "atlas-manifest.json:2: this is not JSON",
 		"{\"version\": 1, \"frames\": [\n\n{\"ancor\": 1}]}": `atlas-manifest.json:3: unknown field "ancor"`,
-		`{"version": 1, "frames": [{"file": 7}]}`:            "file must be text, in quotes, not this number",
+		`{"version": 1, "frames": [{"file": 7}]}`:            "file must be text, in quotes",
 		`{"version": 1, "frames": [{"pixelFormat": "16"}]}`:  `knows no pixelFormat "16"`,
-		`{"version": "1"}`:                                   "version must be a whole number, not this string",
+		`{"version": "1"}`:                                   "version must be a whole number",
 		`{"version": 1, "frames": [{"anchor": [null, 1]}]}`:  "two numbers",
 		`{"version": 1, "frames": [{"anchor": [0.5]}]}`:      "two numbers",
 	} {

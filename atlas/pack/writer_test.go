@@ -48,9 +48,9 @@ func TestPagesOfAnEarlierRunAreRemoved(t *testing.T) {
 	expectFiles(t, "a-2.plist a-2.png a-3.plist a-3.png a-9.plist a-9.png a.plist a.png a@0.1x.plist a@0.1x.png")
 
 	fewer := pages(t, 2, "a.plist", pack.Options{})
-	stale, err := new(pack.Writer).Stale(fewer)
+	_, err := (&pack.Writer{DryRun: true}).Write(fewer)
 	sharedtest.Must(t, err)
-	if got := strings.Join(stale, " "); !strings.Contains(got, "a-3.plist a-3.png") || !strings.Contains(got, "a@0.1x.png") {
+	if got := strings.Join(fewer.Stale, " "); !strings.Contains(got, "a-3.plist a-3.png") || !strings.Contains(got, "a@0.1x.png") {
 		t.Errorf("stale are %s", got)
 	}
 	save(t, fewer)
@@ -99,7 +99,7 @@ func TestTextureOfAnotherAtlasStays(t *testing.T) {
 	expectError(t, err, "a-2.png: is the texture of b.plist")
 
 	w := &pack.Writer{InPlace: true}
-	w.Spare(borrow("below/c.plist", "../a.png"))
+	borrow("below/c.plist", `..\A.png`)
 	result, err := pack.Repack(t.Context(), []*atlas.Atlas{open(t, "a.plist")}, "a.plist", pack.Options{Extrude: new(0)})
 	sharedtest.Must(t, err)
 	_, err = w.Write(result)
@@ -132,7 +132,6 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 	sheet.Metadata.TextureFileName = "a.png"
 	a := writeAtlas(t, "a.plist", sheet, solid(9, 9, palette['R']), texture.Encoding{})
 	writeAtlas(t, "sharer.plist", sheet, drawing("G"), texture.Encoding{})
-	other := writeAtlas(t, "other.plist", strip(1, 1, 1, 0), drawing("B"), texture.Encoding{})
 	original, err := os.ReadFile("a.png")
 	sharedtest.Must(t, err)
 
@@ -142,13 +141,12 @@ func TestInputsAreNotOverwritten(t *testing.T) {
 		_, err = w.Write(result)
 		return err
 	}
-	expectError(t, write(&pack.Writer{}, "./a.plist"), "is an input, and would be overwritten; choose another output, or add --in-place")
+	expectError(t, write(&pack.Writer{}, "./a.plist"), "is an input, and would be overwritten; choose another output, or replace the inputs")
 	expectError(t, write(&pack.Writer{InPlace: true}, "a.plist"), "is the texture of sharer.plist")
 	w := &pack.Writer{InPlace: true}
-	w.Spare(other)
-	expectError(t, write(w, "other.plist"), "belongs to another input")
 	sharedtest.Must(t, write(w, "b.plist"))
-	expectError(t, write(w, "B.plist"), "two atlases would be written there")
+	_, err = w.Write(pages(t, 1, "B.plist", pack.Options{}))
+	expectError(t, err, "two atlases would be written there")
 
 	result, err := pack.Unpack(t.Context(), a, ".") // its frame is named a
 	sharedtest.Must(t, err)

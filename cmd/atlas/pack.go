@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/cmd/atlas/internal/packed"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 func newPackCommand(a *app) *cobra.Command {
@@ -30,34 +30,24 @@ back and compared with its image.`,
 			if flags.out == "" {
 				return errors.New("say where the atlas goes, as in -o sheet.plist")
 			}
-			opts, err := flags.options(a, cmd)
-			if err != nil {
-				return err
-			}
+			opts := flags.options(a, cmd)
 			progress := a.game.Start("packing", -1)
 			opts.Progress = func() { progress.Add(1) }
 			result, err := pack.Files(cmd.Context(), args, flags.out, opts)
 			progress.Done()
+			if err == nil {
+				_, err = flags.writer.Write(result)
+			}
 			if err != nil {
 				return err
 			}
-			summary := packed.New(flags.check, opts.Engine)
-			if err := summary.Deliver(&pack.Writer{}, result); err != nil {
-				return err
-			}
-			return a.printPacked(summary)
+			var summary pack.Summary
+			summary.Add(result)
+			a.tell(summary.Warnings...)
+			return a.print(report.Packed(&summary, report.PackView{Check: flags.writer.DryRun, Engine: opts.Engine.Version}))
 		},
 	}
 	flags.register(a, cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
 	must(cmd.MarkFlagFilename("output", "plist"))
 	return cmd
-}
-
-// printPacked is how pack and repack end.
-func (a *app) printPacked(summary *packed.Summary) error {
-	a.warnAll(summary.Warnings)
-	if err := a.printOld(summary); err != nil || len(summary.Stale) == 0 {
-		return err
-	}
-	return errFailed
 }

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -15,7 +11,7 @@ import (
 type packFlags struct {
 	pack.Options
 	out              string
-	check            bool
+	writer           pack.Writer
 	noRotate, noTrim bool
 	extrude, format  int
 }
@@ -25,7 +21,8 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&f.out, "output", "o", "", outUsage)
-	flags.BoolVar(&f.check, "check", false, "write nothing, and exit 1 if the outputs are stale")
+	flags.BoolVar(&f.writer.DryRun, "check", false, "write nothing, and exit 1 if the outputs are stale")
+	forceFlag(cmd, &f.Force)
 
 	flags.Var((*pageSize)(&f.MaxSize), "max-size", "the largest page, as 4096 or 2048x1024 (default: "+sizeDefault+")")
 	flags.BoolVar(&f.PowerOfTwo, "pot", false, "make both sides of a page powers of two")
@@ -43,8 +40,8 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
 
 	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default: "+formatDefault+")", 0, 1, 2, 3)
-	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1 or astc",
-		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ASTC)
+	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1, etc2 or astc",
+		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ETC2, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
 	var names []string
 	for _, format := range texture.WritableFormats() {
@@ -58,9 +55,10 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 }
 
 // options returns what the flags ask for, once they have been parsed.
-func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
+func (f *packFlags) options(a *app, cmd *cobra.Command) pack.Options {
 	opts := f.Options
-	opts.Key, opts.Engine = a.game.Key, a.game.Engine
+	opts.Game, opts.Key, opts.Engine = a.game, a.game.Key, a.game.Engine
+	f.writer.Game, f.writer.Force = a.game, f.Force
 	if cmd.Flags().Changed("extrude") {
 		opts.Extrude = &f.extrude
 	}
@@ -73,19 +71,13 @@ func (f *packFlags) options(a *app, cmd *cobra.Command) (pack.Options, error) {
 	if f.noTrim {
 		opts.NoTrim = []string{"*"}
 	}
-	for _, path := range f.Prefer {
-		if !files.Exists(path) {
-			return opts, errors.New("--prefer " + path + ": no such file or folder; name one of the inputs")
-		}
-	}
-	return opts, nil
+	return opts
 }
 
-// premultipliedFlag adds --assume-premultiplied, and returns what applies it to an atlas.
-func premultipliedFlag(cmd *cobra.Command) func(*atlas.Atlas) *atlas.Atlas {
-	assume := cmd.Flags().Bool("assume-premultiplied", false, "read the input's colours as premultiplied, though its texture is not marked so")
-	return func(opened *atlas.Atlas) *atlas.Atlas {
-		opened.Texture.Premultiplied = opened.Texture.Premultiplied || *assume
-		return opened
-	}
+func forceFlag(cmd *cobra.Command, force *bool) {
+	cmd.Flags().BoolVar(force, "force", false, "write although something would be lost, and say what")
+}
+
+func premultipliedFlag(cmd *cobra.Command, assume *bool) {
+	cmd.Flags().BoolVar(assume, "assume-premultiplied", false, "read the input's colours as premultiplied, though its texture is not marked so")
 }

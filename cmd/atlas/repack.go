@@ -2,23 +2,18 @@ package main
 
 import (
 	"errors"
-	"path"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/cmd/atlas/internal/packed"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 func newRepackCommand(a *app) *cobra.Command {
 	var (
-		flags  packFlags
-		writer pack.Writer
-		read   func(*atlas.Atlas) *atlas.Atlas
+		flags packFlags
+		all   bool
 	)
 	cmd := &cobra.Command{
 		Use:   "repack PLIST... -o OUT.plist | -o DIR | --in-place",
@@ -26,85 +21,34 @@ func newRepackCommand(a *app) *cobra.Command {
 		Long: `Lay out the frames of atlases anew: merged into OUT.plist, or each on its own,
 into a folder or in place. Print the memory before and after.
 
-The plist format, the kind of texture and the pixel format stay as they are
-unless others are chosen. A page never grows unless a border or a constraint is
-asked for that it lacked. Before anything is written, every frame is read back
-and compared with the original.`,
+Each frame keeps its trim and its rotation, and each texture its name and its
+format. An atlas is left as it is if a new layout could hurt the game, saves next
+to nothing, or makes the download larger. The report says why. Before anything is
+written, every frame is read back and compared with the original.`,
 		Example: `  atlas repack res/ -o smaller/
-  atlas repack res/ --in-place --effort best
+  atlas repack res/ --in-place --trim --rotate
   atlas repack res/menu.plist res/level.plist -o res/game.plist --plist-format 3`,
 		Args:              needArgs(1, -1),
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.out == "" && !writer.InPlace {
+			if flags.out == "" && !flags.writer.InPlace {
 				return errors.New("say where the result goes: -o OUT.plist for one atlas, -o DIR for each on its own, or --in-place")
 			}
-			opts, err := flags.options(a, cmd)
+			opts := flags.options(a, cmd)
+			summary, err := pack.RepackSelection(cmd.Context(), a.game.Select(args, game.IsPlist), flags.out, opts, &flags.writer)
 			if err != nil {
 				return err
 			}
-			if err := opts.Check(); err != nil {
-				return err
-			}
-			selected, atlases, err := selectAtlases(a, args, read)
-			if err != nil || a.hadProblem && game.IsPlist(flags.out) { // a merge is whole or not at all
-				return err
-			}
-			for _, opened := range atlases {
-				writer.Spare(opened)
-			}
-
-			summary, jobs := packed.New(flags.check, opts.Engine), repackJobs(atlases, selected, flags.out)
-			progress := a.game.Start("repacking", len(jobs))
-			var errs []error
-			for _, job := range jobs {
-				result, err := pack.Repack(cmd.Context(), job.atlases, job.out, opts)
-				if err == nil {
-					err = summary.Deliver(&writer, result, job.atlases...)
-				}
-				errs = append(errs, err)
-				progress.Add(1)
-			}
-			progress.Done()
-			a.problems(errs)
-			return a.printPacked(summary)
+			a.problems(summary.Problems)
+			a.tell(summary.Warnings...)
+			return a.print(report.Packed(summary, report.PackView{Check: flags.writer.DryRun, All: all, Engine: opts.Engine.Version}))
 		},
 	}
 	flags.register(a, cmd, "the plist to merge into, or the folder for each atlas on its own (`path`)", "the input's", "2048, or the input's longest side")
-	cmd.Flags().BoolVar(&writer.InPlace, "in-place", false, "replace the inputs")
-	read = premultipliedFlag(cmd)
+	cmd.Flags().BoolVar(&flags.writer.InPlace, "in-place", false, "replace the inputs")
+	cmd.Flags().BoolVar(&flags.Trim, "trim", false, "trim frames further, but for those that the game uses as bars or nine-slices, or crops")
+	cmd.Flags().BoolVar(&flags.Rotate, "rotate", false, "change the rotation of frames, but for the same")
+	cmd.Flags().BoolVar(&all, "all", false, "list every atlas, however many there are")
+	premultipliedFlag(cmd, &flags.AssumePremultiplied)
 	return cmd
-}
-
-type repackJob struct {
-	atlases []*atlas.Atlas
-	out     string
-}
-
-func repackJobs(atlases []*atlas.Atlas, selected *game.Selection, out string) []repackJob {
-	if game.IsPlist(out) {
-		return []repackJob{{atlases, out}}
-	}
-	var borrowers, owners []repackJob
-	relative := selected.Relative()
-	for _, opened := range atlases {
-		job := repackJob{[]*atlas.Atlas{opened}, opened.Path}
-		if out != "" {
-			job.out = path.Join(files.Slash(out), relative[opened.Path])
-		}
-		// An atlas that borrows another's texture must be read before that one is replaced.
-		if stem(opened.TexturePath) == stem(opened.Path) {
-			owners = append(owners, job)
-		} else {
-			borrowers = append(borrowers, job)
-		}
-	}
-	return append(borrowers, owners...)
-}
-
-// stem is a path up to the first dot of its name.
-func stem(file string) string {
-	dir, name := path.Split(file)
-	name, _, _ = strings.Cut(name, ".")
-	return dir + name
 }

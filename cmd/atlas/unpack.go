@@ -2,20 +2,19 @@ package main
 
 import (
 	"errors"
-	"path"
 
 	"github.com/spf13/cobra"
 
-	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/pack"
-	"github.com/atlas/atlas/cmd/atlas/internal/packed"
-	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/cmd/atlas/internal/report"
 )
 
 func newUnpackCommand(a *app) *cobra.Command {
 	var (
-		out  string
-		read func(*atlas.Atlas) *atlas.Atlas
+		out           string
+		premultiplied bool
+		writer        pack.Writer
 	)
 	cmd := &cobra.Command{
 		Use:   "unpack PLIST... -o DIR",
@@ -25,7 +24,7 @@ alpha. One atlas goes into DIR itself, and several into a folder each.
 
 A name that is not a safe path on every system gets one that is. Beside the
 images, atlas-manifest.json keeps the true names, aliases, anchors and meshes,
-and atlas pack reads it.`,
+and atlas pack reads it. An image that is already there and differs is not replaced.`,
 		Example: `  atlas unpack res/hero.plist -o art/hero
   atlas unpack res/ -o art/`,
 		Args:              needArgs(1, -1),
@@ -34,38 +33,19 @@ and atlas pack reads it.`,
 			if out == "" {
 				return errors.New("say where the images go, as in -o art/")
 			}
-			selected, atlases, err := selectAtlases(a, args, read)
+			writer.Game = a.game
+			done, err := pack.UnpackEach(cmd.Context(), a.game.Select(args, game.IsPlist), out, premultiplied, &writer)
 			if err != nil {
 				return err
 			}
-			var writer pack.Writer
-			for _, opened := range atlases {
-				writer.Spare(opened)
-			}
-
-			summary, relative := packed.NewUnpacked(), selected.Relative()
-			progress := a.game.Start("unpacking", len(atlases))
-			var errs []error
-			for _, opened := range atlases {
-				dir := files.Slash(out)
-				if name := relative[opened.Path]; len(selected.Files)-selected.OtherPlists > 1 {
-					dir = path.Join(dir, files.TrimExt(name))
-				}
-				result, err := pack.Unpack(cmd.Context(), opened, dir)
-				if err == nil {
-					err = summary.Deliver(&writer, result, opened, dir)
-				}
-				errs = append(errs, err)
-				progress.Add(1)
-			}
-			progress.Done()
-			a.problems(errs)
-			a.warnAll(summary.Warnings)
-			return a.printOld(summary)
+			a.problems(done.Problems)
+			a.tell(done.Warnings...)
+			return a.print(report.Unpacked(done))
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `folder` to write into")
 	must(cmd.MarkFlagDirname("output"))
-	read = premultipliedFlag(cmd)
+	forceFlag(cmd, &writer.Force)
+	premultipliedFlag(cmd, &premultiplied)
 	return cmd
 }

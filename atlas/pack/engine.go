@@ -1,0 +1,75 @@
+package pack
+
+import (
+	"slices"
+
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/raster"
+	"github.com/atlas/atlas/texture"
+)
+
+// plistFeatures are what a frame can have that some versions of the engine ignore.
+var plistFeatures = []struct {
+	name string
+	read func(texture.PlistRules) bool
+	in   func(*sprite) bool
+}{
+	{"polygon meshes", func(r texture.PlistRules) bool { return r.Polygons }, func(s *sprite) bool { return s.Frame.Polygon != nil }},
+	{"anchors", func(r texture.PlistRules) bool { return r.Anchor }, func(s *sprite) bool { return s.Frame.Anchor != nil }},
+	{
+		"nine-patch markers", func(r texture.PlistRules) bool { return r.NinePatch },
+		func(s *sprite) bool { return s.namedNinePatch() && raster.HasMarkers(s.Pixels) },
+	},
+	{"aliases", func(r texture.PlistRules) bool { return !r.MisdirectsAliases }, func(s *sprite) bool { return len(s.Frame.Aliases) > 0 }},
+}
+
+// checkEngines returns the versions that load a page and draw it rightly. A page that
+// the named engine or device does not is a loss, unless its input had the same fault.
+func (j *job) checkEngines(p page, info texture.Info) (names []string) {
+	version, capable := j.Engine.Version, j.Engine.Capable(info)
+	report := func(refuse bool, d diag.Diagnostic, frames ...string) {
+		if d.Severity = diag.Warning; refuse {
+			j.losses.add(d, frames...)
+		} else {
+			j.notes.add(d, frames...)
+		}
+	}
+	inherited := j.repack != nil && j.repack.keepsKind(j.target)
+	if err := j.Engine.Check(info); err != nil {
+		named := version.Named() || j.Engine.Device != texture.AnyDevice && len(capable) == 0
+		report(named && (!inherited || j.Engine.Check(j.repack.inputs[0].Texture) == nil), diag.At(info.Path, 0, err))
+	}
+
+	// A plist's pixelFormat matters only if it changes what reaches the GPU.
+	if asked := j.PixelFormat; asked != 0 && asked != info.Format {
+		obeys := func(v texture.Version) bool { return v.RequestedFormat(j.target.uploadAs) == asked }
+		if capable = slices.DeleteFunc(capable, func(v texture.Version) bool { return !obeys(v) }); !obeys(version) {
+			report(version.Named(), warning("%s ignores a plist's request to load a %s as %s", version.Title(), info.Container, asked).
+				WithFix("store the pixels in that format").WithOption("texture-format pvr.ccz"))
+		}
+	}
+	for _, feature := range plistFeatures {
+		for _, e := range p.entries {
+			if !feature.in(e.sprite) {
+				continue
+			}
+			capable = slices.DeleteFunc(capable, func(v texture.Version) bool { return !feature.read(v.Plists()) })
+			if !feature.read(version.Plists()) && j.repack == nil {
+				report(true, warning("%s does not read %s", version.Title(), feature.name).WithFix("take them out of the art and its manifest"), e.frame.Name)
+			}
+		}
+	}
+	if info.Format != texture.RGBA8888 && version.Plists().NinePatch {
+		for _, e := range p.entries {
+			if e.sprite.namedNinePatch() {
+				report(!inherited, warning("the engine reads nine-patch markers from every frame named *.9.png, and that needs RGBA8888, not %s", info.Format).
+					WithFix("rename these frames, or keep them in a PNG with alpha"), e.frame.Name)
+			}
+		}
+	}
+	names = []string{}
+	for _, v := range capable {
+		names = append(names, v.String())
+	}
+	return names
+}

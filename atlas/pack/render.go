@@ -1,0 +1,122 @@
+package pack
+
+import (
+	"context"
+	"image"
+	"runtime"
+	"slices"
+
+	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/raster"
+	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
+)
+
+// A Rendering is a page that is drawn, and not yet encoded.
+type Rendering struct {
+	Sheet         *plistfmt.Sheet
+	Pixels        *image.NRGBA // in full colour, whatever the pixel format
+	Premultiplied bool
+
+	path    string
+	entries []entry
+}
+
+// Render draws one of the plan's pages.
+func (p *Plan) Render(page int) *Rendering {
+	j, layout := p.job, p.layouts[page]
+	pixels := layout.paint(true)
+	// Bled colour must not cost the page its palette, which would double its file.
+	if indexes := func(img *image.NRGBA) bool { return j.target.Palette(j.target.Reduce(img, j.Dither)) != nil }; j.target.Indexed && !indexes(pixels) {
+		if unbled := layout.paint(false); indexes(unbled) {
+			pixels = unbled
+		}
+	}
+	return &Rendering{
+		Sheet: j.sheetOf(layout, p.Pages[page]), Pixels: pixels, Premultiplied: j.target.Premultiplied,
+		path: p.Pages[page].Plist, entries: layout.entries,
+	}
+}
+
+// Build renders, verifies and encodes every page, and reads each texture back. It
+// frees the sprites as it goes, so the plan cannot be rendered or built again.
+func (p *Plan) Build(ctx context.Context) (*Result, error) {
+	j := p.job
+	result := &Result{Pages: slices.Clone(p.Pages), Warnings: p.Warnings, out: j.out, inputs: j.inputs, versions: j.versions}
+	if j.repack != nil {
+		result.Retrimmed, result.Turned, result.checked = j.repack.retrimmed, j.repack.turned, j.repack.checked
+	}
+	// One page at a time holds little memory, and each step of it uses all cores.
+	for i := range result.Pages {
+		files, err := p.build(ctx, i, &result.Pages[i])
+		if err != nil {
+			return nil, err
+		}
+		result.Files = append(result.Files, files...)
+		j.advance()
+	}
+	return result, ctx.Err()
+}
+
+func (p *Plan) build(ctx context.Context, i int, priced *Page) ([]File, error) {
+	j, encoding, encoded := p.job, p.job.encoding(p.layouts[i]), p.layouts[i].encoded
+	drawn := p.Render(i)
+	plist, err := drawn.Verify()
+	if err != nil {
+		return nil, err
+	}
+	p.layouts[i], drawn.entries = page{}, nil
+	reclaim(drawn.Pixels.Rect.Size())
+
+	reduced := encoding.Reduce(drawn.Pixels, j.Dither)
+	if encoded.File == nil {
+		if encoded, err = j.encode(ctx, encoding, reduced, len(plist)); err != nil {
+			return nil, diag.At(priced.Texture, 0, err)
+		}
+		reclaim(reduced.Rect.Size())
+	}
+	info, largestError, err := j.target.readBack(drawn, reduced, encoded)
+	if err != nil {
+		return nil, notReadBack(priced.Plist, err)
+	}
+	upload := j.Engine.Upload(info, j.target.uploadAs) // a palette may turn out to need no alpha
+	priced.PixelFormat, priced.Bytes, priced.LargestError = upload.Format, upload.Bytes, max(priced.LargestError, largestError)
+	priced.FileBytes = int64(len(plist) + len(encoded.File) + len(encoded.Twin))
+
+	files := []File{{priced.Texture, encoded.File}}
+	if encoded.Twin != nil {
+		files = append(files, File{priced.Texture + texture.TwinSuffix, encoded.Twin})
+	}
+	return append(files, File{priced.Plist, plist}), nil
+}
+
+// encoding asks for an alpha twin only if something on the page is transparent.
+func (j *job) encoding(p page) texture.Encoding {
+	encoding := j.target.Encoding
+	encoding.Twin = encoding.Container == texture.PKM &&
+		slices.ContainsFunc(p.entries, func(e entry) bool { return !e.sprite.Pixels.Opaque() || e.sprite.edges() != raster.AllSides })
+	return encoding
+}
+
+// encode tries harder where that may keep a repacked atlas within the size of its old files.
+func (j *job) encode(ctx context.Context, encoding texture.Encoding, pixels *image.NRGBA, plistBytes int) (texture.Encoded, error) {
+	encoded, err := encoding.Encode(ctx, pixels)
+	if err != nil || j.repack == nil || !j.repack.optional || encoding.Effort == texture.Best {
+		return encoded, err
+	}
+	// On a large page the best effort is slow, and saves little more than a tenth.
+	size, room := int64(len(encoded.File)), j.repack.roomForTexture(plistBytes)
+	if size > room && (raster.Area(pixels.Rect.Size()) <= 512*512 || float64(size) < 1.15*float64(room)) {
+		encoding.Effort = texture.Best
+		return encoding.Encode(ctx, pixels)
+	}
+	return encoded, nil
+}
+
+// reclaim collects the garbage of a step on a large page. Otherwise the heap would
+// grow to twice what is in use, which is several copies of the page.
+func reclaim(page image.Point) {
+	if raster.Area(page) > 2048*2048 {
+		runtime.GC()
+	}
+}

@@ -1,0 +1,244 @@
+package pack
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/raster"
+	"github.com/atlas/atlas/texture"
+)
+
+// An opened is an input, with the versions that its files had before they were read.
+type opened struct {
+	input
+	versions  []files.Version
+	fileBytes int64 // of its plist
+}
+
+// openAll opens the atlases of a selection, and has a writer protect each from the results of the others.
+func openAll(selected *game.Selection, assumePremultiplied bool, w *Writer) ([]opened, error) {
+	versions := map[string]files.Version{}
+	for _, file := range selected.Files {
+		versions[file.Path] = files.VersionOf(file.Path)
+	}
+	inputs := game.EachAtlas(selected, selected.Files, func(a *atlas.Atlas) opened {
+		a.Texture.Premultiplied = a.Texture.Premultiplied || assumePremultiplied
+		return opened{input{a}, []files.Version{versions[a.Path], files.VersionOf(a.TexturePath)}, input{a}.plistBytes()}
+	})
+	if len(inputs) == 0 {
+		return nil, selected.Empty("atlas")
+	}
+	w.spared = pathSet{}
+	for _, in := range inputs {
+		maps.Copy(w.spared, newPathSet(in.files()...))
+	}
+	return inputs, nil
+}
+
+// RepackSelection repacks the atlases of a selection. If out is a plist, they are merged into it. If it is
+// a folder, that gets a complete set of them, each repacked or as it is. If it is empty, they are replaced.
+func RepackSelection(ctx context.Context, selected *game.Selection, out string, opts Options, w *Writer) (*Summary, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	inputs, err := openAll(selected, opts.AssumePremultiplied, w)
+	if err != nil {
+		return nil, err
+	}
+	if game.IsPlist(out) {
+		return mergeAll(ctx, selected, inputs, out, opts, w)
+	}
+	repacker, place := NewRepacker(selected.Scan(), opts), newPlacer(selected, inputs, out)
+	progress := selected.Game.Start("repacking", len(inputs))
+	defer progress.Done()
+
+	// Small atlases run side by side. A large one keeps the cores busy by itself, and takes much memory.
+	const mostPixels = 4096 * 4096
+	pixels := semaphore.NewWeighted(mostPixels)
+	outcomes := parallel.Map(inputs, func(in opened) (o outcome) {
+		defer progress.Add(1)
+		weight := min(raster.Area(in.size()), mostPixels)
+		if o.err = pixels.Acquire(ctx, weight); o.err == nil {
+			defer pixels.Release(weight)
+			o = repacker.deliver(ctx, in, place, w)
+		}
+		return o
+	})
+	total := newTotal(selected, opts)
+	for i, o := range outcomes {
+		total.add(o, inputs[i])
+	}
+	return &total.Summary, nil
+}
+
+// An outcome is what became of one atlas.
+type outcome struct {
+	result *Result // without its files
+	kept   *Kept
+	err    error
+}
+
+func (r *Repacker) deliver(ctx context.Context, in opened, place placer, w *Writer) (o outcome) {
+	o.result, o.err = r.repack(ctx, in.Atlas, place.plist(in.input), place.texture(in.input, in.TexturePath))
+	if o.kept, _ = errors.AsType[*Kept](o.err); o.kept != nil {
+		o.result, o.err = r.copyOf(in.input, place)
+	}
+	if o.err == nil {
+		o.result.versions = append(o.result.versions, in.versions...)
+		_, o.err = w.Write(o.result)
+		o.result.Files = nil
+	}
+	return o
+}
+
+// copyOf returns the files of an atlas that is kept, with any second texture beside them. In place there are none.
+func (r *Repacker) copyOf(in input, place placer) (*Result, error) {
+	result := &Result{out: place.plist(in), inputs: in.files(), checked: true}
+	if place.dir == "" {
+		return result, nil
+	}
+	textures := in.files()[1:]
+	for _, other := range r.Index.OtherTextures(in.Atlas) {
+		if files.Same(filepath.Dir(other), filepath.Dir(in.TexturePath)) {
+			textures = append(textures, other)
+		}
+	}
+	for _, file := range append(textures, in.Path) {
+		data, err := files.Read(file, limit.TextureBytes)
+		if err != nil {
+			return nil, err
+		}
+		to := result.out
+		if file != in.Path {
+			to = place.texture(in, file)
+		}
+		result.Files = append(result.Files, File{to, data})
+	}
+	return result, nil
+}
+
+// A placer says where the files of an atlas go.
+type placer struct {
+	dir  string // empty in place
+	base string // the folder whose shape dir gets
+}
+
+// newPlacer starts above the selection's base if a plist names a texture there.
+func newPlacer(selected *game.Selection, inputs []opened, dir string) placer {
+	p := placer{dir: dir, base: selected.Base()}
+	for _, in := range inputs {
+		for _, ok := files.Below(p.base, in.textureFolder()); !ok && p.base != filepath.Dir(p.base); _, ok = files.Below(p.base, in.textureFolder()) {
+			p.base = filepath.Dir(p.base)
+		}
+	}
+	return p
+}
+
+func (p placer) plist(in input) string { return p.moved(in.Path) }
+
+// texture puts a copy where the plist names it, though it came from a search path.
+func (p placer) texture(in input, file string) string {
+	if p.dir == "" {
+		return file
+	}
+	return p.moved(filepath.Join(in.textureFolder(), filepath.Base(file)))
+}
+
+func (p placer) moved(file string) string {
+	if p.dir == "" {
+		return file
+	}
+	rel, ok := files.Below(p.base, file)
+	if !ok { // on another drive
+		rel = filepath.Base(file)
+	}
+	return path.Join(files.Slash(p.dir), rel)
+}
+
+// mergeAll is whole or not at all.
+func mergeAll(ctx context.Context, selected *game.Selection, inputs []opened, out string, opts Options, w *Writer) (*Summary, error) {
+	if len(selected.Problems) > 0 {
+		return nil, errors.Join(selected.Problems...)
+	}
+	var atlases []*atlas.Atlas
+	for _, in := range inputs {
+		atlases = append(atlases, in.Atlas)
+	}
+	j, err := newRepackJob(atlases, out, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range inputs {
+		j.versions = append(j.versions, in.versions...)
+	}
+	if opts.Trim || opts.Rotate || j.repack.inPlace {
+		j.repack.uses = selected.Scan()
+	}
+	if in := j.repack.replaces; in != nil {
+		repacker := NewRepacker(j.repack.uses, opts)
+		repacker.nameTexture(j, *in)
+		if kept := repacker.dependents(*in); kept != nil {
+			j.lose(kept.diagnostic())
+		}
+		j.repack.checked = true
+	}
+	plan, err := j.planRepack(ctx, j.noteMismatch)
+	if err != nil {
+		return nil, err
+	}
+	result, err := plan.Build(ctx)
+	if err == nil {
+		_, err = w.Write(result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	total := newTotal(selected, opts)
+	total.add(outcome{result: result}, inputs...)
+	return &total.Summary, nil
+}
+
+// A total counts a texture that atlases share once.
+type total struct {
+	Summary
+	engine  texture.Engine
+	costs   *game.Costs
+	counted map[string]bool
+}
+
+func newTotal(selected *game.Selection, opts Options) *total {
+	return &total{Summary: Summary{Problems: slices.Clone(selected.Problems)}, engine: opts.Engine, costs: selected.Game.NewCosts(), counted: map[string]bool{}}
+}
+
+func (t *total) add(o outcome, inputs ...opened) {
+	if o.err != nil {
+		t.Problems = append(t.Problems, o.err)
+		return
+	}
+	var bytes, fileBytes int64
+	for _, in := range inputs {
+		bytes, fileBytes = bytes+t.costs.Add(in.TexturePath, in.Upload(t.engine)), fileBytes+in.fileBytes
+		if key := files.Real(in.TexturePath); !t.counted[key] {
+			fileBytes, t.counted[key] = fileBytes+in.textureBytes(), true
+		}
+	}
+	t.BeforeBytes, t.BeforeFileBytes = t.BeforeBytes+bytes, t.BeforeFileBytes+fileBytes
+	if o.kept != nil {
+		o.kept.Bytes = bytes
+		t.Kept, t.AfterBytes, t.AfterFileBytes = append(t.Kept, *o.kept), t.AfterBytes+bytes, t.AfterFileBytes+fileBytes
+	} else {
+		o.result.Pages[0].BeforeBytes, o.result.Pages[0].BeforeFileBytes = bytes, fileBytes
+	}
+	t.Add(o.result)
+}
