@@ -34,15 +34,15 @@ type Effort struct {
 	thorough bool
 	// goodEnough is the squared error of a texel under which ETC2's T and H modes are not tried.
 	goodEnough int
-	// alphaReach is how far EAC's multiplier and base stray from those that fit the range.
-	alphaReach int
+	// reach is how far the distance of T and H, and EAC's multiplier and base, stray from those that fit the range.
+	reach int
 }
 
 // The efforts.
 var (
-	Fast   = Effort{below: 0, above: 1, starts: 1, rounds: 1, margin: 14, goodEnough: 100, alphaReach: 0}
-	Normal = Effort{below: 1, above: 2, starts: 3, rounds: 3, margin: 22, goodEnough: 30, alphaReach: 1}
-	Best   = Effort{below: 7, above: 7, starts: 7, rounds: 6, margin: 64, thorough: true, goodEnough: 0, alphaReach: 3}
+	Fast   = Effort{below: 0, above: 2, starts: 1, rounds: 1, margin: 14, goodEnough: 100, reach: 0}
+	Normal = Effort{below: 0, above: 4, starts: 3, rounds: 2, margin: 26, goodEnough: 30, reach: 1}
+	Best   = Effort{below: 2, above: 7, starts: 7, rounds: 6, margin: 64, thorough: true, goodEnough: 0, reach: 3}
 )
 
 // Options say what Encode makes.
@@ -110,7 +110,7 @@ func (e *encoder) block() (colour, alpha word) {
 	case ETC1Twin:
 		levels = encodeGrey(&e.alpha)
 	case ETC2RGBA:
-		levels = encodeEAC(&e.alpha, e.Effort.alphaReach)
+		levels = encodeEAC(&e.alpha, e.Effort.reach)
 	default:
 		e.aim(&decoded)
 		return e.colour(), 0

@@ -35,16 +35,21 @@ func (c rgb) dot(d rgb) int { return c.r*d.r + c.g*d.g + c.b*d.b }
 
 func (c rgb) sum() int { return c.r + c.g + c.b }
 
-// over divides each channel, to the nearest.
-func (c rgb) over(n int) rgb { return rgb{(c.r + n/2) / n, (c.g + n/2) / n, (c.b + n/2) / n} }
+// over divides each channel, to the nearest. Division is quicker in 32 bits.
+func (c rgb) over(n int) rgb {
+	d := int32(n)
+	return rgb{int((int32(c.r) + d/2) / d), int((int32(c.g) + d/2) / d), int((int32(c.b) + d/2) / d)}
+}
 
 // A palette is the four colours that a texel's index chooses from.
 type palette [4]struct{ packed, length int64 }
 
-func (p *palette) set(index int, c rgb) {
+func (p *palette) set(index int, c rgb) { p.setWithLength(index, c, c.dot(c)) }
+
+func (p *palette) setWithLength(index int, c rgb, squared int) {
 	// The ones below the length keep the lower products from borrowing, and the last two bits carry the index.
 	p[index].packed = int64(c.b)<<1 | int64(c.g)<<23 | int64(c.r)<<45
-	p[index].length = int64(c.dot(c))<<(dotShift+1) | (1<<dotShift - 4) | int64(index)
+	p[index].length = int64(squared)<<(dotShift+1) | (1<<dotShift - 4) | int64(index)
 }
 
 // nearest returns the index of the colour nearest to t, and its squared distance less the squared length of t.
@@ -156,7 +161,7 @@ type span struct {
 	low, high rgb
 }
 
-func (p *precision) everywhere() span { return span{p, rgb{}, rgb{p.top, p.top, p.top}} }
+var any4, any5 = &span{bits4, rgb{}, rgb{15, 15, 15}}, &span{bits5, rgb{}, rgb{31, 31, 31}}
 
 func (s *span) limit(l rgb) rgb {
 	return rgb{min(max(l.r, s.low.r), s.high.r), min(max(l.g, s.low.g), s.high.g), min(max(l.b, s.low.b), s.high.b)}
@@ -165,44 +170,54 @@ func (s *span) limit(l rgb) rgb {
 // centre moves a base colour to where its shades lie nearest to their clusters.
 // It also returns by how much the error then differs from the texels' energy.
 func (s *span) centre(from rgb, shades *[4]int, c *clusters) (to rgb, err int) {
-	w := &c.weight
-	total := w[0] + w[1] + w[2] + w[3]
-	if total == 0 {
-		return from, 0
-	}
-	s0, s1, s2, s3 := c.sum[0].rgb(), c.sum[1].rgb(), c.sum[2].rgb(), c.sum[3].rgb()
-	shift := w[0]*shades[0] + w[1]*shades[1] + w[2]*shades[2] + w[3]*shades[3]
-	lowest, highest := 0, 0
+	var (
+		total, shift, spread, pull int // sums over the texels: of 1, the shade, its square, and it times the brightness
+		lowest, highest            int
+		parts                      [4]rgb
+	)
 	for i, shade := range shades {
-		if w[i] != 0 {
+		if w := c.weight[i]; w != 0 {
+			parts[i] = c.sum[i].rgb()
+			total, shift, spread, pull = total+w, shift+w*shade, spread+w*shade*shade, pull+shade*parts[i].sum()
 			lowest, highest = min(lowest, shade), max(highest, shade)
 		}
 	}
-	channel := func(low, high, s0, s1, s2, s3 int) int {
+	if total == 0 {
+		return from, 0
+	}
+	sum := (c.sum[0] + c.sum[1] + c.sum[2] + c.sum[3]).rgb()
+	sum = rgb{sum.r - shift, sum.g - shift, sum.b - shift}
+	to = s.limit(s.levels(sum.over(total)))
+	v := s.colour(to)
+	if min(v.r, v.g, v.b)+lowest >= 0 && max(v.r, v.g, v.b)+highest <= 255 {
+		return to, total*v.dot(v) - 2*v.dot(sum) + 3*spread - 2*pull
+	}
+	// A shade that is cut off at black or white pulls no further, so the mean is only a start.
+	walk := func(level, low, high, s0, s1, s2, s3 int) int {
 		errAt := func(level int) int {
-			v := s.value[level&127]
+			v, w := s.value[level&127], &c.weight
 			p0, p1, p2, p3 := clamp(v+shades[0]), clamp(v+shades[1]), clamp(v+shades[2]), clamp(v+shades[3])
 			return p0*(w[0]*p0-2*s0) + p1*(w[1]*p1-2*s1) + p2*(w[2]*p2-2*s2) + p3*(w[3]*p3-2*s3)
 		}
-		level := min(max(s.level(int(int32(s0+s1+s2+s3-shift+total/2)/int32(total))), low), high)
 		least := errAt(level)
-		// The mean is right unless a shade is cut off at black or white. Then it pulls no further, so walk downhill.
-		if v := s.value[level&127]; v+lowest < 8 || v+highest > 255-8 {
-			for step, start := -1, level; step <= 1 && level == start; step += 2 {
-				for next := level + step; low <= next && next <= high; next += step {
-					nextErr := errAt(next)
-					if nextErr >= least {
-						break
-					}
-					level, least = next, nextErr
+		// Texels that a cut shade reaches have drawn the mean away from their end of the scale.
+		for _, step := range [2]int{-1, 1} {
+			if v := s.value[level&127]; step < 0 && v+lowest >= 0 || step > 0 && v+highest <= 255 {
+				continue
+			}
+			for next := level + step; low <= next && next <= high; next += step {
+				nextErr := errAt(next)
+				if nextErr >= least {
+					break
 				}
+				level, least = next, nextErr
 			}
 		}
 		err += least
 		return level
 	}
-	to.r = channel(s.low.r, s.high.r, s0.r, s1.r, s2.r, s3.r)
-	to.g = channel(s.low.g, s.high.g, s0.g, s1.g, s2.g, s3.g)
-	to.b = channel(s.low.b, s.high.b, s0.b, s1.b, s2.b, s3.b)
+	to.r = walk(to.r, s.low.r, s.high.r, parts[0].r, parts[1].r, parts[2].r, parts[3].r)
+	to.g = walk(to.g, s.low.g, s.high.g, parts[0].g, parts[1].g, parts[2].g, parts[3].g)
+	to.b = walk(to.b, s.low.b, s.high.b, parts[0].b, parts[1].b, parts[2].b, parts[3].b)
 	return to, err
 }

@@ -20,9 +20,24 @@ type fit struct {
 	err   int
 }
 
+// shaded has the four shades of each value under each table, and their squares.
+var shaded = func() (all [8][256][4]struct{ value, square uint16 }) {
+	for table, shades := range shadeTables {
+		for v := range 256 {
+			for i, shade := range shades {
+				value := uint16(clamp(v + shade))
+				all[table][v][i].value, all[table][v][i].square = value, value*value
+			}
+		}
+	}
+	return all
+}()
+
 func (p *palette) setShades(base rgb, table int) {
-	for i, shade := range &shadeTables[table] {
-		p.set(i, base.shade(shade))
+	of := &shaded[table]
+	r, g, b := &of[base.r&255], &of[base.g&255], &of[base.b&255]
+	for i := range p {
+		p.setWithLength(i, rgb{int(r[i].value), int(g[i].value), int(b[i].value)}, int(r[i].square)+int(g[i].square)+int(b[i].square))
 	}
 }
 
@@ -139,7 +154,7 @@ func (g *group) estimate() int {
 // trySplit fits both halves at 5 bits. If their colours are too far apart for
 // that mode, it draws one towards the other, or falls back on 4 bits.
 func (e *encoder) trySplit(best *split, flip int, groups *[2]group) {
-	free := [2]fit{e.Effort.fit(&groups[0], bits5.everywhere()), e.Effort.fit(&groups[1], bits5.everywhere())}
+	free := [2]fit{e.Effort.fit(&groups[0], any5), e.Effort.fit(&groups[1], any5)}
 	for half := range groups {
 		if groups[half].count == 0 {
 			free[half].base = free[1-half].base
@@ -154,24 +169,23 @@ func (e *encoder) trySplit(best *split, flip int, groups *[2]group) {
 		return
 	}
 	best.keep(split{flip, false, [2]fit{
-		e.Effort.refit(&groups[0], bits4.everywhere(), free[0]), e.Effort.refit(&groups[1], bits4.everywhere(), free[1]),
+		e.Effort.refit(&groups[0], any4, free[0]), e.Effort.refit(&groups[1], any4, free[1]),
 	}})
 	// Colours that are much further apart cannot gain from being drawn together.
 	if almost := within(free[0].base, -8, 7); near || !e.Effort.thorough && almost.limit(free[1].base) != free[1].base {
 		return
 	}
-	best.keep(split{flip, true, [2]fit{free[0], e.Effort.refit(&groups[1], inReach, free[1])}})
-	best.keep(split{flip, true, [2]fit{e.Effort.refit(&groups[0], within(free[1].base, -3, 4), free[0]), free[1]}})
+	best.keep(split{flip, true, [2]fit{free[0], e.Effort.refit(&groups[1], &inReach, free[1])}})
+	best.keep(split{flip, true, [2]fit{e.Effort.refit(&groups[0], new(within(free[1].base, -3, 4)), free[0]), free[1]}})
 }
 
 // within is the 5-bit colours that lie so many levels from one.
 func within(c rgb, below, above int) span {
-	all := bits5.everywhere()
-	return span{bits5, all.limit(rgb{c.r + below, c.g + below, c.b + below}), all.limit(rgb{c.r + above, c.g + above, c.b + above})}
+	return span{bits5, any5.limit(rgb{c.r + below, c.g + below, c.b + below}), any5.limit(rgb{c.r + above, c.g + above, c.b + above})}
 }
 
 // fit searches the tables that suit the half's range of brightness, each from a few base colours.
-func (e *Effort) fit(g *group, s span) fit {
+func (e *Effort) fit(g *group, s *span) fit {
 	if g.count == 0 {
 		return fit{base: s.low}
 	}
@@ -184,8 +198,11 @@ func (e *Effort) fit(g *group, s span) fit {
 		middle := (darker + lighter) / 2
 		// The shades lie about the middle of the range, or leave out the lightest or the darkest, or begin at one end.
 		starts := [...]int{middle, middle + (large-small)/2, middle - (large-small)/2, darker + large, lighter - large, small, -small}
-		for _, start := range starts[:e.starts] {
-			e.descend(g, s, &best, s.levels(rgb{mean.r + start, mean.g + start, mean.b + start}), table)
+		var tried [len(starts)]rgb
+		for i, start := range starts[:e.starts] {
+			if tried[i] = s.levels(rgb{mean.r + start, mean.g + start, mean.b + start}); !slices.Contains(tried[:i], tried[i]) {
+				e.descend(g, s, &best, tried[i], table)
+			}
 		}
 	}
 	if e.thorough {
@@ -203,7 +220,7 @@ func tableFor(distance int) (table int) {
 }
 
 // refit fits a half again within a narrower span, starting from its fit at 5 bits.
-func (e *Effort) refit(g *group, s span, free fit) fit {
+func (e *Effort) refit(g *group, s *span, free fit) fit {
 	if e.thorough || g.count == 0 {
 		return e.fit(g, s)
 	}
@@ -215,7 +232,7 @@ func (e *Effort) refit(g *group, s span, free fit) fit {
 }
 
 // polish starts again from the neighbours of the best base colour, for as long as that helps.
-func (e *Effort) polish(g *group, s span, best *fit) {
+func (e *Effort) polish(g *group, s *span, best *fit) {
 	for from := (fit{err: worst}); best.err < from.err; {
 		from = *best
 		for _, d := range [...]rgb{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}} {
@@ -226,8 +243,9 @@ func (e *Effort) polish(g *group, s span, best *fit) {
 }
 
 // descend takes turns at giving each texel its nearest shade and at centring the base colour.
-func (e *Effort) descend(g *group, s span, best *fit, base rgb, table int) {
+func (e *Effort) descend(g *group, s *span, best *fit, base rgb, table int) {
 	if g.needsBlack {
+		s = new(*s)
 		top := s.level(modifiers[table][1])
 		if s.value[top] > modifiers[table][1] {
 			top--

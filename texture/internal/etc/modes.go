@@ -193,14 +193,13 @@ func (g *group) divide(byHue bool) (means [2]rgb, spreads [2]int) {
 
 func (e *encoder) tryDistances(g *group, best *candidate, p pair) {
 	suited := p.distance
-	for p.distance = max(suited-e.Effort.below, 0); p.distance <= min(suited+e.Effort.below, 7); p.distance++ {
+	for p.distance = max(suited-e.Effort.reach, 0); p.distance <= min(suited+e.Effort.reach, 7); p.distance++ {
 		e.descendPair(g, best, p)
 	}
 }
 
 // descendPair takes turns at giving each texel its nearest shade and at centring both colours.
 func (e *encoder) descendPair(g *group, best *candidate, p pair) {
-	all := bits4.everywhere()
 	for round := 0; ; round++ {
 		var c clusters
 		p.order()
@@ -218,8 +217,8 @@ func (e *encoder) descendPair(g *group, best *candidate, p pair) {
 		clear(first.sum[ofFirst:])
 		clear(second.weight[:ofFirst])
 		clear(second.sum[:ofFirst])
-		p.colours[0], _ = all.centre(p.colours[0], &shades, &first)
-		p.colours[1], _ = all.centre(p.colours[1], &shades, &second)
+		p.colours[0], _ = any4.centre(p.colours[0], &shades, &first)
+		p.colours[1], _ = any4.centre(p.colours[1], &shades, &second)
 		if p.colours == before {
 			return
 		}
