@@ -6,11 +6,15 @@ import (
 	"compress/zlib"
 	"image"
 	"image/png"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
 
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -62,6 +66,40 @@ func TestTheStandardLibraryReadsWhatIsWritten(t *testing.T) {
 	fromCCZ, cczErr := inflated(zlib.NewReader(bytes.NewReader(pvr(texture.CCZ)[16:])))
 	if bare := pvr(texture.Bare); !bytes.Equal(fromGzip, bare) || !bytes.Equal(fromCCZ, bare) || !bytes.Equal(bare[52:], img.Pix) {
 		t.Errorf("the wrapped files differ from the bare one: %v, %v", gzipErr, cczErr)
+	}
+}
+
+func TestAnEncodingForetellsWhatIsProbed(t *testing.T) {
+	img := noisePicture(13, 7)
+	encodings := []texture.Encoding{etc1WithTwin, {Indexed: true}, {Container: texture.PVR3, Format: texture.ETC1, Premultiplied: true}}
+	for _, container := range []texture.Container{texture.PNG, texture.JPEG, texture.PVR2, texture.PVR3, texture.PKM} {
+		for _, format := range container.Formats() {
+			encodings = append(encodings, texture.Encoding{Container: container, Format: format, Wrapper: texture.CCZ})
+		}
+	}
+	for _, e := range encodings {
+		got := sharedtest.Value(encodeWith(t, e, texture.Fast, img).Decode(texture.Key{})).Info
+		got.FileBytes, got.TwinFileBytes, got.UnwrappedBytes = 0, 0, 0
+		if want := e.Info("", img.Rect.Size()); got != want {
+			t.Errorf("%+v is read as %+v, and was foretold as %+v", e, got, want)
+		}
+	}
+}
+
+func TestASTCFindsArmsOwnBuilds(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink(sharedtest.Tool(t, "astcenc"), filepath.Join(dir, "astcenc-neon")); err != nil {
+		t.Skip(err)
+	}
+	sharedtest.Must(t, os.WriteFile(filepath.Join(dir, "astcenc-avx2"), []byte("for another CPU"), 0o700))
+	e, img := texture.Encoding{Container: texture.ASTC, Format: texture.ASTC5x4}, demoSprites(t)
+	t.Setenv("PATH", dir)
+	if got := quality(img, encodeWith(t, e, texture.Fast, img)); got < 30 {
+		t.Errorf("got %.1f dB", got)
+	}
+	t.Setenv("PATH", t.TempDir())
+	if err := e.Check(); err == nil || !strings.Contains(err.Error(), "astcenc-avx2") {
+		t.Errorf("got %v", err)
 	}
 }
 

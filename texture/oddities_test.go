@@ -35,6 +35,9 @@ func TestPNGsOfWhichLibpngOnlyWarns(t *testing.T) {
 		{"tRNS too short", rgb, chunk("tRNS", "\x00a") + idat("\x00abc", ""), texture.RGB888, "abc\xff"},
 		{"tRNS longer than the palette", palette, chunk("PLTE", "abc") + chunk("tRNS", "de") + idat("\x00\x00", ""), texture.RGB888, "abc\xff"},
 		{"tRNS after the pixels", grey, idat("\x00a", "") + chunk("tRNS", "\x00a"), texture.I8, "aaa\xff"},
+		{"tRNS with a wrong checksum", rgb, "\x00\x00\x00\x06tRNS\x00a\x00b\x00cxxxx" + idat("\x00abc", ""), texture.RGB888, "abc\xff"},
+		{"the same for a palette", palette, chunk("PLTE", "abc") + "\x00\x00\x00\x01tRNSdxxxx" + idat("\x00\x00", ""), texture.RGB888, "abc\xff"},
+		{"tRNS twice", palette, chunk("PLTE", "abc") + chunk("tRNS", "d") + chunk("tRNS", "e") + idat("\x00\x00", ""), texture.RGBA8888, "abcd"},
 		{"a palette for grey", grey, chunk("PLTE", "xyz") + idat("\x00a", ""), texture.I8, "aaa\xff"},
 		{"a row too many", rgba, idat("\x00abcd\x00efgh", ""), texture.RGBA8888, "abcd"},
 		{"bytes after the stream", rgba, idat("\x00abcd", strings.Repeat("x", 5000)), texture.RGBA8888, "abcd"},
@@ -46,6 +49,52 @@ func TestPNGsOfWhichLibpngOnlyWarns(t *testing.T) {
 				t.Errorf("got %q in %v, want %q in %v", img.Pixels.Pix, img.Format, c.pixel, c.format)
 			}
 		})
+	}
+}
+
+func TestJPEGsThatOnlyLibjpegDecodesArePricedAndNotCalledDamaged(t *testing.T) {
+	frame := bytes.Index(readFile(t, fixturePath("444.jpg")), []byte("\xff\xc0"))
+	for name, file := range map[string][]byte{
+		"luma at three times the chroma": patched(t, "444.jpg", frame+11, "\x31"),
+		"blue finer than red":            patched(t, "444.jpg", frame+11, "\x22\x00\x02\x22"),
+		"arithmetic coding":              patched(t, "444.jpg", frame+1, "\xc9"),
+	} {
+		if info, err := texture.ProbeBytes(file, testKey); err != nil || info.Width != 23 || (texture.Engine{}).Check(info) != nil {
+			t.Errorf("%s: got %+v, %v", name, info, err)
+		}
+		_, err := texture.DecodeBytes(file, testKey)
+		wantError(t, err, texture.ErrUndecodable, "JPEG feature")
+	}
+}
+
+func TestEXIFOrientationIsReportedAndNotObeyed(t *testing.T) {
+	jpeg, png := readFile(t, fixturePath("444.jpg")), readFile(t, fixturePath("rgb.png"))
+	const afterIHDR = 33
+	for exif, want := range map[string]int{
+		"MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00": 6,
+		"II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00\x03\x00\x00\x00": 3,
+		"II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00\x01\x00\x00\x00": 0,
+		"II*\x00\xff\xff\xff\xff": 0,
+	} {
+		for _, file := range [][]byte{
+			slices.Concat(jpeg[:2], []byte{0xff, 0xe1, 0, byte(8 + len(exif))}, []byte("Exif\x00\x00"+exif), jpeg[2:]),
+			slices.Concat(png[:afterIHDR], pngfile.AppendChunk(nil, "eXIf", []byte(exif)), png[afterIHDR:]),
+		} {
+			if img := decodeBytes(t, file); img.Orientation != want || img.Width != 23 {
+				t.Errorf("%q in a %v: got %+v, want orientation %d", exif, img.Container, img.Info, want)
+			}
+		}
+	}
+}
+
+func TestMaliAlphaIsMergedButNotDrawn(t *testing.T) {
+	img, err := texture.Decode(fixturePath("mali_pair.pkm"), texture.Key{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	up := texture.Engine{}.Upload(img.Info, "")
+	if img.Pixels.Opaque() || !img.Sampled(up).Opaque() || up.Bytes != 240 || !strings.Contains(up.Misdrawn.Fix, "mali_pair.pkm@alpha") {
+		t.Errorf("got %+v as %+v", img.Info, up)
 	}
 }
 

@@ -47,9 +47,13 @@ func probePNG(src *source) (h header, err error) {
 		case "PLTE":
 			colours = length / 3
 		case "tRNS":
-			if ihdr.TakesTransparency(length, colours) {
+			// Of a wrong checksum libpng warns, and drops the chunk.
+			if rest, _ := src.Peek(min(length+4, src.Size())); ihdr.TakesTransparency(length, colours) && pngfile.Intact(name, rest) {
 				h.Format = pngFormat(ihdr.ColourType | pngfile.Alpha)
 			}
+		case "eXIf":
+			exif, _ := src.Peek(min(length, src.Size())) // Discard notices a short one
+			h.Orientation = exifOrientation(exif)
 		case "IEND":
 			return h, errors.New("it has no pixels")
 		case "IDAT":
@@ -94,6 +98,8 @@ func decodePNG(data []byte, info Info) (*image.NRGBA, error) {
 	var (
 		ihdr       pngfile.Header
 		head, idat [][]byte
+		colours    int
+		keyed      bool
 	)
 	for name, chunk := range pngfile.Chunks(data) {
 		switch {
@@ -104,9 +110,10 @@ func decodePNG(data []byte, info Info) (*image.NRGBA, error) {
 			return nil, errors.New("its IHDR is repeated, or of the wrong length")
 		case name == "IHDR":
 			ihdr, head = pngfile.ParseHeader(pngfile.Body(chunk)), append(head, chunk)
-		case name == "PLTE" && ihdr.ColourType&pngfile.Palette != 0,
-			name == "tRNS" && info.Format != pngFormat(ihdr.ColourType):
-			head = append(head, chunk)
+		case name == "PLTE" && ihdr.ColourType&pngfile.Palette != 0:
+			head, colours = append(head, chunk), len(pngfile.Body(chunk))/3
+		case name == "tRNS" && !keyed && ihdr.TakesTransparency(len(pngfile.Body(chunk)), colours) && pngfile.Intact(name, chunk[8:]):
+			head, keyed = append(head, chunk), true
 		}
 	}
 	if !info.CgBI {

@@ -13,6 +13,7 @@ import (
 // The tags that are read here, and their values.
 const (
 	tiffWidth, tiffHeight                 = 256, 257
+	tiffOrientation                       = 274
 	tiffStripOffsets, tiffStripByteCounts = 273, 279
 	tiffTileOffsets, tiffTileByteCounts   = 324, 325
 	tiffPlanes, tiffSeparate              = 284, 2
@@ -39,6 +40,15 @@ func probeTIFF(src *source) (h header, err error) {
 	h.leastSize = max(tags[tiffStripOffsets].last+tags[tiffStripByteCounts].last, tags[tiffTileOffsets].last+tags[tiffTileByteCounts].last,
 		int64(h.Width)*int64(h.Height)/8/tiffRatio)
 	return h, nil
+}
+
+// exifOrientation reads the start of an EXIF block, which is laid out as a TIFF. Upright is zero.
+func exifOrientation(exif []byte) int {
+	tags, _ := readTIFFTags(bytes.NewReader(exif)) // the tag comes early, and damage after it does no harm
+	if orientation := tags[tiffOrientation].last; 2 <= orientation && orientation <= 8 {
+		return int(orientation)
+	}
+	return 0
 }
 
 // tiffTag is a tag's last value, and where its lowest byte lies.

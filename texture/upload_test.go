@@ -86,6 +86,10 @@ func TestWhatWillNotLoad(t *testing.T) {
 		words  string
 	}{
 		{texture.AndroidETC1, with(page(texture.PNG, texture.RGBA8888), func(i *texture.Info) { i.Width = 4097 }), "limit of 4096"},
+		{texture.AnyDevice, page(texture.PVR3, texture.BGRA8888), "almost no GPU"},
+		{texture.AndroidETC2, with(page(texture.PVR2, texture.RGB565), func(i *texture.Info) { i.Path, i.Wrapper = "a.PVR.GZ", texture.Gzip }), "*.gz"},
+		{texture.AndroidETC1, with(page(texture.PVR3, texture.RGB565), func(i *texture.Info) { i.Width, i.Levels = 1000, 12 }), "OpenGL ES 2"},
+		{texture.IOS, decodeBytes(t, readFile(t, fixturePath("apple.png"))).Info, "CgBI"},
 		{texture.Desktop, page(texture.PVR2, texture.BGRA8888), "no fallback"},
 		{texture.IOS, page(texture.PVR2, texture.BGRA8888), "no fallback"},
 		{texture.AndroidETC2, decodeBytes(t, readFile(t, fixturePath("apple.png"))).Info, "CgBI"},

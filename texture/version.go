@@ -50,9 +50,8 @@ const (
 
 type versionRow struct {
 	name, title string
-	// source is the code that the row was taken from, and ran says that it was also built and recorded.
-	source string
-	ran    bool
+	source      string
+	ran         bool
 
 	plists PlistRules
 	// plistFormats are the values of metadata.pixelFormat that it obeys.
@@ -133,7 +132,7 @@ var versions = [...]versionRow{
 		plistFormats: cocosPlistFormats, loads: cocos3Loads, twins: true, keepsFirstShader: true,
 	},
 	Cocos40: {
-		name: "4.0", title: "cocos2d-x 4.0", source: "4.0",
+		name: "4.0", title: "cocos2d-x 4.0", source: "4.0rc0",
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
 		plistFormats: cocosPlistFormats, loads: cocos4Loads, metal: true, onlyMetal: true, twins: true,
 	},
@@ -194,6 +193,9 @@ func Titles(list []Version) string {
 	}
 	return plain.List(titles, "or")
 }
+
+// Source names the release whose code was read, and says whether it was also built and run.
+func (v Version) Source() (release string, ran bool) { return v.row().source, v.row().ran }
 
 // Plists says what the version makes of a plist.
 func (v Version) Plists() PlistRules { return v.row().plists }

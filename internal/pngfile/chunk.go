@@ -32,6 +32,12 @@ func Chunks(file []byte) iter.Seq2[string, []byte] {
 // Body is a chunk without its framing.
 func Body(chunk []byte) []byte { return chunk[8 : len(chunk)-4] }
 
+// Intact reports whether rest, which is what follows a chunk's name, ends in the right checksum.
+func Intact(name string, rest []byte) bool {
+	end := len(rest) - 4
+	return end >= 0 && crc32.Update(crc32.ChecksumIEEE([]byte(name)), crc32.IEEETable, rest[:end]) == binary.BigEndian.Uint32(rest[end:])
+}
+
 // AppendChunk frames body as a chunk.
 func AppendChunk(dst []byte, name string, body []byte) []byte {
 	dst = binary.BigEndian.AppendUint32(dst, uint32(len(body)))
