@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"image"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -57,7 +59,8 @@ func readOnce[T any](cache *sync.Map, location string, read func() (T, error)) (
 // sheet is a plist as the engine reads it. Directors share it, so it never changes.
 type sheet struct {
 	*plistfmt.Sheet
-	atlas *atlas.Atlas
+	atlas  *atlas.Atlas
+	losses []diag.Diagnostic
 }
 
 // Atlas returns the atlas at path, with its frames as the game's engine reads them. Do not change it.
@@ -75,29 +78,57 @@ func (a *Assets) sheet(location string) (*sheet, error) {
 		if err != nil {
 			return nil, err
 		}
-		readAs(a.game().Engine.Version.Plists(), opened.Sheet.Frames)
 		// If the texture is missing, this error says more than a probe's would.
 		_, _ = readOnce(&a.headers, opened.TexturePath, func() (texture.Info, error) { return opened.Texture, opened.TextureErr })
-		return &sheet{opened.Sheet, opened}, nil
+		return &sheet{opened.Sheet, opened, readAs(a.game().Engine.Version, opened)}, nil
 	})
 }
 
-// readAs drops from frames what an engine ignores.
-func readAs(rules texture.PlistRules, frames []plistfmt.Frame) {
+// readAs changes an atlas's frames into what a version makes of them, and says what that loses.
+func readAs(version texture.Version, a *atlas.Atlas) (losses []diag.Diagnostic) {
+	rules, frames := version.Plists(), a.Sheet.Frames
+	var meshes, anchors, aliases int
 	for i := range frames {
-		f := &frames[i]
+		f, last := &frames[i], &frames[len(frames)-1]
+		if f.Polygon != nil && !rules.Polygons {
+			f.Polygon, meshes = nil, meshes+1
+		}
 		// With a broken mesh the engine would read past its arrays; we draw the quad.
-		if mesh := f.Polygon; mesh != nil && (!rules.Polygons || !mesh.Valid() || len(mesh.Vertices) > bufferVertices) {
+		if mesh := f.Polygon; mesh != nil && (!mesh.Valid() || len(mesh.Vertices) > bufferVertices) {
 			f.Polygon = nil
 		}
-		if !rules.Anchor {
+		if f.Anchor != nil && !rules.Anchor {
+			if *f.Anchor != (plistfmt.Point{X: 0.5, Y: 0.5}) {
+				anchors++
+			}
 			f.Anchor = nil
 		}
 		// The engine reads frames in the order of a hash table. The file's last stands for its last.
-		if last := &frames[len(frames)-1]; rules.MisdirectsAliases && f != last {
-			last.Aliases, f.Aliases = append(last.Aliases, f.Aliases...), nil
+		if rules.MisdirectsAliases && f != last {
+			last.Aliases, f.Aliases, aliases = append(last.Aliases, f.Aliases...), nil, aliases+len(f.Aliases)
 		}
 	}
+	lose := func(count int, noun, format string) {
+		if count > 0 {
+			losses = append(losses, diag.Warningf(a.Path, 0, format, version.Title(), plain.Count(count, noun)).WithFix("atlas validate says what to do"))
+		}
+	}
+	lose(meshes, "frame", "%s reads no polygons, so it draws the whole rectangle of %s")
+	lose(anchors, "frame", "%s ignores the anchor of %s")
+	lose(aliases, "alias", "%s sends %s to whichever frame it reads last, which here is the file's last")
+	return losses
+}
+
+// Warnings says what the game's engine ignores or misreads in the plists that have been read.
+func (a *Assets) Warnings() (warnings []diag.Diagnostic) {
+	for _, location := range slices.Sorted(slices.Values(a.Files())) {
+		if read, ok := a.sheets.Load(location); ok {
+			if s, err := read.(func() (*sheet, error))(); err == nil {
+				warnings = append(warnings, s.losses...)
+			}
+		}
+	}
+	return warnings
 }
 
 // texturePath spells the texture's path as the game would: the plist's folder, and the name.

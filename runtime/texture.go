@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/atlas/atlas/texture"
 )
@@ -57,6 +58,11 @@ func (t *Texture) FromFile() bool { return t.file != nil }
 
 // Absent reports whether the texture's file is missing, and the size that the game gave stands in for it.
 func (t *Texture) Absent() bool { return t.file != nil && t.file.absent }
+
+// IsBuiltIn reports whether a path is the key of a texture that the engine makes for itself.
+func IsBuiltIn(path string) bool {
+	return strings.HasPrefix(path, "/cc_") || strings.HasPrefix(path, "/__")
+}
 
 // Cached reports whether the texture is in the texture cache.
 func (t *Texture) Cached() bool { return t.cached }

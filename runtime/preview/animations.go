@@ -8,7 +8,6 @@ import (
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
-	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/plistfmt"
@@ -26,15 +25,21 @@ func (s *atlasSet) chooseAnimation(o Options) (chosen []chosenFrame, err error) 
 	}
 	paths := o.Atlases
 	if len(paths) == 0 {
-		for _, sheet := range list.Sheets {
-			paths = append(paths, files.Slash(filepath.Join(filepath.Dir(o.Path), files.FromWindows(sheet))))
+		for _, sheet := range o.Game.AnimationSheets(o.Path, list) {
+			if paths = append(paths, sheet.Path); sheet.Misspelt {
+				s.warnings.add(diag.Warningf(o.Path, 0, "it spells %s otherwise, so Android, iOS and Linux will not find that", sheet.Path).WithFix("rename one of them"))
+			}
 		}
 	}
-	if err := s.load(o, paths...); err != nil {
+	if err := s.load(paths...); err != nil {
 		if len(o.Atlases) > 0 {
 			return nil, err
 		}
-		return nil, diag.At(o.Path, 0, err).WithFix("name its atlases yourself").WithOption("atlas")
+		fault := diag.At(o.Path, 0, err)
+		if fault.Fix == "" {
+			fault = fault.WithFix("name its atlases yourself").WithOption("atlas")
+		}
+		return nil, fault
 	}
 	var misses []diag.Diagnostic
 	for _, step := range steps {
@@ -48,7 +53,7 @@ func (s *atlasSet) chooseAnimation(o Options) (chosen []chosenFrame, err error) 
 	case len(misses) > 0 && len(chosen) == 0:
 		return nil, misses[0].WithFix("add its atlas").WithOption(atlasOption(o.Game, o.Path, steps[0].Frame))
 	case len(misses) > 0:
-		misses[0].Message += ", so the preview skips " + plain.Count(len(misses), "step") + " as the engine does"
+		misses[0].Message += ", so the preview skips " + plain.Count(len(misses), "step") + " as " + o.Game.Engine.Version.Title() + " does"
 		s.warnings.add(misses[0].WithFix("add its atlas").WithOption("atlas"))
 	}
 	return chosen, nil

@@ -90,7 +90,7 @@ func explain(reports []runtime.BatchReport, textures []*runtime.Texture) Calls {
 	calls := Calls{Batches: make([]Batch, len(reports)), Alternating: []Alternation{}, IfShared: len(reports), IfOneAtlas: len(reports)}
 	for i, r := range reports {
 		calls.Batches[i] = Batch{
-			Texture: r.Texture, Blend: blendNames[r.Blend], Shader: shaderName(r.Blur), Sprites: r.Sprites, Vertices: r.Vertices,
+			Texture: r.Texture, Blend: blendNames[r.Blend], Shader: shaderName(r), Sprites: r.Sprites, Vertices: r.Vertices,
 			EndedBy: []string{}, First: nodeOf(r.First), Last: nodeOf(r.Last), Next: nodeOf(r.Next),
 		}
 		for _, c := range causes {
@@ -129,11 +129,15 @@ func alternatingRuns(reports []runtime.BatchReport) (runs [][]runtime.BatchRepor
 }
 
 // merge counts the ends within a run that one atlas would remove. The normal
-// blend follows the texture, so it would be the same on both sides too.
+// blend and the twin's shader follow the texture, so they would be the same on both sides too.
 func merge(run []runtime.BatchReport, packable map[string]bool) (merged Alternation) {
 	for i := 1; i < len(run); i++ {
 		before, after := run[i-1], run[i]
-		if before.End&^runtime.BreakBlend == runtime.BreakTexture && packable[before.Texture] && packable[after.Texture] &&
+		end := before.End &^ runtime.BreakBlend
+		if before.ReadsTwin != after.ReadsTwin && before.Blur == after.Blur {
+			end &^= runtime.BreakShader
+		}
+		if end == runtime.BreakTexture && packable[before.Texture] && packable[after.Texture] &&
 			(before.Blend == runtime.BlendAdditive) == (after.Blend == runtime.BlendAdditive) {
 			merged.Textures = append(merged.Textures, before.Texture, after.Texture)
 			merged.Saves++
@@ -144,8 +148,11 @@ func merge(run []runtime.BatchReport, packable map[string]bool) (merged Alternat
 	return merged
 }
 
-func shaderName(b runtime.Blur) string {
+func shaderName(r runtime.BatchReport) string {
+	b := r.Blur
 	switch {
+	case r.ReadsTwin:
+		return "alpha twin"
 	case b == runtime.Blur{}:
 		return usualShader
 	case b.Samples == 0:

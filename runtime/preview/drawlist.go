@@ -22,7 +22,7 @@ type drawList struct {
 
 type drawCall struct {
 	runtime.Batch
-	source *runtime.TextureSource
+	source, twin *runtime.TextureSource
 }
 
 func newDrawList(painter *Painter) *drawList {
@@ -53,7 +53,7 @@ func (l *drawList) Begin(target runtime.Target) error {
 
 func (l *drawList) Draw(batch runtime.Batch) error {
 	batch.Vertices, batch.Indices = slices.Clone(batch.Vertices), slices.Clone(batch.Indices)
-	l.calls = append(l.calls, drawCall{batch, l.sources[batch.Texture]})
+	l.calls = append(l.calls, drawCall{batch, l.sources[batch.Texture], l.sources[batch.Twin]})
 	return nil
 }
 

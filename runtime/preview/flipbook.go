@@ -27,6 +27,7 @@ type flip struct {
 	chosenFrame
 	anchor plistfmt.Point
 	delay  time.Duration
+	mesh   *chosenFrame // the latest in the loop that has one, if the sprite still draws it
 }
 
 func newFlipbook(set *atlasSet, chosen []chosenFrame, o Options) *flipbook {
@@ -38,7 +39,15 @@ func newFlipbook(set *atlasSet, chosen []chosenFrame, o Options) *flipbook {
 		if !(seconds > 0) {
 			seconds = 0
 		}
-		book.steps = append(book.steps, flip{c, anchor, duration(min(seconds, time.Hour.Seconds()))})
+		book.steps = append(book.steps, flip{chosenFrame: c, anchor: anchor, delay: duration(min(seconds, time.Hour.Seconds()))})
+	}
+	var mesh *chosenFrame
+	for i := 0; i < 2*len(chosen) && o.Game.Engine.Version.Plists().KeepsMesh; i++ { // the second round sees the end of the first
+		step := &book.steps[i%len(chosen)]
+		if step.Polygon != nil {
+			mesh = &step.chosenFrame
+		}
+		step.mesh = mesh
 	}
 	return book
 }
@@ -66,11 +75,19 @@ func (f *flipbook) prepare(index int, blur runtime.Blur) (setup, error) {
 		f.measured, f.bounds = &blur, image.Rectangle{}
 		for _, step := range f.steps {
 			x, y := f.pivot(step)
-			f.bounds = f.bounds.Union(transform(extent(step.Frame, blur), f.scale, originX-x, originY-y))
+			box := extent(step.Frame, blur)
+			if step.mesh != nil { // it stands on the bottom left of this step's box
+				box = box.Union(extent(step.mesh.Frame, blur).Add(image.Pt(0, int(step.SourceSize.H-step.mesh.SourceSize.H))))
+			}
+			f.bounds = f.bounds.Union(transform(box, f.scale, originX-x, originY-y))
 		}
 	}
 	step := f.steps[index]
-	return f.set.show(f.bounds.Size(), &scene.Node{Frame: step.name, Props: runtime.Props{
+	earlier := []scene.Picture{{Frame: f.steps[0].name}} // which picks the shader
+	if step.mesh != nil {
+		earlier = append(earlier, scene.Picture{Frame: step.mesh.name})
+	}
+	return f.set.show(f.bounds.Size(), &scene.Node{Name: f.steps[0].name, Frame: step.name, Earlier: earlier, Props: runtime.Props{
 		Position: &runtime.Vec{float32(originX) - float32(f.bounds.Min.X), float32(f.bounds.Max.Y) - float32(originY)},
 		Anchor:   &runtime.Vec{step.anchor.X, step.anchor.Y},
 		Scale:    &runtime.Vec{f.scale, f.scale},

@@ -71,17 +71,27 @@ func (p *Painter) draw(target runtime.Target, calls []drawCall) (_ *image.RGBA, 
 		return nil, err
 	}
 	for _, call := range calls {
-		if call.Texture = p.uploaded[call.source]; call.Texture == 0 {
-			if call.Texture, err = p.canvas.Upload(*call.source); err != nil {
-				return nil, err
-			}
-			p.uploaded[call.source] = call.Texture
+		if call.Texture, err = p.upload(call.source); err != nil {
+			return nil, err
+		}
+		if call.Twin, err = p.upload(call.twin); err != nil {
+			return nil, err
 		}
 		if err := p.canvas.Draw(call.Batch); err != nil {
 			return nil, err
 		}
 	}
 	return p.canvas.Picture()
+}
+
+func (p *Painter) upload(source *runtime.TextureSource) (id runtime.TextureID, err error) {
+	if id = p.uploaded[source]; id != 0 || source == nil {
+		return id, nil
+	}
+	if id, err = p.canvas.Upload(*source); err == nil {
+		p.uploaded[source] = id
+	}
+	return id, err
 }
 
 func (p *Painter) free(source *runtime.TextureSource) {

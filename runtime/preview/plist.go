@@ -23,6 +23,7 @@ import (
 // atlasSet is the atlases that a preview of a plist draws from, loaded in a director.
 type atlasSet struct {
 	director *runtime.Director
+	assets   *runtime.Assets
 	atlases  []*atlas.Atlas
 	frames   map[string]*plistfmt.Frame // by name and by alias
 	warnings *warnings
@@ -36,9 +37,9 @@ type chosenFrame struct {
 }
 
 func openPlist(o Options, config runtime.Config, w *warnings) (content, error) {
-	set := &atlasSet{director: runtime.New(config), frames: map[string]*plistfmt.Frame{}, warnings: w}
+	set := &atlasSet{director: runtime.New(config), assets: config.Assets, frames: map[string]*plistfmt.Frame{}, warnings: w}
 	var chosen []chosenFrame
-	err := set.load(o, o.Path)
+	err := set.load(o.Path)
 	if isAnimations(err) {
 		chosen, err = set.chooseAnimation(o)
 	} else if err == nil {
@@ -63,9 +64,9 @@ func isAnimations(err error) bool {
 	return ok && other == plistfmt.KindAnimations
 }
 
-func (s *atlasSet) load(o Options, paths ...string) error {
+func (s *atlasSet) load(paths ...string) error {
 	for _, path := range paths {
-		opened, err := o.Game.Open(path)
+		opened, err := s.assets.Atlas(path)
 		if err == nil {
 			err = opened.TextureErr
 		}
@@ -91,7 +92,7 @@ func (s *atlasSet) load(o Options, paths ...string) error {
 
 // chooseFrames takes the frames that the names match or, with no names, all but aliases.
 func (s *atlasSet) chooseFrames(o Options) (chosen []chosenFrame, err error) {
-	if err := s.load(o, o.Atlases...); err != nil {
+	if err := s.load(o.Atlases...); err != nil {
 		return nil, err
 	}
 	names := pick.From(maps.Keys(s.frames))

@@ -112,8 +112,9 @@ type Preview struct {
 	warnings warnings
 
 	// What the hooks were told of the latest frame.
-	batches []runtime.BatchReport
-	regions []Region
+	staleMesh *runtime.SpriteReport // the first sprite that has one
+	batches   []runtime.BatchReport
+	regions   []Region
 }
 
 // Open reads an input, which it will draw with painter.
@@ -128,11 +129,7 @@ func Open(options Options, painter *Painter) (*Preview, error) {
 	p := &Preview{options: options, drawn: newDrawList(painter), assets: &runtime.Assets{Game: options.Game}}
 	config := runtime.Config{Assets: p.assets, Backend: p.drawn}
 	config.Hooks.Batch = func(batch runtime.BatchReport) { p.batches = append(p.batches, batch) }
-	if options.Regions {
-		config.Hooks.Sprite = func(sprite runtime.SpriteReport) {
-			p.regions = append(p.regions, regionOf(sprite, p.drawn.target.Height))
-		}
-	}
+	config.Hooks.Sprite = p.noteSprite
 	switch input {
 	case Plist:
 		p.content, err = openPlist(options, config, &p.warnings)
@@ -142,6 +139,15 @@ func Open(options Options, painter *Painter) (*Preview, error) {
 		p.content = &traceFrame{options: options, config: config, warnings: &p.warnings}
 	}
 	return p, err
+}
+
+func (p *Preview) noteSprite(sprite runtime.SpriteReport) {
+	if p.options.Regions {
+		p.regions = append(p.regions, regionOf(sprite, p.drawn.target.Height))
+	}
+	if sprite.StaleMesh != "" && p.staleMesh == nil {
+		p.staleMesh = new(sprite)
+	}
 }
 
 // Close gives the painter's textures back.
@@ -155,7 +161,7 @@ func (p *Preview) Delays() []time.Duration { return p.content.delays() }
 
 // Warnings says, once each, where the pictures so far may mislead.
 func (p *Preview) Warnings() []diag.Diagnostic {
-	return slices.Concat(p.drawn.painter.warnings(), p.warnings.list)
+	return slices.Concat(p.drawn.painter.warnings(), p.assets.Warnings(), p.warnings.list)
 }
 
 // Picture is one drawing of an input, with what it took to draw it.
@@ -181,13 +187,17 @@ func (p *Preview) Picture(settings Settings) (*Picture, error) {
 	if settings.Background != nil && ready.annotate == nil {
 		ready.target.Background = *settings.Background
 	}
-	p.batches, p.regions = p.batches[:0], nil
+	p.batches, p.regions, p.staleMesh = p.batches[:0], nil, nil
 	stats, err := ready.director.Step(ready.target)
 	if err != nil {
 		return nil, err
 	}
 	textures := ready.director.Textures()
 	p.warnOfTextures(textures)
+	p.warnOfSprites(textures)
+	if err := p.refuseCheck(); err != nil {
+		return nil, err
+	}
 	result := &Picture{Stats: stats, Calls: explain(p.batches, textures), Regions: p.regions}
 	if ready.regions != nil {
 		result.Regions = ready.regions

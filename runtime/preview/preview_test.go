@@ -107,6 +107,26 @@ func TestOverdrawCountsTransparentTexelsToo(t *testing.T) {
 	}
 }
 
+// Both backends give the engine's bytes through the whole of a preview.
+func TestRecordedScenes(t *testing.T) {
+	scenes := sharedtest.Value(filepath.Glob(sharedtest.Root(t, "testdata", "engine", "scenes", "*.json")))
+	if len(scenes) == 0 {
+		t.Fatal("no scenes")
+	}
+	for _, kind := range []canvas.Kind{canvas.Auto, canvas.Software} {
+		painter := &Painter{Kind: kind}
+		for _, path := range scenes {
+			expect := Expectation{Path: files.TrimExt(path) + ".png", Tolerance: 3, Allowed: 0.05, Difference: filepath.Join(t.TempDir(), "diff.png")}
+			p := sharedtest.Value(Open(Options{Path: path, Raw: true, Expect: expect}, painter))
+			if r := sharedtest.Value(p.draw()); r.Failed() {
+				t.Errorf("%s on %s: %+v", path, r.Backend, *r.Expected)
+			}
+			p.Close()
+		}
+		painter.Close()
+	}
+}
+
 // smallDriver is a GL driver that takes no texture.
 type smallDriver struct{ runtime.Canvas }
 

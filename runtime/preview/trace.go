@@ -2,7 +2,9 @@ package preview
 
 import (
 	"cmp"
+	"errors"
 	"image"
+	"io"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
@@ -58,7 +60,14 @@ func (t *traceFrame) replay(reader *trace.Reader) error {
 	if err := player.PlayTo(t.options.AtFrame); err != nil {
 		return err
 	}
-	t.warnings.add(reader.Warnings()...)
+	for t.options.checks() { // only its end shows whether the trace is whole
+		if err := reader.Read(new(trace.Event)); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	t.warnings.addUnknown(reader.Warnings()...)
 	if misses > 0 {
 		t.warnings.add(diag.Warningf(reader.Path(), 0, "sprites may be absent, after %s that gc-report lists; the first: %s", plain.Count(misses, "miss"), first))
 	}

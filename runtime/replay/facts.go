@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"strings"
-
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -33,9 +31,7 @@ type file struct {
 }
 
 // builtIn reports whether it is one of the textures that the engine makes for itself.
-func (f *file) builtIn() bool {
-	return strings.HasPrefix(f.path, "/cc_") || strings.HasPrefix(f.path, "/__")
-}
+func (f *file) builtIn() bool { return runtime.IsBuiltIn(f.path) }
 
 // life is what happened to one texture object.
 type life struct {
