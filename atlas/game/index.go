@@ -154,3 +154,15 @@ func (x *Index) Loads(path string) (uses Uses) {
 func (x *Index) Missing() Uses {
 	return x.Uses.Where(func(use Use) bool { return use.Found == "" && !x.Game.Matches(x.Game.Ignore, use.From) })
 }
+
+// Passed returns the textures that code or an armature passes along with a plist. It also
+// reports whether the game loads the plist alone, and so with the texture that it names.
+func (x *Index) Passed(plist string) (textures []string, alone bool) {
+	for _, use := range x.Of(plist) {
+		if texture := x.passed(use, plist); texture != "" && !slices.Contains(textures, texture) {
+			textures = append(textures, texture)
+		}
+		alone = alone || use.Kind == KindPlist && use.With == "" && use.Certainty == Certain
+	}
+	return textures, alone
+}

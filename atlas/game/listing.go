@@ -72,6 +72,22 @@ func (g *Game) respell(dir, name string) string {
 	return strings.Join(parts, "/")
 }
 
+// Spelling returns a misspelt name as the disk spells it. It is empty if the search finds no such
+// file, or if the name could mean several, as Hero.png could mean hero.png and HERO.png.
+func (g *Game) Spelling(dir, name string) string {
+	found := g.Find(dir, name)
+	folder, base := path.Split(found.Path)
+	alike := slices.DeleteFunc(slices.Clone(g.list(folder).entries), func(e fs.DirEntry) bool { return fold(e.Name()) != fold(base) })
+	for start, tried := range g.attempts(dir, name) {
+		// A resolution folder is the search's to add.
+		if spelled := g.respell(start, tried); len(alike) == 1 && files.Slash(filepath.Join(start, spelled)) == found.Path {
+			parts, depth := strings.Split(spelled, "/"), strings.Count(files.FromWindows(name), "/")
+			return strings.Join(append(parts[:depth], base), "/")
+		}
+	}
+	return ""
+}
+
 // CacheKey is the same for the paths that the engine loads as one texture. It resolves
 // links among a file's folders, but not a link that is the file itself: to the engine,
 // that is a second texture. [files.Real] tells which paths hold the same bytes.

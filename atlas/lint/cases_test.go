@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -47,8 +49,12 @@ func variants(first, second string) func(*project) {
 	}
 }
 
-// trials holds each rule's cases. The first that trips it and the first that passes are kept in testdata/broken/rules.
-var trials = map[string][]trial{
+// trialsOf returns a rule's cases. The first that trips it and the first that passes are kept in testdata/broken/rules.
+func trialsOf(rule string) []trial {
+	return slices.Concat(atlasTrials[rule], engineTrials[rule])
+}
+
+var atlasTrials = map[string][]trial{
 	"unreadable": {
 		{"cut off", "cut off", func(g *project) { g.plistBytes = firstHalf }},
 		{"empty", "the file is empty", func(g *project) { g.plistBytes = contents("") }},
@@ -154,8 +160,9 @@ var trials = map[string][]trial{
 	},
 	"texture-missing": {
 		{"absent", "ui.png is missing", func(g *project) { g.file = "" }},
-		{"another extension", "ui.png is missing", func(g *project) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.TextureFileName = "" }},
+		{"another extension", "namesake ui.pvr.ccz fits", func(g *project) { g.asPVR(texture.RGBA8888); g.sheet.Metadata.TextureFileName = "" }},
 		{"named after the plist", passes, func(g *project) { g.sheet.Metadata.TextureFileName = "" }},
+		{"the game passes namesakes", passes, func(g *project) { g.sheet.Metadata.TextureFileName, g.checker.Game.Namesakes = "old.png", true }},
 	},
 	"texture-case": {
 		{"case", `asks for "UI.png"`, func(g *project) { g.sheet.Metadata.TextureFileName = "UI.png" }},
@@ -163,7 +170,8 @@ var trials = map[string][]trial{
 		{"capitals in both", passes, func(g *project) { g.nameTexture(".PNG") }},
 	},
 	"frame-outside": {
-		{"only when rotated", "rotated, covers (34,2)-(42,33) of a 64x32", func(g *project) { resize(g.b, 31, 8); g.b.Rect.X, g.b.Rotated = 34, true }},
+		{"only when rotated", "rotated, covers (34,2)-(42,33) of the 64x32 ui.png", func(g *project) { resize(g.b, 31, 8); g.b.Rect.X, g.b.Rotated = 34, true }},
+		{"the namesake fits", "namesake ui.png fits", func(g *project) { g.nameASmallerTexture(); g.sheet.Metadata.Size = plistfmt.Size{} }},
 		{"negative position", "covers (-1,2)", func(g *project) { g.a.Rect.X = -1 }},
 		{"polygon", "covers (34,2)-(65,26)", func(g *project) { mesh(g.b, upperLeft...); g.b.Polygon.UVs[1].X = 65 }},
 		{"fits only when rotated", passes, func(g *project) { resize(g.b, 8, 31); g.b.Rect.X, g.b.Rotated = 33, true }},
@@ -202,6 +210,7 @@ var trials = map[string][]trial{
 			variants("hd/ui-hd.plist", "hd/menu.plist")(g)
 			g.add("sd/shop.plist", "e.png", black, "f.png", color.NRGBA{9, 99, 99, 255})
 		}},
+		{"a further page and a smaller scale", passes, variants("ui-2.plist", "ui@0.5x.plist")},
 		{"-hd", passes, variants("ui.plist", "ui-hd.plist")},
 		{"@2x", passes, variants("ui.plist", "ui@2x.plist")},
 		{"@0.5x", passes, variants("ui.plist", "ui@0.5x.plist")},
@@ -226,10 +235,16 @@ var trials = map[string][]trial{
 		}},
 	},
 	"size-mismatch": {
-		{"stale", "128x64 but ui.png is 64x32", func(g *project) { g.sheet.Metadata.Size = plistfmt.Size{W: 128, H: 64} }},
+		{"art beyond the frames", "64x32 but ui.png is 128x64", func(g *project) { g.outgrow() }},
 		{"malformed", `is "64x32", which reads as {0,0}`, func(g *project) { g.edit("{64,32}", "64x32") }},
-		{"Cocos Studio's largest page", "as Cocos Studio writes it", func(g *project) { g.byCocosStudio(1024) }},
-		{"not a page that it allows", "resized or repacked", func(g *project) { g.byCocosStudio(100) }},
+		{"from headers", "128x64 but ui.png is 64x32", func(g *project) { g.sheet.Metadata.Size, g.checker.NoPixels = plistfmt.Size{W: 128, H: 64}, true }},
+		{"Cocos Studio's largest page, and art beyond the frames", "1024x1024", func(g *project) { g.byCocosStudio(1024); g.outgrow() }},
+		{"all the art in its frames", passes, func(g *project) { g.sheet.Metadata.Size = plistfmt.Size{W: 128, H: 64} }},
+		{"Cocos Studio's largest page, from headers", passes, func(g *project) { g.byCocosStudio(1024); g.checker.NoPixels = true }},
+		{"frames that fill the page, from headers", passes, func(g *project) {
+			g.resizePage(60, 28)
+			g.sheet.Metadata.Size, g.checker.NoPixels = plistfmt.Size{W: 128, H: 64}, true
+		}},
 		{"absent", passes, func(g *project) { g.sheet.Metadata.Size = plistfmt.Size{} }},
 	},
 	"frame-overlap": {
@@ -260,7 +275,6 @@ var trials = map[string][]trial{
 				return wide
 			}
 		}},
-		{"CgBI", "CgBI", func(g *project) { g.textureBytes, g.checker.NoPixels = markCgBI, true }},
 		{"GBK", "not UTF-8", func(g *project) { g.edit("a.png", "\xcd\xc3\xd7\xd3.png") }},
 		{"ampersand", "bare &", func(g *project) { g.edit("a.png", "a&b.png") }},
 		{"stray text", "between elements", func(g *project) { g.edit("<array/>", "<array/>oops") }},
@@ -351,7 +365,7 @@ var trials = map[string][]trial{
 		}},
 		{"trimmed, from headers", "was trimmed", func(g *project) { g.ninePatch(true, true); g.a.SourceSize.W, g.checker.NoPixels = 25, true }},
 		{"border cut off, beside another", `"panel.9.png" has no marker`, func(g *project) { g.ninePatch(true, true); g.b.Name = "panel.9.png" }},
-		{"a trimmed playing card", passes, func(g *project) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
+		{"a trimmed playing card", "a second time", func(g *project) { g.a.Name, g.b.Name, g.a.SourceSize.W = "clubs.9.png", "clubs.10.png", 30 }},
 		{"a lone playing card", passes, func(g *project) { g.a.Name = "clubs.9.png" }},
 		{"whole", passes, func(g *project) { g.ninePatch(true, true) }},
 	},
@@ -424,6 +438,21 @@ func (f *fixture) threeFrames() {
 // byCocosStudio gives the plist that tool's format and metadata.
 func (f *fixture) byCocosStudio(side float32) {
 	f.sheet.Format, f.sheet.Metadata.RealTextureFileName, f.sheet.Metadata.Size = 0, f.file, plistfmt.Size{W: side, H: side}
+}
+
+// nameASmallerTexture has the plist name an image that holds only its first frame.
+func (g *project) nameASmallerTexture() {
+	var png bytes.Buffer
+	sharedtest.Must(g, texture.Encode(&png, image.NewNRGBA(image.Rect(0, 0, 32, 32)), texture.Encoding{}))
+	g.extra["old.png"], g.sheet.Metadata.TextureFileName = png.Bytes(), "old.png"
+}
+
+// outgrow gives the texture art that the plist does not know, on a larger page.
+func (f *fixture) outgrow() {
+	size := f.sheet.Metadata.Size
+	f.resizePage(128, 64)
+	f.fill(image.Rect(70, 30, 100, 60), green)
+	f.sheet.Metadata.Size = size
 }
 
 // only turns the other rules off.

@@ -13,7 +13,7 @@ import (
 
 // A digest is the little that is kept of a plist, for the rules that look across the tree.
 type digest struct {
-	Path       string
+	path       string
 	kind       plistfmt.Kind // KindAtlas also for a file too damaged to tell
 	err        error         // why the file could not be opened
 	findings   []diag.Diagnostic
@@ -30,6 +30,7 @@ type entry struct {
 	line int32
 	// texels is what the frame takes of the texture; zero if an earlier frame has the same ones.
 	texels int32
+	mesh   bool
 }
 
 // A look stands for a frame's picture. Frames with equal looks are drawn alike.
@@ -53,8 +54,8 @@ func (p page) cost(texels int64) int64 {
 	return int64(float64(p.bytes) * float64(texels) / float64(raster.Area(p.size)))
 }
 
-func (p *pass) fillDigest() {
-	d := p.digest
+func (d *digest) fill(p *pass) {
+	d.firstLine = p.firstLine
 	d.page = page{path: p.atlas.TexturePath, line: p.sheet.Metadata.TextureLine}
 	if p.texture != nil {
 		d.page.size, d.page.bytes, d.page.needed = p.bounds().Size(), p.upload.Bytes, p.neededPage()
@@ -64,7 +65,7 @@ func (p *pass) fillDigest() {
 	sound := p.sound
 	for i := range p.sheet.Frames {
 		f := &p.sheet.Frames[i]
-		e := entry{name: f.Name, line: int32(f.Line)}
+		e := entry{name: f.Name, line: int32(f.Line), mesh: atlas.Mesh(*f) != nil}
 		if len(sound) > 0 && sound[0] == f {
 			sound, e.look.source = sound[1:], f.SourceSize
 			if p.image != nil && f.Footprint().In(p.bounds()) {
@@ -73,13 +74,13 @@ func (p *pass) fillDigest() {
 					art = hashArt(p.image, f)
 					known[spotOf(f)], e.texels = art, art.texels
 				}
-				origin := f.TrimOrigin()
+				origin := atlas.AsDrawn(*f).TrimOrigin()
 				e.look.art, e.look.corner = art.hash, plistfmt.Point{X: origin.X + art.inset.X, Y: origin.Y + art.inset.Y}
 			}
 		}
 		d.entries = append(d.entries, e)
 		for _, alias := range f.Aliases {
-			d.entries = append(d.entries, entry{name: alias, look: e.look, line: e.line})
+			d.entries = append(d.entries, entry{name: alias, look: e.look, line: e.line, mesh: e.mesh})
 		}
 	}
 }

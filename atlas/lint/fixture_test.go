@@ -1,7 +1,6 @@
 package lint_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -221,11 +221,12 @@ func (g *project) files() map[string][]byte {
 		}
 		all[f.path] = f.plistBytes(plist)
 		if f.file != "" {
-			var page bytes.Buffer
-			if err := texture.Encode(&page, f.page, f.encoding); err != nil {
-				g.Fatal(err)
+			page, err := f.encoding.Encode(g.Context(), f.page)
+			sharedtest.Must(g, err)
+			file := path.Join(path.Dir(f.path), f.file)
+			if all[file] = f.textureBytes(page.File); page.Twin != nil {
+				all[file+texture.TwinSuffix] = page.Twin
 			}
-			all[path.Join(path.Dir(f.path), f.file)] = f.textureBytes(page.Bytes())
 		}
 	}
 	return all

@@ -38,7 +38,7 @@ func expect(t *testing.T, found []diag.Diagnostic, rule, want string) {
 
 func TestRules(t *testing.T) {
 	for _, rule := range lint.Rules() {
-		for _, trial := range trials[rule.ID] {
+		for _, trial := range trialsOf(rule.ID) {
 			t.Run(rule.ID+"/"+trial.name, func(t *testing.T) {
 				g := newProject(t)
 				trial.change(g)
@@ -65,11 +65,11 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 	for _, rule := range lint.Rules() {
 		for folder, trips := range map[string]bool{"trips": true, "passes": false} {
 			t.Run(rule.ID+"/"+folder, func(t *testing.T) {
-				i := slices.IndexFunc(trials[rule.ID], func(c trial) bool { return (c.want != passes) == trips })
+				i := slices.IndexFunc(trialsOf(rule.ID), func(c trial) bool { return (c.want != passes) == trips })
 				if i < 0 {
 					t.Fatal("there is no such trial")
 				}
-				trial, g := trials[rule.ID][i], newProject(t)
+				trial, g := trialsOf(rule.ID)[i], newProject(t)
 				trial.change(g)
 				paths := plistsIn(t, keep(t, g.files(), "rules", rule.ID, folder))
 				expect(t, lint.Checker{}.Check(paths).Findings, rule.ID, trial.want)
@@ -78,16 +78,6 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 					expect(t, lint.Checker{NoPixels: true}.Check(paths).Findings, rule.ID, passes)
 				}
 			})
-		}
-	}
-}
-
-func TestASizeThatIsKnownToBeHarmlessIsANote(t *testing.T) {
-	for side, want := range map[float32]diag.Severity{1024: diag.Note, 100: diag.Warning} {
-		g := newProject(t)
-		g.byCocosStudio(side)
-		if found := g.checker.Check(plistsIn(t, write(t, t.TempDir(), g.files()))).Findings; len(found) != 1 || found[0].Severity != want {
-			t.Errorf("%v: got %+v, want one %v", side, found, want)
 		}
 	}
 }
@@ -239,7 +229,7 @@ func TestWhatPackWritesIsClean(t *testing.T) {
 
 func FuzzCheck(f *testing.F) {
 	for _, rule := range []string{"bad-polygon", "nine-patch", "frame-overlap", "bad-format", "missing-key", "alias-conflict", "bleed"} {
-		for _, trial := range trials[rule] {
+		for _, trial := range trialsOf(rule) {
 			g := newProject(f)
 			trial.change(g)
 			f.Add(g.files()["ui.plist"])

@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"iter"
 	"path"
+	"sync"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/diag"
@@ -13,14 +13,17 @@ import (
 	"github.com/atlas/atlas/texture"
 )
 
-// A pass is one atlas, as the rules see it.
+// A pass is a plist with one texture, as the rules see them. For a texture that has no plist, the sheet is empty.
 type pass struct {
-	*Checker
-	digest *digest
-	rule   Rule // the one that is running
+	*run
+	path      string
+	firstLine int  // where a finding about the whole file stands: 1, or 0 if it has no lines
+	rule      Rule // the one that is running
+	findings  []diag.Diagnostic
 
 	plistErr    error
-	sheet       *plistfmt.Sheet // empty if there is a plistErr
+	sheet       *plistfmt.Sheet   // as the engine reads it; empty if there is a plistErr
+	unreadMesh  []*plistfmt.Frame // frames whose polygons this engine passes over
 	byName      map[string]*plistfmt.Frame
 	mislabelled map[string]bool
 	// sound holds the frames whose geometry is as their author meant it, so that one fault gives one finding.
@@ -28,34 +31,64 @@ type pass struct {
 	layout *layout
 
 	atlas      *atlas.Atlas
+	passed     bool          // the game's code chooses the texture, and not the plist
 	textureErr error         // from finding, probing or decoding it
 	texture    *texture.Info // nil without a header
 	upload     texture.Upload
-	image      *texture.Image // nil without pixels
-	tangled    bool           // the frames overlap too much to read the pixels of each
+	image      *texture.Image  // nil without pixels
+	tangled    bool            // the frames overlap too much to read the pixels of each
+	namesakes  func() []string // that fit the plist, if this texture does not
 }
 
-func newPass(c *Checker, d *digest, sheet *plistfmt.Sheet, plistErr error) *pass {
-	p := &pass{Checker: c, digest: d, sheet: sheet, plistErr: plistErr}
-	if plistErr != nil || sheet.Encoding != plistfmt.Binary {
-		d.firstLine = 1
+// newPass starts a pass that has no texture yet.
+func (r *run) newPass(path string, sheet *plistfmt.Sheet) *pass {
+	p := &pass{run: r, path: path, sheet: sheet, atlas: &atlas.Atlas{}, mislabelled: mislabelledFrames(sheet.Oddities)}
+	if sheet.Encoding != plistfmt.Binary {
+		p.firstLine = 1
 	}
-	if plistErr != nil {
-		p.sheet, p.atlas, p.layout = &plistfmt.Sheet{}, &atlas.Atlas{}, &layout{}
-		return p
+	for i := range sheet.Frames {
+		if f := &sheet.Frames[i]; f.Polygon != nil && !r.engine.Plists().Polygons {
+			f.Polygon, p.unreadMesh = nil, append(p.unreadMesh, f)
+		}
 	}
-	p.mislabelled = mislabelledFrames(sheet.Oddities)
 	p.sound = p.soundFrames()
 	p.layout = newLayout(p.sound)
-	p.atlas = c.Game.Attach(d.Path, sheet)
-	if p.textureErr = p.atlas.TextureErr; p.textureErr != nil {
-		return p
+	return p
+}
+
+// with returns a copy of a pass that has no texture, joined to one. It reads only the header.
+func (p pass) with(a *atlas.Atlas) *pass {
+	bare := p
+	if p.atlas, p.textureErr = a, a.TextureErr; p.textureErr == nil {
+		p.texture, p.upload = &a.Texture, a.Upload(p.Game.Engine)
 	}
-	p.texture, p.upload = &p.atlas.Texture, p.atlas.Upload(c.Game.Engine)
-	if p.tangled = !c.NoPixels && p.layout.tangled(p.bounds()); !c.NoPixels && !p.tangled {
+	p.namesakes = sync.OnceValue(func() []string { return p.findNamesakes(&bare) })
+	return &p
+}
+
+func (p *pass) withTexture(file string) *pass {
+	return p.with(atlas.Loader{Key: p.Game.Key}.Attach(p.path, p.sheet, file))
+}
+
+// decode reads the pixels, unless the checker or the layout forbids that.
+func (p *pass) decode() {
+	if p.NoPixels || p.textureErr != nil || p.image != nil {
+		return
+	}
+	if p.tangled = p.layout.tangled(p.bounds()); !p.tangled {
 		p.image, p.textureErr = p.atlas.Decode()
 	}
-	return p
+}
+
+// check runs the rules.
+func (p *pass) check() []diag.Diagnostic {
+	for _, p.rule = range rules {
+		if p.rule.check != nil && (!p.rule.Pixels || p.image != nil) && p.runs(p.path, p.rule) {
+			p.rule.check(p)
+		}
+	}
+	p.checkKey()
+	return p.findings
 }
 
 func (p *pass) soundFrames() []*plistfmt.Frame {
@@ -106,10 +139,19 @@ func (p *pass) pictures() iter.Seq[*plistfmt.Frame] {
 	}
 }
 
+func (p *pass) picturesWhere(match func(*plistfmt.Frame) bool) (frames []*plistfmt.Frame) {
+	for f := range p.pictures() {
+		if match(f) {
+			frames = append(frames, f)
+		}
+	}
+	return frames
+}
+
 func (p *pass) bounds() image.Rectangle { return image.Rect(0, 0, p.texture.Width, p.texture.Height) }
 func (p *pass) textureName() string     { return path.Base(p.atlas.TexturePath) }
 
-// at is a place in a plist.
+// at is a place in a file.
 type at struct {
 	line  int
 	frame string
@@ -119,20 +161,16 @@ func atFrame(f *plistfmt.Frame) at    { return at{f.Line, f.Name} }
 func atOddity(odd plistfmt.Oddity) at { return at{odd.Line, odd.Frame} }
 func (p *pass) textureKey() at        { return at{line: p.sheet.Metadata.TextureLine} }
 
+// finding has no place yet, and its rule's severity unless it is given another.
+func finding(fix, format string, args ...any) diag.Diagnostic {
+	return diag.Diagnostic{Message: fmt.Sprintf(format, args...), Fix: fix}
+}
+
 func (p *pass) report(place at, fix, format string, args ...any) {
-	p.record(p.digest, p.rule, place, diag.Diagnostic{Message: fmt.Sprintf(format, args...), Fix: fix})
+	p.add(place, finding(fix, format, args...))
 }
 
-// remark reports what breaks the rule but is known to do no harm. It is a note, whatever the rule's severity.
-func (p *pass) remark(place at, fix, format string, args ...any) {
-	p.record(p.digest, p.rule, place, diag.Diagnostic{Severity: diag.Note, Message: fmt.Sprintf(format, args...), Fix: fix})
-}
-
-// record completes a finding and adds it to its plist's.
-func (c *Checker) record(d *digest, rule Rule, place at, f diag.Diagnostic) {
-	if severity := c.severity(d.Path, rule); severity != diag.Off {
-		f.Rule, f.Severity = rule.ID, cmp.Or(f.Severity, severity)
-		f.Path, f.Line, f.Frame = d.Path, max(place.line, d.firstLine), place.frame
-		d.findings = append(d.findings, f)
-	}
+func (p *pass) add(place at, f diag.Diagnostic) {
+	f.Path, f.Line, f.Frame = p.path, max(place.line, p.firstLine), place.frame
+	p.findings = p.record(p.findings, p.Game, p.rule, f)
 }

@@ -45,6 +45,14 @@ func (p Policy) Severity(g *game.Game, path string, rule Rule) diag.Severity {
 	return rule.Severity
 }
 
+// record adds a finding of a rule to a list, unless the rule is off in its file.
+func (p Policy) record(list []diag.Diagnostic, g *game.Game, rule Rule, f diag.Diagnostic) []diag.Diagnostic {
+	if f.Rule, f.Severity, f.Err = rule.ID, p.Severity(g, f.Path, rule.at(f.Severity)), nil; f.Severity == diag.Off {
+		return list
+	}
+	return append(list, f)
+}
+
 func (p Policy) fails(s diag.Severity) bool { return s >= cmp.Or(p.FailOn, diag.Error) }
 
 func (p Policy) checkRuleIDs() error {

@@ -16,10 +16,12 @@ type Rule struct {
 	Summary  string        `json:"summary"`  // what it finds, in a line
 	Doc      string        `json:"doc"`      // what the engine does, what is let pass, and the fix, in paragraphs
 	Pixels   bool          `json:"pixels"`   // it needs the decoded texture, so Checker.NoPixels skips it
-	// MoreWithPixels marks a rule that runs without the decoded texture, but finds less.
+	// MoreWithPixels marks a rule that runs without the decoded texture, but sees less.
 	MoreWithPixels bool `json:"moreWithPixels"`
 
-	// A rule has one of these.
+	header bool // it needs the header of the texture
+
+	// A rule has one or both of these.
 	check     func(*pass)
 	checkTree func(*tree)
 }
@@ -30,14 +32,15 @@ func (r Rule) at(severity diag.Severity) Rule {
 	return r
 }
 
-func (r Rule) usesPixels() bool { return r.Pixels || r.MoreWithPixels }
+func (r Rule) readsTexture() bool { return r.header || r.usesPixels() }
+func (r Rule) usesPixels() bool   { return r.Pixels || r.MoreWithPixels }
 
 var rules = []Rule{
 	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
 	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported,
 
-	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, keyIgnored, platform, textureFlipped, missingFrame,
-	textureStale, bleed, darkFringe, doublePremultiply, alphaLost, ninePatch,
+	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, keyIgnored, platform, textureFlipped, textureMisdrawn, missingFrame,
+	textureStale, bleed, darkFringe, doublePremultiply, notPremultiplied, alphaLost, ninePatch, uvOutside, meshAndQuad,
 
 	duplicateArt, wastedSpace, pixelFormatIgnored, unchecked,
 }

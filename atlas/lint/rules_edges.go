@@ -14,22 +14,19 @@ import (
 
 var bleed = Rule{
 	ID: "bleed", Severity: diag.Warning, Pixels: true,
-	Summary: "a neighbour's pixels within reach of linear filtering, different enough to show as a line",
-	Doc: `When a sprite is scaled, turned or placed between pixels, the GPU blends its outermost pixels with those just
-outside, by up to a half. Where another frame lies there, that shows as a thin line. A side is reported when the other
-frame differs by a quarter of the range or more along at least 6 pixels in a row, or along all of a shorter side. A gap of
-one pixel, an extruded border, frames that continue one another and outlines that only thicken are let pass.
-
-Pack with an extrusion of 1, as atlas repack --extrude 1 does. A game that draws with nearest filtering may turn this off.`,
+	Summary: "a neighbour's pixels that filtering shows as a line",
+	Doc: `When a sprite is scaled or lies between pixels, the GPU blends its edge with the pixels outside. A side is reported where
+another frame differs by a quarter of the range along 6 pixels, or along all of a shorter side. A gap of one pixel and an
+extruded border pass. A game with nearest filtering may turn this off.`,
 	check: func(p *pass) {
 		for f := range p.pictures() {
 			if atlas.Mesh(*f) != nil {
 				continue
 			}
 			if line := p.longestLine(f); line.length > 0 {
-				p.report(atFrame(f), "give the frames a border, with atlas repack --extrude 1",
+				p.add(atFrame(f), finding("give the frames a border, with atlas repack",
 					"%q touches %q, whose pixels differ along %d px from %v, so the engine draws a line there when the sprite is scaled or between pixels",
-					f.Name, line.neighbour.Name, line.length, line.start)
+					f.Name, line.neighbour.Name, line.length, line.start).WithOption("extrude 1"))
 			}
 		}
 	},
@@ -93,25 +90,14 @@ func (p *pass) contrastingRun(frame, strip image.Rectangle, outward image.Point)
 
 var textureStale = Rule{
 	ID: "texture-stale", Severity: diag.Warning, Pixels: true,
-	Summary: "frames that cut through the art, as if the texture belonged to another plist",
-	Doc: `A packer leaves the pixels around a frame clear, or repeats the frame's edge there. Where other art runs across the
-edges of half the frames or more, the texture was packed again, resized or flipped without its plist, and the engine draws
-pieces of the wrong pictures. Opaque and compressed pages, polygons, and frames with no gap between them are not judged.
-
-Export the plist and its texture together. After a merge, take both from the same side.`,
+	Summary: "frames that cut through the art",
+	Doc: `Where art runs across the edges of half the frames or more, the texture was packed again, resized or flipped without
+its plist. Opaque and compressed pages, polygons, and frames with no gap between them are not judged.`,
 	check: func(p *pass) {
-		frames := make([]plistfmt.Frame, len(p.sound))
-		for i, f := range p.sound {
-			frames[i] = *f
-		}
-		var cut []*plistfmt.Frame
-		for _, f := range atlas.CutThrough(p.image, frames) {
-			cut = append(cut, &f)
-		}
-		if len(cut) > 0 {
-			p.report(p.textureKey(), exportTogether,
+		if cut := p.cutThrough(); len(cut) > 0 {
+			p.add(p.textureKey(), p.withNamesake(finding(exportTogether,
 				"the art of %s runs across the edges of %s, so it does not match the plist, and the engine draws pieces of the wrong pictures",
-				p.textureName(), some(cut))
+				p.textureName(), some(cut))))
 		}
 	},
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,50 +14,74 @@ import (
 
 var ninePatch = Rule{
 	ID: "nine-patch", Severity: diag.Warning, MoreWithPixels: true,
-	Summary: "a nine-patch that was trimmed or has lost its markers",
-	Doc: `The engine takes any frame named NAME.9.png for a nine-patch, and reads what to stretch from the marks in its top
-row and left column. Trimming moves that border, and without the marks the wrong part is stretched. A frame that is only
-the ninth of a series, such as clubs.9.png beside clubs.8.png, is let pass. So is an untrimmed one whose border is art,
-unless the atlas has other nine-patches. With --no-pixels, only trimming is found.
-
-Pack the original .9.png again, untrimmed and unscaled; atlas pack does so by itself.`,
+	Summary: "a nine-patch whose markers the engine cannot read",
+	Doc: `From 3.10 on, the engine takes every frame named NAME.9.png for a nine-patch, and reads the marks in its top row and left
+column. A file that does not decode to RGBA8888 is an error, even for clubs.9.png. Trimming moves the marks, and a rotated
+nine-patch is drawn unturned. The ninth of a series is otherwise only a note, and a lone one whose border is art passes.`,
 	check: func(p *pass) {
-		const fix = "pack the original again, without trimming or scaling"
-		patches := p.ninePatches()
-		for _, f := range patches {
-			if isTrimmed(f) {
-				p.report(atFrame(f), fix, "the nine-patch %q was trimmed from %s to %s, so the engine takes a row of its art for the marker border",
-					f.Name, dimensions(f.SourceSize.Pixels()), dimensions(f.Size().Pixels()))
-				continue
+		patches := slices.DeleteFunc(slices.Clone(p.sound), func(f *plistfmt.Frame) bool { return !isNinePatch(f.Name) })
+		stretched := slices.DeleteFunc(slices.Clone(patches), func(f *plistfmt.Frame) bool { return p.inSeries(f.Name) || min(f.Rect.W, f.Rect.H) < 2 })
+		readsMarkers := func(v texture.Version) bool { return v.Plists().NinePatch }
+		switch {
+		case len(patches) == 0:
+		case !readsMarkers(p.engine):
+			for _, f := range stretched {
+				p.add(atFrame(f), orEngine(finding("cut the border off, and give the insets in code",
+					"%s does not read the markers of %q, and draws them as part of the picture", p.engine.Title(), f.Name), readsMarkers))
 			}
-			if p.image == nil || !f.Footprint().In(p.bounds()) {
-				continue
+		case p.texture != nil && p.texture.Format != texture.RGBA8888:
+			for _, f := range patches {
+				p.add(atFrame(f), as(diag.Error, finding("export the texture as RGBA8888, or rename the frame if it is no nine-patch",
+					"%s takes %q for a nine-patch and reads its markers as RGBA8888, but %s is %s: it asserts, or reads the wrong memory",
+					p.engine.Title(), f.Name, p.textureName(), p.texture.Format)))
 			}
-			var unmarked []string
-			for _, b := range markerBorders(f) {
-				if visible, art := b.count(p.image); visible == 0 || len(patches) > 1 && 2*art > visible {
-					unmarked = append(unmarked, b.side)
-				}
+		default:
+			for _, f := range stretched {
+				p.checkMarkers(f, len(stretched) == 1)
 			}
-			if len(unmarked) > 0 {
-				p.report(atFrame(f), fix, "the nine-patch %q has no marker on its %s border, so the engine cannot tell what to stretch",
-					f.Name, plain.List(unmarked, "or"))
+			if i := slices.IndexFunc(patches, func(f *plistfmt.Frame) bool { return p.inSeries(f.Name) }); i >= 0 && len(stretched) == 0 {
+				p.add(atFrame(patches[i]), as(diag.Note, finding("rename the frame", "%s takes %q for a nine-patch, and decodes %s a second time to read its markers",
+					p.engine.Title(), patches[i].Name, p.textureName())))
 			}
 		}
 	},
 }
 
-// ninePatches returns the frames that have a nine-patch's name, and not by being ninth in a series.
-func (p *pass) ninePatches() (patches []*plistfmt.Frame) {
-	for _, f := range p.sound {
-		if stem, ok := strings.CutSuffix(f.Name, ".9.png"); ok && stem != "" && min(f.Rect.W, f.Rect.H) >= 2 && !p.inSeries(stem) {
-			patches = append(patches, f)
-		}
-	}
-	return patches
+const ninePatchSuffix = ".9.png"
+
+func isNinePatch(name string) bool {
+	return len(name) > len(ninePatchSuffix) && strings.HasSuffix(name, ninePatchSuffix)
 }
 
-func (p *pass) inSeries(stem string) bool {
+// checkMarkers lets art on the border of a lone nine-patch pass, since its name may be an accident.
+func (p *pass) checkMarkers(f *plistfmt.Frame, lone bool) {
+	const fix = "pack the original again, without trimming, turning or scaling"
+	if isTrimmed(f) {
+		p.report(atFrame(f), fix, "the nine-patch %q was trimmed from %s to %s, so the engine takes a row of its art for the marker border",
+			f.Name, dimensions(f.SourceSize.Pixels()), dimensions(f.Size().Pixels()))
+		return
+	}
+	if p.image == nil || !f.Footprint().In(p.bounds()) {
+		return
+	}
+	var unmarked []string
+	marked := true
+	for _, b := range markerBorders(f) {
+		visible, art := b.count(p.image)
+		if marked = marked && 2*art <= visible; visible == 0 || !lone && 2*art > visible {
+			unmarked = append(unmarked, b.side)
+		}
+	}
+	switch {
+	case len(unmarked) > 0:
+		p.report(atFrame(f), fix, "the nine-patch %q has no marker on its %s border, so the engine cannot tell what to stretch", f.Name, plain.List(unmarked, "or"))
+	case marked && f.Rotated:
+		p.report(atFrame(f), fix, "the nine-patch %q is rotated, and %s forgets that as it cuts the border off, so it draws the wrong pixels", f.Name, p.engine.Title())
+	}
+}
+
+func (p *pass) inSeries(name string) bool {
+	stem := strings.TrimSuffix(name, ninePatchSuffix)
 	for n := range 14 {
 		if n != 9 && p.frame(stem+"."+strconv.Itoa(n)+".png") != nil {
 			return true

@@ -8,23 +8,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // The rules in this file concern how a plist is written.
 
 var unreadable = Rule{
 	ID: "unreadable", Severity: diag.Error, MoreWithPixels: true,
-	Summary: "an empty, truncated or malformed plist or texture",
-	Doc: `The engine takes a plist that does not parse for an empty one, and says nothing; a texture that does not
-decode loads no frames. Either way the first sprite made from the atlas is null. An unresolved merge conflict, a Git LFS
-pointer and a wrong --ccz-key are named as such. With --no-pixels, damage past a texture's header may go unseen.
-
-Restore the file from version control, or export the atlas again.`,
+	Summary: "an empty, truncated or malformed file",
+	Doc: `The engine takes a damaged plist for an empty one, and loads no frames from a damaged texture. A merge conflict, a
+Git LFS pointer and a wrong key are named as such. Without pixels, damage past a texture's header may go unseen.`,
 	check: func(p *pass) {
 		if errors.Is(p.plistErr, plistfmt.ErrSyntax) {
 			syntax := diag.From(p.plistErr)
@@ -36,7 +33,7 @@ Restore the file from version control, or export the atlas again.`,
 					"%q is left from a merge conflict, so iOS and macOS reject the whole plist", odd.Text)
 			}
 		}
-		p.reportTextureFault(damaged, ", so the engine loads no frames")
+		p.reportTextureFault(damaged, "so the engine cannot load it")
 	},
 }
 
@@ -50,13 +47,9 @@ var positionKeys = map[string]string{"x": "0", "frame": "1 or 2", "textureRect":
 
 var badFormat = Rule{
 	ID: "bad-format", Severity: diag.Error,
-	Summary: "a format outside 0-3, or keys or types that do not belong to the declared format",
+	Summary: "a format outside 0-3, or keys or types of another format",
 	Doc: `The engine chooses which keys to read by metadata.format alone, and takes 0 where there is none. Under the wrong
-format every frame is zero-sized, and format 1 draws a rotated frame sideways. A format outside 0-3, or a value where
-the engine needs a dictionary or an array, crashes it. Keys of another format are let pass where they change nothing;
-see also key-ignored.
-
-Set metadata.format to match the keys, or export the atlas again.`,
+format, frames are zero-sized or sideways. An unknown format or a wrong type crashes it. Keys that change nothing pass.`,
 	check: func(p *pass) {
 		if errors.Is(p.plistErr, plistfmt.ErrFormat) {
 			bad := diag.From(p.plistErr)
@@ -100,17 +93,24 @@ Set metadata.format to match the keys, or export the atlas again.`,
 
 var keyIgnored = Rule{
 	ID: "key-ignored", Severity: diag.Warning,
-	Summary: "aliases, an anchor or a polygon in a format that has none",
-	Doc: `The engine reads aliases, anchors and polygons in format 3 only. In any other it passes over them: a sprite made
-from an alias is null, the anchor stays at the centre, and a polygon is drawn as its whole rectangle. An empty list of
-aliases and an anchor at the centre are let pass.
-
-Export the atlas as format 3.`,
+	Summary: "aliases, an anchor or a polygon that the format or the engine lacks",
+	Doc: `Only format 3 has these keys, and older engines pass over anchors and polygons. An alias then finds no frame, the
+anchor stays at the centre, and a polygon draws its whole rectangle. Empty aliases and an anchor at the centre pass.`,
 	check: func(p *pass) {
 		outcomes := map[string]string{"aliases": "finds no frame by those names", "anchor": "anchors it at the centre", "vertices": "draws its whole rectangle"}
 		for odd := range p.oddities(plistfmt.ForeignKey) {
 			if outcome := outcomes[odd.Key]; outcome != "" && !p.mislabelled[odd.Frame] && !centre.MatchString(odd.Text) {
 				p.report(atOddity(odd), "export the atlas as format 3", "format %d ignores %s, so the engine %s", p.sheet.Format, keyOf(odd), outcome)
+			}
+		}
+		for _, f := range p.unreadMesh {
+			p.add(atFrame(f), orEngine(finding("export the atlas without polygons", "%s ignores the polygon of %q, and draws its whole rectangle", p.engine.Title(), f.Name),
+				func(v texture.Version) bool { return v.Plists().Polygons }))
+		}
+		for i := range p.sheet.Frames {
+			if f := &p.sheet.Frames[i]; !p.engine.Plists().Anchor && f.Anchor != nil && *f.Anchor != (plistfmt.Point{X: 0.5, Y: 0.5}) {
+				p.add(atFrame(f), orEngine(finding("set the anchor in code", "%s ignores the anchor of %q, and anchors it at the centre", p.engine.Title(), f.Name),
+					func(v texture.Version) bool { return v.Plists().Anchor }))
 			}
 		}
 	},
@@ -141,11 +141,8 @@ func isPolygonKey(key string) bool  { return strings.HasPrefix(key, "vertices") 
 var missingKey = Rule{
 	ID: "missing-key", Severity: diag.Error,
 	Summary: "a missing key that the engine needs",
-	Doc: `The engine reads an absent number as zero: a frame loses its place or its size, and without a source size its
-anchor, bounds and touch area collapse to a point. In format 3 a frame without an aliases array, even an empty one,
-crashes it. An absent rotation key is let pass, and so is an absent offset unless the frame is trimmed.
-
-Export the atlas again with a current packer, or add the key.`,
+	Doc: `The engine reads an absent number as zero, so a frame loses its place or its size. From 3.0 on, a frame of format 3
+without aliases crashes it. An absent rotation passes, and so does an absent offset unless the frame is trimmed.`,
 	check: func(p *pass) {
 		absent := map[at][]string{}
 		for odd := range p.oddities(plistfmt.MissingKey) {
@@ -158,8 +155,8 @@ Export the atlas again with a current packer, or add the key.`,
 			case keys[0] == "frames":
 				p.report(place, exportAgain, "the plist has no dictionary of frames, so the engine loads none")
 			case slices.Contains(keys, "aliases"):
-				p.report(place, "add <key>aliases</key><array/> to each frame, or "+exportAgain,
-					"%q lacks %s; in format 3 the engine crashes without aliases", place.frame, list)
+				p.add(place, finding("add <key>aliases</key><array/> to each frame",
+					"%q lacks %s; in format 3 %s crashes without aliases", place.frame, list, p.engine.Title()).WithOption("fix"))
 			default:
 				p.report(place, exportAgain, "%q lacks %s, which the engine reads as zero", place.frame, list)
 			}
@@ -169,17 +166,15 @@ Export the atlas again with a current packer, or add the key.`,
 
 // isNeeded reports whether odd is an absent key for which zero will not do.
 func (p *pass) isNeeded(odd plistfmt.Oddity) bool {
-	return odd.Kind == plistfmt.MissingKey && !isRotationKey(odd.Key) && (!isOffsetKey(odd.Key) || isTrimmed(p.frame(odd.Frame)))
+	return odd.Kind == plistfmt.MissingKey && !isRotationKey(odd.Key) && (odd.Key != "aliases" || p.engine.Plists().NeedsAliases) &&
+		(!isOffsetKey(odd.Key) || isTrimmed(p.frame(odd.Frame)))
 }
 
 var badGeometry = Rule{
 	ID: "bad-geometry", Severity: diag.Error,
-	Summary: "a value that the engine reads as zero or as something else; a negative size",
-	Doc: `The engine never rejects a value. A flat {1,2,3,4} or a lost brace makes a whole rectangle zero, a number ends at
-its first stray character or seventh decimal, and the strings "NO" and "False" are true. A negative size mirrors the
-frame and samples the pixels beside it. Format 0 drops the sign and the fraction of an original size, which is let pass.
-
-Write rectangles as {{x,y},{w,h}}, pairs as {x,y}, and booleans as <true/> or <false/>.`,
+	Summary: "a value that the engine misreads, or a negative size",
+	Doc: `A flat {1,2,3,4} or a lost brace makes a whole rectangle zero. A number ends at its first stray character or seventh
+decimal. The strings "NO" and "False" are true. A negative size mirrors the frame. Format 0's original sizes may have a sign or a fraction.`,
 	check: func(p *pass) {
 		for odd := range p.oddities(plistfmt.Misread) {
 			if odd.Frame != "" && !isPolygonKey(odd.Key) && misreads(odd) {
@@ -211,10 +206,7 @@ func misreads(odd plistfmt.Oddity) bool {
 var duplicateFrame = Rule{
 	ID: "duplicate-frame", Severity: diag.Error,
 	Summary: "one name twice in a plist",
-	Doc: `The later frame silently replaces the earlier, whose picture can then never be drawn. It usually comes from a
-merge, or from packing two folders that hold a file of the same name.
-
-Rename or remove one of them, or keep the folder in the frames' names.`,
+	Doc:     `The later frame silently replaces the earlier. The usual cause is a merge, or two packed folders with a file of one name.`,
 	check: func(p *pass) {
 		for odd := range p.oddities(plistfmt.DuplicateFrame) {
 			p.report(atOddity(odd), "rename or remove one of them", "%q stands twice%s, and the engine keeps only the later", odd.Frame, firstAt(odd))
@@ -225,10 +217,7 @@ Rename or remove one of them, or keep the folder in the frames' names.`,
 var duplicateKey = Rule{
 	ID: "duplicate-key", Severity: diag.Warning,
 	Summary: "a key that the engine reads, twice in one dictionary",
-	Doc: `The later value replaces the earlier, and a dictionary is replaced whole: with two "frames" keys, all the frames of
-the first are lost. It usually comes from a merge or an edit by hand.
-
-Remove one of them, or export the atlas again.`,
+	Doc:     `The later value replaces the earlier. With two "frames" keys, all the frames of the first are lost.`,
 	check: func(p *pass) {
 		for odd := range p.oddities(plistfmt.DuplicateKey) {
 			p.report(atOddity(odd), "remove one of them", "%s stands twice%s, and the engine keeps only the later", keyOf(odd), firstAt(odd))
@@ -238,13 +227,14 @@ Remove one of them, or export the atlas again.`,
 
 var aliasConflict = Rule{
 	ID: "alias-conflict", Severity: diag.Error,
-	Summary: "an alias that is claimed twice, or is hidden by another frame's name",
-	Doc: `The engine looks a name up among the frames first and the aliases second, so an alias that is also a frame's name
-is never reached. Of two frames that claim one alias either may win, and platforms differ. A conflict between frames that
-draw the same thing is let pass. Between two plists it is a name-collision, since they may never be loaded together.
-
-Remove the alias from one of the frames.`,
+	Summary: "an alias that does not lead to its frame",
+	Doc: `A frame's name hides an equal alias, and of two frames that claim one alias either may win. axmol sends every alias
+of a plist to the frame that it reads last. Frames that draw the same thing pass.`,
 	check: func(p *pass) {
+		if p.engine.Plists().MisdirectsAliases {
+			p.checkMisdirectedAliases()
+			return
+		}
 		claims := map[string]*plistfmt.Frame{}
 		for i := range p.sheet.Frames {
 			f := &p.sheet.Frames[i]
@@ -262,48 +252,20 @@ Remove the alias from one of the frames.`,
 	},
 }
 
-func drawAlike(a, b *plistfmt.Frame) bool {
-	return a.Rect == b.Rect && a.Rotated == b.Rotated && a.Offset == b.Offset && a.SourceSize == b.SourceSize
+func (p *pass) checkMisdirectedAliases() {
+	frames := p.sheet.Frames
+	if !slices.ContainsFunc(frames, func(f plistfmt.Frame) bool { return !drawAlike(&f, &frames[0]) }) {
+		return
+	}
+	for i := range frames {
+		if f := &frames[i]; len(f.Aliases) > 0 {
+			p.add(atFrame(f), orEngine(finding("convert the plist to format 2, where an alias is a frame of its own",
+				"%s sends the alias %q to whichever frame it reads last, and not to %q", p.engine.Title(), f.Aliases[0], f.Name),
+				func(v texture.Version) bool { return !v.Plists().MisdirectsAliases }))
+		}
+	}
 }
 
-var platform = Rule{
-	ID: "platform", Severity: diag.Warning,
-	Summary: "a file that loads on Apple's systems only, or everywhere but there",
-	Doc: `iOS and macOS read plists and PNGs with Apple's libraries, and every other platform with tinyxml2 and libpng. A
-binary or UTF-16 plist, and a PNG that Xcode has rewritten (CgBI), load only on the former. A bare &, text between
-elements and names that are not UTF-8 (often GBK) load only on the latter, and an empty key reads differently on each.
-
-Ship UTF-8 XML and standard PNGs; take them from the project's sources, not from a built app.`,
-	check: func(p *pass) {
-		const appleOnly, appleRejects = "which the engine loads only on iOS and macOS", "so iOS and macOS reject the whole plist"
-		switch p.sheet.Encoding {
-		case plistfmt.Binary:
-			p.report(at{}, "save it as XML with atlas convert", "the plist is binary, %s", appleOnly)
-		case plistfmt.UTF16XML:
-			p.report(at{}, "save it as UTF-8", "the plist is UTF-16, %s", appleOnly)
-		case plistfmt.XML:
-		}
-		if p.texture != nil && p.texture.CgBI {
-			p.report(p.textureKey(), "use the PNG from before Xcode compressed it", "%s is a CgBI PNG, %s", p.textureName(), appleOnly)
-		}
-		for _, odd := range p.sheet.Oddities {
-			switch odd.Kind {
-			case plistfmt.BareAmpersand:
-				p.report(atOddity(odd), "write it as &amp;", "%q holds a bare &, %s", odd.Text, appleRejects)
-			case plistfmt.StrayText:
-				if !isConflictMarker(odd.Text) {
-					p.report(atOddity(odd), "remove the text", "%q stands between elements, %s", odd.Text, appleRejects)
-				}
-			case plistfmt.UnnamedValue:
-				p.report(atOddity(odd), "give the value a key", "a value has an empty key or none, so off iOS and macOS the engine stores it under %q", odd.Key)
-			default:
-			}
-		}
-		for i := range p.sheet.Frames {
-			if f := &p.sheet.Frames[i]; !utf8.ValidString(f.Name) || !utf8.ValidString(strings.Join(f.Aliases, " ")) {
-				p.report(atFrame(f), "save the plist as UTF-8",
-					"%q has a name that is not UTF-8, so it does not match the same name in UTF-8 code, and iOS and macOS may reject the plist", f.Name)
-			}
-		}
-	},
+func drawAlike(a, b *plistfmt.Frame) bool {
+	return a.Rect == b.Rect && a.Rotated == b.Rotated && a.Offset == b.Offset && a.SourceSize == b.SourceSize
 }

@@ -22,16 +22,13 @@ import (
 var textureMissing = Rule{
 	ID: "texture-missing", Severity: diag.Error,
 	Summary: "a plist whose texture is not where the engine looks",
-	Doc: `The engine looks for metadata.textureFileName beside the plist or, without that key, for the plist's own name with
-.png. It tries no other extension and never reads realTextureFileName. Without the texture it loads no frames.
-
-Put the texture there, or correct the name. If the game adds search paths, give them with --search-path or in atlas.toml.
-If it passes a texture to addSpriteFramesWithFile itself, turn this rule off for that plist.`,
+	Doc: `The engine looks for metadata.textureFileName beside the plist or, without that key, for the plist's name with .png.
+It tries no other extension. Where the game's code or an armature passes a texture, that one is checked instead.`,
 	check: func(p *pass) {
 		if errors.Is(p.textureErr, fs.ErrNotExist) {
 			missing := diag.From(p.textureErr)
-			message := fmt.Sprintf("the texture %s is missing, so the engine loads no frames", p.atlas.TexturePath)
-			p.record(p.digest, p.rule, p.textureKey(), diag.Diagnostic{Message: message, Fix: missing.Fix, Option: missing.Option})
+			p.add(p.textureKey(), p.withNamesake(finding(missing.Fix, "the texture %s is missing, so the engine loads no frames", p.atlas.TexturePath).
+				WithOption(missing.Option)))
 		}
 	},
 }
@@ -39,40 +36,34 @@ If it passes a texture to addSpriteFramesWithFile itself, turn this rule off for
 var textureCase = Rule{
 	ID: "texture-case", Severity: diag.Error,
 	Summary: "a texture that is found only where file names ignore case",
-	Doc: `Windows and macOS find Hero.PNG when asked for hero.png. Android, Linux and a real iPhone do not, and the engine
-loads no frames there. A backslash in the name, or another Unicode form of an accent, fails in the same way. The answer
-is the same on whichever system atlas runs.
-
-Spell the name in the plist as the file is spelled, or rename the file with git mv.`,
+	Doc: `Windows and macOS find Hero.PNG when asked for hero.png. Android, Linux and a real iPhone do not. A backslash, or
+another Unicode form of an accent, fails in the same way. atlas gives the same answer on every system.`,
 	check: func(p *pass) {
 		if p.atlas.Misspelt {
-			p.report(p.textureKey(), "spell the name as the file does, or rename the file",
+			p.add(p.textureKey(), finding("spell the name as the file does",
 				"the engine asks for %q but the file is %s, so it loads no frames on Android, iOS or Linux",
-				atlas.TextureName(p.atlas.Path, p.sheet), p.atlas.TexturePath)
+				atlas.TextureName(p.path, p.sheet), p.atlas.TexturePath).WithOption("fix"))
 		}
 	},
 }
 
 var textureUnsupported = Rule{
-	ID: "texture-unsupported", Severity: diag.Error,
-	Summary: "a texture that is too large for the device, or that the engine or the GPU refuses",
-	Doc: `A texture fails to load if a side is longer than the --device allows, if the engine does not read its kind, or if
-the GPU lacks its format and the engine has no fallback. PVRTC needs sides that are powers of two, and equal ones on iOS;
-a --device other than ios lets unequal ones pass. A chain of mip levels that stops short of 1x1 loads, but draws black.
-
-Export it again within those limits; atlas repack --max-size splits a page that is too large.`,
+	ID: "texture-unsupported", Severity: diag.Error, header: true,
+	Summary: "a texture that the engine or the device refuses",
+	Doc: `The engine may not read the file's kind, or the GPU may lack its format or its size. PVRTC needs sides that are powers
+of two, and equal ones on iOS. Mip levels need such sides on OpenGL ES 2, and draw black if they stop short of 1x1.`,
 	check: func(p *pass) {
-		p.reportTextureFault(refused, ", so the engine loads no frames")
+		p.reportTextureFault(refused, "so the engine cannot load it")
 		if p.texture == nil {
 			return
 		}
-		const fix = "export it in a size and a format that the device takes"
 		what := fmt.Sprintf("%s is %s %s", p.textureName(), dimensions(p.bounds().Size()), p.texture.Format)
-		switch {
-		case p.upload.Refusal != nil:
-			p.report(p.textureKey(), fix, "%s and fails to load: %s", what, p.upload.Refusal.Message)
+		switch refusal := p.upload.Refusal; {
+		case refusal != nil:
+			p.add(p.textureKey(), finding(refusal.Fix, "%s and fails to load: %s", what, refusal.Message).WithOption(refusal.Option))
 		case p.Game.Engine.Device == texture.AnyDevice && isPVRTC(p.texture.Format) && p.texture.Width != p.texture.Height:
-			p.report(p.textureKey(), fix, "%s and fails to load on iOS, where PVRTC must be square", what)
+			p.add(p.textureKey(), finding("export it square, or name the device if the game does not run on iOS",
+				"%s and fails to load on iOS, where PVRTC must be square", what).WithOption("device"))
 		case p.texture.LacksLevels():
 			p.report(p.textureKey(), "export it with every mip level, or with none",
 				"%s with %d mip levels, which stop short of 1x1, so the GPU draws it black", what, p.texture.Levels)
@@ -80,15 +71,26 @@ Export it again within those limits; atlas repack --max-size splits a page that 
 	},
 }
 
+var textureMisdrawn = Rule{
+	ID: "texture-misdrawn", Severity: diag.Warning, MoreWithPixels: true,
+	Summary: "a texture that loads, and that this engine draws wrongly",
+	Doc: `3.3 blends a straight PVR v3 as premultiplied, and 2.2 ignores the flag. Engines before 3.13 read no alpha twin, and none reads
+NAME_alpha.pkm. axmol spoils a grey image. A PVR v3 passes if its pixels suit the blend.`,
+	check: func(p *pass) {
+		misdrawn := p.upload.Misdrawn
+		if misdrawn == nil || p.upload.Refusal != nil || p.assumedPremultiplied() && p.image != nil && len(p.picturesWhere(p.outshinesAlpha)) == 0 {
+			return
+		}
+		p.add(p.textureKey(), finding(misdrawn.Fix, "%s: %s", p.textureName(), misdrawn.Message).WithOption(misdrawn.Option))
+	},
+}
+
 func isPVRTC(format texture.PixelFormat) bool { return strings.HasPrefix(format.String(), "PVRTC") }
 
 var textureFlipped = Rule{
-	ID: "texture-flipped", Severity: diag.Warning,
+	ID: "texture-flipped", Severity: diag.Warning, header: true,
 	Summary: "a PVR whose header says that it is stored upside down",
-	Doc: `The engine takes the first row of every texture for the top one, whatever the header says. Each frame then shows
-another part of the page, upside down. A flipped page whose header does not say so cannot be told from a sound one.
-
-Export it without "flip vertically", which is meant for other engines.`,
+	Doc:     `The engine takes the first row for the top one, whatever the header says. Each frame then shows another part of the page.`,
 	check: func(p *pass) {
 		if p.texture != nil && p.texture.Flipped {
 			p.report(p.textureKey(), `export it without "flip vertically"`,
@@ -98,32 +100,29 @@ Export it without "flip vertically", which is meant for other engines.`,
 }
 
 var pixelFormatIgnored = Rule{
-	ID: "pixel-format-ignored", Severity: diag.Note,
-	Summary: "a metadata.pixelFormat that the engine does not know",
-	Doc: `The engine knows RGBA8888, RGBA4444, RGB5A1, RGBA5551, RGB565, RGB888, A8, ALPHA, I8, AI88 and ALPHA_INTENSITY,
-spelled exactly so. For any other name it uses its default format, which is often twice the memory that was planned.
-A texture that is already stored in the format named is let pass.
-
-Use one of those names, or store the texture itself in the format.`,
+	ID: "pixel-format-ignored", Severity: diag.Note, header: true,
+	Summary: "a metadata.pixelFormat that the engine ignores",
+	Doc: `Each engine knows a few names, spelled exactly, and none before 3.11. For any other name it uses its default format,
+which often takes twice the memory. A texture that is already stored in the format passes.`,
 	check: func(p *pass) {
 		name := p.sheet.Metadata.PixelFormat
-		if name != "" && p.upload.Convertible && p.Game.Engine.Version.RequestedFormat(name) == 0 && !strings.EqualFold(name, p.upload.Format.String()) {
-			p.report(at{line: p.sheet.Metadata.PixelFormatLine}, "name a format such as RGBA4444 or RGB565, or store the texture in that format",
-				"the engine ignores the pixelFormat %q, and holds %s as %s in %v", name, p.textureName(), p.upload.Format, bytesize.Size(p.upload.Bytes))
+		ignores := func(v texture.Version) bool { return v.RequestedFormat(name) == 0 }
+		if name == "" || !p.upload.Convertible || !ignores(p.engine) || strings.EqualFold(name, p.upload.Format.String()) {
+			return
 		}
+		f := finding("store the texture in that format, or use a name that the engine knows", "%s ignores the pixelFormat %q, and holds %s as %s in %v",
+			p.engine.Title(), name, p.textureName(), p.upload.Format, bytesize.Size(p.upload.Bytes))
+		p.add(at{line: p.sheet.Metadata.PixelFormatLine}, orEngine(f, func(v texture.Version) bool { return !ignores(v) }))
 	},
 }
 
 var unchecked = Rule{
 	ID: "unchecked", Severity: diag.Note, MoreWithPixels: true,
-	Summary: "something that the engine may load but atlas could not examine",
-	Doc: `The plist was checked, but not against this texture or its pixels. The texture is encrypted and no key was given, or
-may not be opened, or is of a kind that atlas does not decode, or its frames lie on one another many times over.
-A plist with more odd keys than are recorded gets this note too.
-
-Give the key with --ccz-key or ATLAS_CCZ_KEY. To make the gate fail without it, set this rule to error.`,
+	Summary: "something that the engine may load, and atlas could not examine",
+	Doc: `atlas could not decode a file, or its frames lie on one another many times over, or it has too many odd keys.
+An encrypted texture without its key is an error, unless the project sets this rule's severity.`,
 	check: func(p *pass) {
-		p.reportTextureFault(closed, "; the rules that need it were skipped")
+		p.reportTextureFault(unread, "so the rules that need it were skipped")
 		if len(p.sheet.Oddities) >= limit.PlistOddities {
 			p.report(at{}, exportAgain, "the plist has over %s absent, stray or misread keys; later ones were not checked", plain.Number(limit.PlistOddities))
 		}
@@ -133,32 +132,35 @@ Give the key with --ccz-key or ATLAS_CCZ_KEY. To make the gate fail without it, 
 	},
 }
 
-// A textureFault says whose fault it is that a texture was not read.
-type textureFault uint8
+// A failure says why a texture was not read.
+type failure uint8
 
 const (
-	none    textureFault = iota
-	damaged              // the file's
-	refused              // the engine's
-	closed               // ours
+	damaged failure = iota + 1
+	refused         // no engine loads it
+	unread          // the engine may load it
 )
 
-func (p *pass) textureFault() textureFault {
+func (p *pass) failure() failure {
 	switch err := p.textureErr; {
-	case err == nil, errors.Is(err, fs.ErrNotExist), p.upload.Refusal != nil:
-		return none // or another finding's business
-	case errors.Is(err, texture.ErrMissingKey), errors.Is(err, fs.ErrPermission),
-		errors.Is(err, texture.ErrUndecodable),
+	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, texture.ErrMissingKey), p.upload.Refusal != nil:
+		return 0 // or another finding's business
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, texture.ErrUndecodable),
 		errors.Is(err, texture.ErrNotTexture) && files.HasExt(p.atlas.TexturePath, ".tga"):
-		return closed
+		return unread
 	case errors.Is(err, texture.ErrUnsupported), errors.Is(err, texture.ErrTooLarge):
 		return refused
 	}
 	return damaged
 }
 
-func (p *pass) reportTextureFault(fault textureFault, outcome string) {
-	if err, ok := errors.AsType[diag.Diagnostic](p.textureErr); ok && p.textureFault() == fault {
-		p.report(p.textureKey(), cmp.Or(err.Fix, "export the texture again"), "%s: %s%s", path.Base(err.Path), err.Message, outcome)
+func (p *pass) reportTextureFault(kind failure, outcome string) {
+	if p.failure() == kind {
+		p.add(p.textureKey(), p.textureFault(outcome))
 	}
+}
+
+func (p *pass) textureFault(outcome string) diag.Diagnostic {
+	err := diag.From(p.textureErr)
+	return finding(cmp.Or(err.Fix, "export the texture again"), "%s: %s, %s", path.Base(err.Path), err.Message, outcome).WithOption(err.Option)
 }

@@ -23,12 +23,8 @@ import (
 var nameCollision = Rule{
 	ID: "name-collision", Severity: diag.Warning, MoreWithPixels: true,
 	Summary: "one name in two plists with different pictures",
-	Doc: `Frame names and aliases are global. The engine silently skips a name that it already has, so the plist loaded first
-supplies the picture for both. The same picture twice is let pass, even in another pixel format. So are variants that
-are never loaded together: resolutions (-hd, @2x, hd/ and sd/), platforms (ios/, android/) and languages (en/, zh/), and
-those that atlas.toml names. With --no-pixels, only pictures of different sizes are found.
-
-Rename one of the frames, keep the folder in the names, or declare the two plists as variants.`,
+	Doc: `Frame names are global, and the plist that loads first supplies the picture for both. The same picture passes, even in
+another pixel format. So do variants, which are never loaded together. Without pixels, only sizes are compared.`,
 	checkTree: func(t *tree) {
 		suspects := t.pairs(func(e *entry) uint64 {
 			if e.look == (look{}) {
@@ -52,7 +48,7 @@ Rename one of the frames, keep the folder in the names, or declare the two plist
 			if how := difference(mine.look, theirs.look, sketches); how != "" {
 				t.report(p.later, diag.Diagnostic{
 					Message: fmt.Sprintf("%q is also in %s, %s; once both are loaded, the engine draws one picture for both",
-						mine.name, t.plists[p.earlier.plist].Path, how),
+						mine.name, t.plists[p.earlier.plist].path, how),
 					Fix: "rename one of them; if the plists are never loaded together, declare them as variants in atlas.toml",
 				})
 			}
@@ -97,7 +93,7 @@ Correct the name, or check the whole resource folder in one run. Frames that the
 				for _, step := range animation.Steps {
 					if missing[step.Frame] && !reported[step.Frame] {
 						reported[step.Frame] = true
-						t.record(d, t.rule, at{step.Line, step.Frame}, diag.Diagnostic{
+						t.add(d.path, at{step.Line, step.Frame}, diag.Diagnostic{
 							Message: fmt.Sprintf("the animation %q names %q, which no atlas has, so the engine plays it without that frame", animation.Name, step.Frame),
 							Fix:     "correct the name, or add the frame to an atlas" + hint(step.Frame),
 						})
@@ -110,13 +106,13 @@ Correct the name, or check the whole resource folder in one run. Frames that the
 
 // missingNames returns the frames that animations name and no atlas has.
 func (t *tree) missingNames() map[string]bool {
-	missing, elsewhere := map[string]bool{}, slices.Clone(t.ignored)
+	missing, elsewhere := map[string]bool{}, slices.Clone(t.selected.Ignored)
 	for _, d := range t.plists {
 		if d.animations == nil {
 			continue
 		}
 		for _, sheet := range d.animations.Sheets {
-			elsewhere = append(elsewhere, filepath.Join(filepath.Dir(d.Path), sheet))
+			elsewhere = append(elsewhere, filepath.Join(filepath.Dir(d.path), sheet))
 		}
 		for _, animation := range d.animations.Animations {
 			for _, step := range animation.Steps {
@@ -167,12 +163,9 @@ func (t *tree) hinter() func(name string) string {
 
 var duplicateArt = Rule{
 	ID: "duplicate-art", Severity: diag.Note, Pixels: true,
-	Summary: "the same pixels stored twice, in one atlas or across the tree",
-	Doc: `Frames with identical visible pixels could share one rectangle, even if they are turned or trimmed differently. Each
-copy within an atlas is a finding; copies of another atlas's art are one finding for the two atlases. Variants that are
-never loaded together, plists that share a texture, and pictures of under 64 pixels are let pass.
-
-atlas repack shares identical pictures, within one atlas or across those that it merges.`,
+	Summary: "the same pixels stored twice",
+	Doc: `Such frames could share one rectangle, even if they are turned or trimmed differently. Copies between two atlases are one
+finding. Variants, plists that share a texture, and pictures of under 64 pixels pass.`,
 	checkTree: func(t *tree) {
 		const leastTexels = 64
 		copies := t.pairs(func(e *entry) uint64 {
@@ -211,7 +204,7 @@ atlas repack shares identical pictures, within one atlas or across those that it
 			}
 			t.report(s.first.later, diag.Diagnostic{
 				Message: fmt.Sprintf("%q has the same pixels as %q in %s%s, so with both loaded the engine holds %v twice",
-					t.entry(s.first.later).name, t.entry(s.first.earlier).name, t.plists[s.first.earlier.plist].Path, also, bytesize.Size(bytes)),
+					t.entry(s.first.later).name, t.entry(s.first.earlier).name, t.plists[s.first.earlier.plist].path, also, bytesize.Size(bytes)),
 				Fix: "keep shared art in one atlas; atlas repack merges atlases", Bytes: bytes,
 			})
 		}
@@ -221,11 +214,8 @@ atlas repack shares identical pictures, within one atlas or across those that it
 var wastedSpace = Rule{
 	ID: "wasted-space", Severity: diag.Note,
 	Summary: "a page that is mostly empty",
-	Doc: `The GPU holds every pixel of a page, used or not. A page is reported when its frames, each with a border, surely fit
-in two fifths of it and that saves 32 KiB or more; a good packer saves more than the figure given. A page that must keep sides
-that are powers of two (PVRTC, or one with mip levels) is measured so. A texture that several plists share is let pass.
-
-Pack it again with atlas repack, or merge it into another atlas.`,
+	Doc: `A page is reported if its frames surely fit in two fifths of it, and that saves 32 KiB. PVRTC and mipmapped pages keep
+sides that are powers of two. A texture that several plists share passes.`,
 	checkTree: func(t *tree) {
 		const leastBytes = 32 << 10
 		users := map[string]int{}
@@ -237,7 +227,7 @@ Pack it again with atlas repack, or merge it into another atlas.`,
 				continue
 			}
 			if saved := d.page.cost(raster.Area(d.page.size) - raster.Area(d.page.needed)); saved >= leastBytes {
-				t.record(d, t.rule, at{line: d.page.line}, diag.Diagnostic{
+				t.add(d.path, at{line: max(d.page.line, d.firstLine)}, diag.Diagnostic{
 					Message: fmt.Sprintf("the frames would fit in %s but %s is %s, so the engine holds %v for nothing",
 						dimensions(d.page.needed), filepath.Base(d.page.path), dimensions(d.page.size), bytesize.Size(saved)),
 					Fix: "pack it again, with atlas repack", Bytes: saved,

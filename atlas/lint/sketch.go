@@ -83,7 +83,7 @@ func (t *tree) sketches(entries []ref) map[look]sketch {
 			byPlist[r.plist] = append(byPlist[r.plist], e)
 		}
 	}
-	results := parallel.Map(plists, func(i int32) []sketch { return t.sketchAll(t.plists[i].Path, byPlist[i]) })
+	results := parallel.Map(plists, func(i int32) []sketch { return t.sketchAll(t.plists[i], byPlist[i]) })
 	for i, sketches := range results {
 		for j, s := range sketches {
 			drawn[byPlist[plists[i]][j].look] = s
@@ -93,19 +93,19 @@ func (t *tree) sketches(entries []ref) map[look]sketch {
 }
 
 // sketchAll returns nothing for files that have changed since they were checked.
-func (t *tree) sketchAll(path string, entries []*entry) []sketch {
-	opened, err := t.Game.Open(path)
+func (t *tree) sketchAll(d *digest, entries []*entry) []sketch {
+	sheet, err := plistfmt.ReadFile(d.path)
 	if err != nil {
 		return nil
 	}
-	page, err := opened.Decode()
+	page, err := texture.Decode(d.page.path, t.Game.Key)
 	if err != nil {
 		return nil
 	}
-	names, sketches := opened.Sheet.Names(), make([]sketch, len(entries))
+	names, sketches := sheet.Names(), make([]sketch, len(entries))
 	for i, e := range entries {
 		if frame, ok := names[e.name]; ok {
-			sketches[i] = newSketch(page, opened.Sheet.Frames[frame])
+			sketches[i] = newSketch(page, sheet.Frames[frame])
 		}
 	}
 	return sketches

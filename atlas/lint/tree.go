@@ -11,23 +11,37 @@ import (
 	"github.com/atlas/atlas/diag"
 )
 
-// A tree is all the plists of a run, as the rules see them.
+// A tree is all the files of a run, as the rules see them.
 type tree struct {
-	*Checker
+	*run
 	rule     Rule      // the one that is running
 	plists   []*digest // by path
-	ignored  []string  // plists that are not checked, but whose frames an animation may name
 	variants func() []game.Variant
+	findings []diag.Diagnostic
 }
 
-func newTree(c *Checker, plists []*digest, ignored []string) *tree {
-	return &tree{Checker: c, plists: plists, ignored: ignored, variants: sync.OnceValue(func() []game.Variant {
+func newTree(r *run, plists []*digest) *tree {
+	return &tree{run: r, plists: plists, variants: sync.OnceValue(func() []game.Variant {
 		paths := make([]string, len(plists))
 		for i, d := range plists {
-			paths[i] = d.Path
+			paths[i] = d.path
 		}
-		return c.Game.Variants(paths)
+		return r.Game.Variants(paths)
 	})}
+}
+
+func (t *tree) check() []diag.Diagnostic {
+	for _, t.rule = range rules {
+		if t.rule.checkTree != nil && (!t.rule.Pixels || !t.NoPixels) {
+			t.rule.checkTree(t)
+		}
+	}
+	return t.findings
+}
+
+func (t *tree) add(path string, place at, f diag.Diagnostic) {
+	f.Path, f.Line, f.Frame = path, place.line, place.frame
+	t.findings = t.record(t.findings, t.Game, t.rule, f)
 }
 
 // A ref is an entry of one of the plists.
@@ -37,7 +51,7 @@ func (t *tree) entry(r ref) *entry { return &t.plists[r.plist].entries[r.entry] 
 
 func (t *tree) report(r ref, f diag.Diagnostic) {
 	e := t.entry(r)
-	t.record(t.plists[r.plist], t.rule, at{int(e.line), e.name}, f)
+	t.add(t.plists[r.plist].path, at{int(e.line), e.name}, f)
 }
 
 // A pair is an entry and an earlier one.

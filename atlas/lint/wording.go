@@ -5,8 +5,10 @@ import (
 	"image"
 	"strconv"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // The commonest fixes.
@@ -16,6 +18,25 @@ const (
 )
 
 func dimensions(size image.Point) string { return fmt.Sprintf("%dx%d", size.X, size.Y) }
+
+// orEngine adds to a fix the engines that would not have the fault, if there are any.
+func orEngine(f diag.Diagnostic, sound func(texture.Version) bool) diag.Diagnostic {
+	versions := texture.VersionsWhere(sound)
+	if len(versions) == 0 {
+		return f
+	}
+	choice := versions[len(versions)-1]
+	if sound(texture.DefaultVersion) {
+		choice = texture.DefaultVersion
+	}
+	return f.WithFix("%s, or name the engine if it is %s", f.Fix, texture.Titles(versions)).WithOption("engine " + choice.String())
+}
+
+// as gives a finding another severity than its rule's. One that the project has set still wins.
+func as(severity diag.Severity, f diag.Diagnostic) diag.Diagnostic {
+	f.Severity = severity
+	return f
+}
 
 // some names the first of several frames, and counts the rest.
 func some(frames []*plistfmt.Frame) string {

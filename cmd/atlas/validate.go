@@ -27,6 +27,7 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 		Example: `  atlas validate res/
   atlas validate res/ --device android-etc1 --fail-on warning --format github
   atlas validate res/ --baseline atlas-baseline.json --update-baseline
+  atlas validate res/ --fix
   atlas validate --explain bleed`,
 		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -59,9 +60,10 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 	flags.BoolVar(&checker.NoPixels, "no-pixels", false, "decode no textures, and skip the rules that need them")
 	flags.StringSliceVar(&checker.Only, "only", nil, "run only these `rules`")
 	flags.StringSliceVar(&checker.Skip, "skip", nil, "do not run these `rules`")
-	flags.BoolVar(&all, "all", false, "print every finding, however many are alike")
+	flags.BoolVar(&all, "all", false, "print every finding, however many there are")
 	flags.StringVar(&checker.Baseline, "baseline", "", "a `file` of accepted findings; only others are reported")
 	flags.BoolVar(&checker.UpdateBaseline, "update-baseline", false, "accept this run's findings, and write them to the baseline")
+	flags.BoolVar(&checker.Repair, "fix", false, "first mend the plists where there is one right answer: a texture's name, missing aliases, a stale size")
 	flags.StringVar(&explain, "explain", "", "say what a `rule` finds and why, and check nothing")
 	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
 	allowEmpty(cmd, "baseline") // to run without the configured one

@@ -28,19 +28,14 @@ import (
 func TestGeneratedRules(t *testing.T) {
 	var table, sections strings.Builder
 	table.WriteString("\n| Rule | Severity | Finds |\n|---|---|---|\n")
-	code := regexp.MustCompile(`--[a-z][a-z-]+|<\w+/>|[@-](hd|2x|alpha)\b|\{[{\w,}]+\}|metadata\.\w+|atlas(\.toml| (re)?pack\b)`)
+	code := regexp.MustCompile(`\*\.gz|NAME\S+\w|\{[{\w,}]+\}|metadata\.\w+|\b(set|add)[A-Z]\w+(\(false\))?`)
 	for _, rule := range lint.Rules() {
 		severity := rule.Severity.String()
 		if rule.Pixels {
 			severity += ", pixels"
 		}
 		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, severity, rule.Summary)
-		// The example is what the rule says of its fixture.
-		var example strings.Builder
-		t.Chdir(sharedtest.Root(t, "testdata", "broken", "rules", rule.ID, "trips"))
-		run([]string{"validate", "--no-config", "."}, nil, &example, os.Stderr)
-		first, _, _ := strings.Cut(example.String(), "\n")
-		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n```text\n%s\n```\n", rule.ID, wordwrap.WrapString(code.ReplaceAllString(rule.Doc, "`$0`"), 120), first)
+		fmt.Fprintf(&sections, "\n## %s\n\n%s\n", rule.ID, wordwrap.WrapString(code.ReplaceAllString(rule.Doc, "`$0`"), 120))
 	}
 	checkGenerated(t, "rules.md", table.String()+sections.String())
 }

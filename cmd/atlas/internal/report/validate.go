@@ -18,19 +18,26 @@ func Validate(c lint.Checker, r lint.Result, version string, all bool) Report {
 	worstFirst := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b diag.Diagnostic) int { return cmp.Compare(b.Severity, a.Severity) })
 	found := &Findings{
 		List: worstFirst, Command: "atlas validate", Version: version, Checked: r.Checked,
-		Scope: validateScope(r.Tally), Remarks: validateRemarks(c, r.Tally), FailOn: c.FailOn, Unfolded: all,
+		Scope: validateScope(r.Tally), Remarks: validateRemarks(c, r), FailOn: c.FailOn, Unfolded: all,
 	}
 	for _, rule := range lint.Rules() {
 		found.Rules = append(found.Rules, Rule{ID: rule.ID, Severity: rule.Severity, Summary: rule.Summary, Doc: rule.Doc})
 	}
-	page := func(p *Page) { found.firstScreen(p, screenLines) }
+	page := func(p *Page) {
+		for _, repair := range r.Repairs {
+			p.Item(0, Good, "%s: mended: %s [%s]", plain.Place(repair.Path, repair.Line), repair.Message, repair.Rule)
+		}
+		p.Gap()
+		found.firstScreen(p, screenLines)
+	}
 	return Report{Page: page, Findings: found, Failed: r.Failed, JSON: struct {
 		Version  int               `json:"version"`
 		Findings []diag.Diagnostic `json:"findings"`
 		Failed   bool              `json:"failed"`
 		Counts
 		lint.Tally
-	}{Version, WithFlags(r.Findings), r.Failed, found.Counts(), r.Tally}}
+		Repairs []diag.Diagnostic `json:"repairs"`
+	}{Version, WithFlags(r.Findings), r.Failed, found.Counts(), r.Tally, WithFlags(r.Repairs)}}
 }
 
 func validateScope(t lint.Tally) string {
@@ -41,7 +48,7 @@ func validateScope(t lint.Tally) string {
 	return scope
 }
 
-func validateRemarks(c lint.Checker, t lint.Tally) (remarks []string) {
+func validateRemarks(c lint.Checker, t lint.Result) (remarks []string) {
 	remark := func(applies bool, format string, args ...any) {
 		if applies {
 			remarks = append(remarks, fmt.Sprintf(format, args...))
@@ -49,6 +56,7 @@ func validateRemarks(c lint.Checker, t lint.Tally) (remarks []string) {
 	}
 	accepted := plain.Count(t.Accepted, "accepted finding")
 	remark(t.OtherPlists > 0, "passed over %s", plain.Count(t.OtherPlists, "other plist"))
+	remark(c.Repair, "made %s", plain.Count(len(t.Repairs), "repair"))
 	remark(c.NoPixels, "pixels were not checked")
 	remark(c.UpdateBaseline, "wrote %s to %s", accepted, c.Baseline)
 	remark(c.Baseline != "" && !c.UpdateBaseline, "%s in %s", accepted, c.Baseline)
