@@ -7,10 +7,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // Where the real engine failed to load an atlas, a finding says why; and it
@@ -20,11 +22,12 @@ func TestErrorsAgreeWithTheEngine(t *testing.T) {
 		Plist  string
 		Loaded bool
 	}
-	explains := map[string]bool{"unreadable": true, "texture-missing": true, "texture-case": true, "platform": true, "unchecked": true}
+	explains := map[string]bool{"unreadable": true, "texture-missing": true, "texture-case": true, "texture-unsupported": true, "platform": true, "unchecked": true}
+	linux := &game.Game{Options: game.Options{Engine: texture.Engine{Device: texture.Desktop}}}
 	drawnWrongly := map[string][]string{}
 	for _, r := range sharedtest.Lines[recording](t, sharedtest.Path(t, "engine", "frames.jsonl")) {
 		path := sharedtest.Path(t, r.Plist)
-		result := lint.Checker{}.Check([]string{path})
+		result := lint.Checker{Game: linux}.Check([]string{path})
 		if sheet, _ := plistfmt.ReadFile(path); result.Atlases == 0 || sheet != nil && len(sheet.Frames) == 0 {
 			continue
 		}
