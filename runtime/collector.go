@@ -17,7 +17,18 @@ type Collector struct {
 	KeepUndrawn bool
 	// NoReload makes the lookup of an evicted frame a miss.
 	NoReload bool
+	// Protect lists the plists and textures that are never evicted, as the game spells their paths.
+	Protect []string
 }
+
+// Purge is what a game without a collector removes as each scene enters. Zero is nothing.
+type Purge uint8
+
+// The purges.
+const (
+	PurgeTextures          Purge = iota + 1 // removeUnusedTextures
+	PurgeFramesAndTextures                  // removeUnusedSpriteFrames first, as Director::purgeCachedData does
+)
 
 // Reason says why a texture was evicted.
 type Reason string
@@ -191,10 +202,11 @@ func (d *Director) evict(t *Texture, reason Reason) {
 	d.uncacheTexture(t, *removal)
 }
 
-// purge is Director::purgeCachedData. What it frees counts as evicted, so that
-// its reloads can be compared with the collector's.
+// purge counts what it frees as evicted, so that its reloads can be compared with the collector's.
 func (d *Director) purge() {
-	d.RemoveUnusedFrames()
+	if d.config.Purge == PurgeFramesAndTextures {
+		d.RemoveUnusedFrames()
+	}
 	for _, t := range d.textures.live {
 		if t.cached && t.refCount() == 1 {
 			t.file.evicted = true

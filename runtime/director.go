@@ -29,10 +29,8 @@ type Config struct {
 	// it is zero nothing is. Step replaces it by the size of its target.
 	View      image.Point
 	Collector *Collector
-	// PurgeOnSceneChange removes unused frames and then unused textures as each
-	// scene enters, which is what games without a collector do.
-	PurgeOnSceneChange bool
-	Hooks              Hooks
+	Purge     Purge
+	Hooks     Hooks
 }
 
 // Hooks are told what a Director does. Any may be nil. They may ask it
@@ -88,6 +86,9 @@ func New(config Config) *Director {
 	d := &Director{config: config, version: config.Assets.game().Engine.Version, textures: newTextureCache(), frames: newFrameCache(), pools: make([][]autoreleased, 1)}
 	if config.Collector != nil {
 		d.budget = config.Collector.Budget
+		for _, path := range config.Collector.Protect {
+			d.Protect(AssetAt(path))
+		}
 	}
 	d.pushScene()
 	d.running = d.Scene()
@@ -212,7 +213,7 @@ func (d *Director) switchScene() bool {
 	d.running = d.Scene()
 	d.running.retain()
 	old.release()
-	if d.config.PurgeOnSceneChange {
+	if d.config.Purge != 0 {
 		d.purge()
 	}
 	return true

@@ -38,7 +38,7 @@ type Holder struct {
 func (t *Texture) Chains() [][]Holder {
 	var stray, staged [][]Holder
 	for _, n := range t.director.nodes {
-		if chains := n.chains(t); chains != nil && n.isStray() {
+		if chains := n.Chains(t); chains != nil && n.isStray() {
 			stray = append(stray, chains...)
 		} else {
 			staged = append(staged, chains...)
@@ -78,16 +78,16 @@ func (t *Texture) directChains() (chains [][]Holder) {
 }
 
 // Strays returns the undrawn textures that only nodes outside all scenes hold,
-// each with the first chain through the oldest of those nodes.
-func (d *Director) Strays() map[*Texture][]Holder {
-	strays, staged := map[*Texture][]Holder{}, map[*Texture]bool{}
+// each with those nodes, oldest first.
+func (d *Director) Strays() map[*Texture][]*Node {
+	strays, staged := map[*Texture][]*Node{}, map[*Texture]bool{}
 	note := func(t *Texture, n *Node) {
 		switch {
 		case t == nil || t.state != StateHeld || t.pinned():
 		case !n.isStray():
 			staged[t] = true
-		case strays[t] == nil:
-			strays[t] = n.chains(t)[0]
+		case strays[t] == nil || strays[t][len(strays[t])-1] != n:
+			strays[t] = append(strays[t], n)
 		}
 	}
 	for _, n := range d.nodes {
@@ -100,19 +100,22 @@ func (d *Director) Strays() map[*Texture][]Holder {
 			}
 		}
 	}
-	maps.DeleteFunc(strays, func(t *Texture, _ []Holder) bool { return staged[t] })
+	maps.DeleteFunc(strays, func(t *Texture, _ []*Node) bool { return staged[t] })
 	return strays
 }
 
-func (n *Node) isStray() bool {
+// Root returns the topmost of the node's ancestors, or the node itself.
+func (n *Node) Root() *Node {
 	for n.parent != nil {
 		n = n.parent
 	}
-	return !n.isScene
+	return n
 }
 
-// chains returns those of a texture's chains that begin with this node's hold on it.
-func (n *Node) chains(t *Texture) (chains [][]Holder) {
+func (n *Node) isStray() bool { return !n.Root().isScene }
+
+// Chains returns those of a texture's chains that begin with this node's hold on it.
+func (n *Node) Chains(t *Texture) (chains [][]Holder) {
 	self, a := n.asHolder(HolderNode, n.pictureLine), n.animation
 	animated := a != nil && slices.Contains(a.frames, n.frame) // then the animation's chain says it all
 	if f := n.frame; f != nil && f.texture == t && !animated {

@@ -39,6 +39,9 @@ func (d *Director) FrameNames() iter.Seq[string] {
 	}
 }
 
+// NameCount counts the names and aliases that have ever been cached.
+func (d *Director) NameCount() int { return len(d.frames.entries) }
+
 // resolve follows an alias, unless a frame of that very name hides it.
 func (n *entry) resolve() *entry {
 	if n.aliasOf != nil && n.frame == nil && n.evictedFrom == nil {

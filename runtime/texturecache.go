@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -21,6 +22,14 @@ type Asset struct {
 	// Width and Height stand in for a texture file that is not there, such as a download.
 	Width  int `json:"width,omitempty"`
 	Height int `json:"height,omitempty"`
+}
+
+// AssetAt names a plist or a texture by its path's extension.
+func AssetAt(path string) Asset {
+	if files.HasExt(path, ".plist") {
+		return Asset{Plist: path}
+	}
+	return Asset{Texture: path}
 }
 
 // LoadError is the cause of the diagnostic for a plist or a texture that could not be read.

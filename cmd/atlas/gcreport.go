@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/cmd/atlas/internal/pages"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
-	"github.com/atlas/atlas/cmd/atlas/internal/timeline"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/runtime/replay"
@@ -17,18 +18,23 @@ import (
 
 var formatsByExtension = map[string]string{".json": "json", ".md": "markdown", ".xml": "junit", ".html": "html", ".htm": "html"}
 
+var collectorFlags = []string{"idle", "interval", "budget", "keep-undrawn", "no-reload", "protect"}
+
 func newGCReportCommand(a *app) *cobra.Command {
 	var f gcReportFlags
 	cmd := &cobra.Command{
 		Use:   "gc-report TRACE",
 		Short: "Replay a trace and report what a texture collector would evict",
-		Long: `Replay a trace of a play-through with a collector that evicts whole plists
-which nothing holds and nothing has drawn for a while. Report the evictions,
-reloads and misses, the memory beside the plain engine's, and what to change.
+		Long: `Replay a trace of a play-through. Report the game's peak of texture memory, and
+what to change. Then simulate a collector that evicts whole plists which nothing
+holds and nothing has drawn for a while, and report its evictions and reloads.
 
 TRACE is JSON Lines, plain or gzipped, or - for standard input; "atlas recorder"
 prints the code that records one. A miss, an over-release, the use of a
-destroyed node or a broken limit exits 1.`,
+destroyed node, or a limit that is broken or cannot be checked exits 1.
+
+The limits judge the run with the collector: add --no-gc for a game without one.
+--engine prices the textures; the caches always follow cocos2d-x 3.17.2.`,
 		Example: `  atlas gc-report trace.jsonl --root res/
   atlas gc-report trace.jsonl --why boss.plist --at-frame 2000
   atlas gc-report trace.jsonl --sweep
@@ -59,13 +65,16 @@ destroyed node or a broken limit exits 1.`,
 			if err != nil {
 				return err
 			}
-			for _, name := range []string{"idle", "interval", "budget", "keep-undrawn", "no-reload"} {
-				if f.noGC && !f.sweep && cmd.Flags().Changed(name) {
-					a.warn("--%s has no effect with --no-gc", name)
+			typed := slices.DeleteFunc(slices.Clone(collectorFlags), func(name string) bool { return !cmd.Flags().Changed(name) })
+			if f.noGC && !f.sweep {
+				for _, name := range typed {
+					a.tell(diag.Warningf("", 0, "--%s has no effect with --no-gc", name))
 				}
 			}
 			a.tell(result.Warnings...)
-			return f.print(a, result, options.Until != nil)
+			return f.print(a, result, report.ReplayView{
+				All: f.all, Textures: options.Until != nil, CollectorChosen: len(typed) > 0 || options.Limits.Reloads != nil,
+			})
 		},
 	}
 	f.register(a, cmd)
@@ -73,12 +82,9 @@ destroyed node or a broken limit exits 1.`,
 	return cmd
 }
 
-func (f *gcReportFlags) print(a *app, result *replay.Result, listTextures bool) error {
-	r := report.Replay(result, report.ReplayView{All: f.all, Textures: listTextures})
-	r.HTML = func(w io.Writer) error {
-		result.Timeline.Settings = report.CollectorFlags(result.Collector)
-		return timeline.Write(w, result.Timeline)
-	}
+func (f *gcReportFlags) print(a *app, result *replay.Result, view report.ReplayView) error {
+	r := report.Replay(result, view)
+	r.HTML = func(w io.Writer) error { return pages.Timeline(w, result, view.CollectorChosen) }
 	if r.Failed && (f.output != "" || a.format == "html") { // or the log would show no cause
 		first := r.Findings.List[0]
 		a.tell(diag.Errorf(first.Path, first.Line, "%s [%s]", first.Message, first.Rule))

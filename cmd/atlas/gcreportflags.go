@@ -7,9 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/replay"
 )
@@ -36,16 +38,17 @@ func (f *gcReportFlags) register(a *app, cmd *cobra.Command) {
 	sizeFlag(cmd, &f.budget, "budget", "evict the least recently used while memory is above this")
 	flags.BoolVar(&f.collector.KeepUndrawn, "keep-undrawn", false, "do not evict as idle what was never drawn")
 	flags.BoolVar(&f.collector.NoReload, "no-reload", false, "make the lookup of an evicted frame a miss")
+	flags.StringArrayVar(&f.collector.Protect, "protect", nil, "never evict this `asset`: a plist or a texture, as the trace spells it (repeatable)")
 	flags.BoolVar(&f.noGC, "no-gc", false, "replay the plain engine, with no collector")
 	sizeFlag(cmd, &f.maxPeak, "max-peak", "exit 1 if memory peaks above this")
 	flags.Int64Var(&f.maxReloads, "max-reloads", 0, "exit 1 if there are more than `N` reloads")
 	flags.StringVar(&f.why, "why", "", "show what holds an `asset`: a plist, a texture or a frame")
 	flags.Int64Var(&f.atFrame, "at-frame", 0, "stop after frame `N`, and list what is in memory")
-	flags.BoolVar(&f.sweep, "sweep", false, "compare a range of idle times and budgets, and recommend one")
+	flags.BoolVar(&f.sweep, "sweep", false, "compare ways to free memory, and print the call that starts the best collector")
 	flags.Int64SliceVar(&f.sweepIdles, "sweep-idle", nil, "the idle times to sweep, in `frames`, with commas (default: 1 to 300 seconds)")
 	flags.Lookup("sweep-idle").DefValue = ""
 	flags.StringSliceVar(&f.sweepBudgets, "sweep-budget", nil, "the budgets to sweep, as `sizes` with commas; 0 is none (default: to suit the trace)")
-	flags.BoolVar(&f.all, "all", false, "list everything, however long")
+	flags.BoolVar(&f.all, "all", false, "list everything, however long or small")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`; without --format, its extension chooses one")
 	f.trace.register(cmd)
 	a.engineFlags(cmd)
@@ -84,7 +87,7 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 	if f.sweep {
 		options.Sweep = &grid
 	}
-	f.collector.Budget, options.Why = int64(f.budget), f.why
+	f.collector.Budget, options.Why, options.SmallFindings = int64(f.budget), f.why, f.all
 	if !f.noGC {
 		options.Collector = &f.collector
 	}
@@ -101,8 +104,12 @@ func (f *gcReportFlags) options(given func(flag string) bool) (options replay.Op
 }
 
 func (f *gcReportFlags) checkOutput(format, tracePath string) error {
-	if (f.why != "" || f.sweep) && !slices.Contains([]string{"text", "markdown", "json"}, format) {
-		return fmt.Errorf("--format %s has no place for the answer of --why or --sweep; choose text, markdown or json", format)
+	formats := []string{"text", "markdown", "json"}
+	if f.why == "" {
+		formats = append(formats, "html")
+	}
+	if (f.why != "" || f.sweep) && !slices.Contains(formats, format) {
+		return diag.Errorf("", 0, "--format %s has no place for the answer of --why or --sweep", format).WithFix("choose %s", plain.List(formats, "or"))
 	}
 	return files.CheckOutput(f.output, tracePath)
 }

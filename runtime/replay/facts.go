@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/runtime"
 )
 
@@ -12,22 +13,24 @@ type moment struct {
 
 // file is what happened to a texture file.
 type file struct {
-	path   string
-	plists []string
-	bytes  int64
-	loaded moment // first
-	absent bool
-	// refusal says why the device would not load it.
-	refusal   string
-	everDrawn bool
+	path    string
+	plists  []string
+	bytes   int64  // of its first load
+	loaded  moment // first
+	absent  bool
+	guessed bool // neither the file nor the trace says what it costs
+	refusal *diag.Diagnostic
 
-	copies     []*life // live ones, each at its lane's index; nil where that is free
-	lanes      [][]Span
-	evicted    eviction // the last
-	reloads    []reload
-	removal    runtime.Removal // of the last copy that was freed
-	duplicates []duplicate
-	soleSpan   soleSpan // the longest
+	everDrawn    bool
+	unseenHolder bool // something that the recorder could not see held it, and may have drawn it
+
+	copies    []*life  // the live ones
+	lanes     []*Lane  // for a timeline
+	evicted   eviction // the last
+	reloads   []reload
+	removal   runtime.Removal // of the last copy that was freed
+	duplicate duplicate       // the costliest
+	soleSpan  soleSpan        // the longest
 }
 
 // builtIn reports whether it is one of the textures that the engine makes for itself.
@@ -35,18 +38,19 @@ func (f *file) builtIn() bool { return runtime.IsBuiltIn(f.path) }
 
 // life is what happened to one texture object.
 type life struct {
-	texture      *runtime.Texture // nil once it is freed
-	path         string
-	file         *file // nil for a node's own
-	lane         int
-	bytes        int64
-	loaded       moment
-	born, died   int64 // by the history's clock; died is 0 while it lives
-	inUse        bool  // when the last frame ended
+	texture    *runtime.Texture // nil once it is freed
+	file       *file            // nil for a node's own
+	lane       *Lane
+	share      Share
+	loaded     moment
+	born, died int64 // by the history's clock; died is 0 while it lives
+	// lastUsed and freedAt are frames. They are set when it is freed, and lastUsed also when the trace ends.
+	lastUsed, freedAt int64
+
+	inUse        bool // when the last frame ended
 	evicted      bool
 	sole         soleSpan
-	strayChanges int // scene changes in a row at which only stray nodes held it
-	leak         int // its index in leaks, while strayChanges > 0
+	strayChanges int // scene changes in a row at which only nodes outside all scenes held it
 }
 
 // peak is the moment of the most memory so far.
@@ -67,25 +71,28 @@ type eviction struct {
 type reload struct {
 	moment
 	eviction
+	bytes int64
 }
 
-// A duplicate is a second copy being loaded while the first lives.
+// A duplicate is a further copy being loaded while the first lives.
 type duplicate struct {
 	moment
 	removal runtime.Removal // of the first
+	copies  int
+	extra   int64 // the bytes of all but the first
 }
 
 // A soleSpan is a time in which one frame alone kept a texture in use.
 type soleSpan struct {
-	name   string
-	share  float64
-	from   moment
-	frames int64
+	name          string
+	share         float64
+	from          moment
+	frames, bytes int64
 }
 
 type sceneChange struct {
 	moment
-	leaving []*life
+	leaving []*life // went out of use in its frame
 }
 
 type misuse struct {
@@ -94,23 +101,13 @@ type misuse struct {
 	dead     bool // the node was destroyed before this line
 }
 
-// A leak is a texture that only nodes outside all scenes held at a scene change.
-type leak struct {
-	texture string
-	bytes   int64
-	holders []runtime.Holder
-	since   int64
-	changes int
-	lasting bool // until the trace ended
-}
-
 type spike struct {
 	moment
 	nodes, died int
 	freed       int64
 }
 
-// An overrun is the worst that memory exceeded one budget by.
+// An overrun is the most that memory exceeded one budget by.
 type overrun struct {
 	moment
 	budget, bytes int64

@@ -1,8 +1,10 @@
-// Package replay plays a trace with and without the collector, and works out
-// what a team should know of it: evictions, findings, holders and settings.
+// Package replay plays a trace as it was recorded and with a simulated collector, and
+// works out what a team should know of it: peaks, evictions, findings, holders and settings.
 package replay
 
 import (
+	"cmp"
+
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
 )
@@ -12,9 +14,12 @@ type Options struct {
 	Collector *runtime.Collector // nil for the plain engine
 	Until     *int64             // the last frame to run, if not the trace's own
 	Limits    Limits
-	Why       string // an asset to explain
-	Sweep     *Grid  // settings of the collector to compare
-	Timeline  bool
+	// SmallFindings keeps the findings that are about a small share of the game's memory.
+	SmallFindings bool
+
+	Why      string // a plist, a texture or a frame whose holders to find
+	Sweep    *Grid  // settings of the collector to compare
+	Timeline bool
 }
 
 // Limits are what a replay must stay within. Nil is no limit.
@@ -23,56 +28,78 @@ type Limits struct {
 	Reloads *int64
 }
 
-// Run replays a trace.
-func Run(source trace.Source, options Options) (*Result, error) {
-	p := newPlayback(source, options)
-	result, err := p.report()
-	if err == nil && options.Sweep != nil {
-		result.Sweep, err = p.sweep(result)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result.Files = p.assets.Files()
-	return result, nil
-}
-
-// report plays the trace with the collector of the options, and on the plain engine.
-func (p *playback) report() (*Result, error) {
-	options := p.options
-	r, err := p.open("replaying")
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	h := newHistory(r, p.assets, options)
-	runs := []*run{h.run}
-	if options.Collector != nil {
-		runs = append(runs, newRun(r, runtime.Config{Assets: p.assets}))
-	}
-	for _, each := range runs {
-		each.sampling = options.Timeline
-	}
-	if err := feed(r, options.Until, runs); err != nil {
-		return nil, err
-	}
-	h.finish()
-
-	plain, result := runs[len(runs)-1], h.result
-	result.Plain = plain.memory
-	result.Warnings = h.warnings(r)
-	result.Findings, result.Unlisted = h.findings()
-	if options.Timeline {
-		result.Timeline = h.timeline(plain)
-	}
-	if options.Why != "" {
-		result.Why, err = h.why(options.Why)
-	}
-	return result, err
-}
-
 // The collector's settings by default, in frames.
 const (
 	DefaultIdle     = 60
 	DefaultInterval = 60
 )
+
+// Run replays a trace. What the game does wrong is a finding of the result, and no error.
+func Run(source trace.Source, options Options) (*Result, error) {
+	p := newPlayback(source, options)
+	r, err := p.open("replaying")
+	if err != nil {
+		return nil, err
+	}
+	var early []*Trial // those that need nothing from the replay share its reading of the trace
+	purge := &Trial{purge: runtime.PurgeTextures}
+	if options.Sweep != nil || options.Timeline {
+		early = append(early, purge)
+	}
+	var sweep *sweeper
+	if options.Sweep != nil {
+		sweep = newSweeper(options, r.Header)
+		early = append(early, sweep.firstTrials()...)
+	}
+
+	result, err := p.report(r, early)
+	if err == nil {
+		err = p.try(early)
+	}
+	if err == nil && sweep != nil {
+		result.Sweep, err = sweep.finish(p, result)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if purge.played {
+		result.TexturePurge = purge
+	}
+	result.Files = p.assets.Files()
+	return result, nil
+}
+
+// report plays the trace on the plain engine, with the collector of the options, and for as many trials as fit.
+func (p *playback) report(r *trace.Reader, trials []*Trial) (*Result, error) {
+	recorded := newHistory(r, p.assets, p.options, nil)
+	runs := []*run{recorded.run}
+	var simulated *history
+	if p.options.Collector != nil {
+		simulated = newHistory(r, p.assets, p.options, p.options.Collector)
+		runs = append(runs, simulated.run)
+	}
+	if err := p.pass(r, runs, trials); err != nil {
+		return nil, err
+	}
+
+	main := cmp.Or(simulated, recorded)
+	result := main.result
+	result.Plain, result.PlainPeakTextures = recorded.memory, recorded.result.PeakTextures
+	result.plain = Trial{Memory: recorded.memory, Misses: int64(len(recorded.result.Misses))}
+	if misses := recorded.result.Misses; len(misses) > 0 {
+		result.plain.FirstMiss = &misses[0]
+	}
+	result.Limits, result.Warnings = p.options.Limits, main.warnings()
+	if game := p.source.Game; game != nil {
+		result.Engine = game.Engine
+	}
+	result.judge(recorded, simulated)
+	if p.options.Timeline {
+		result.Timeline = newTimeline(recorded, simulated)
+	}
+	var err error
+	if p.options.Why != "" {
+		result.Why, err = main.why(p.options.Why)
+	}
+	return result, err
+}

@@ -7,37 +7,51 @@ import (
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/texture"
 )
 
-// Result is the outcome of a replay.
+// Result is the outcome of a replay. Its figures are those of the run with the
+// collector, if there was one, and Plain has those of the game as it was recorded.
 type Result struct {
-	Trace     string             `json:"trace"`
+	Trace     string  `json:"trace"`
+	FPS       float64 `json:"fps"`
+	LastFrame int64   `json:"lastFrame"`
+
 	Collector *runtime.Collector `json:"-"` // nil for the plain engine
-	FPS       float64            `json:"fps"`
-	LastFrame int64              `json:"lastFrame"`
+	// Engine priced the textures. The caches follow cocos2d-x 3.17.2, whichever it names.
+	Engine texture.Engine `json:"-"`
+	Limits Limits         `json:"-"`
 
 	Evictions []Eviction `json:"evictions"`
 	Reloads   []Reload   `json:"reloads"`
 	Misses    []Miss     `json:"misses"`
 	Marks     []Mark     `json:"marks"`
 	Memory
-	PeakTextures  []Share `json:"peakTextures"` // largest first
-	FreedBytes    int64   `json:"freedBytes"`
-	ReloadedBytes int64   `json:"reloadedBytes"`
-	Plain         Memory  `json:"plain"` // the same trace without the collector
+	PeakTextures  Shares    `json:"peakTextures"`
+	FreedBytes    int64     `json:"freedBytes"`
+	ReloadedBytes int64     `json:"reloadedBytes"`
+	Textures      []Texture `json:"textures"` // those alive after the last frame
 
-	Textures []Texture         `json:"textures"` // those alive after the last frame
-	Findings []diag.Diagnostic `json:"findings"`
+	Plain             Memory `json:"plain"`
+	PlainPeakTextures Shares `json:"plainPeakTextures"`
+	// TexturePurge is the game with removeUnusedTextures after each scene change. A sweep or a timeline tries it.
+	TexturePurge *Trial `json:"-"`
+
+	Findings []Finding `json:"findings"` // errors first
 	// Unlisted counts the findings past the most that are listed of one rule.
-	Unlisted int               `json:"unlistedFindings"`
-	Warnings []diag.Diagnostic `json:"warnings"`
+	Unlisted int `json:"unlistedFindings"`
+	// Small counts the findings that are left out, since each is about fewer bytes than SmallBytes.
+	Small      int               `json:"smallFindings"`
+	SmallBytes int64             `json:"-"`
+	Warnings   []diag.Diagnostic `json:"-"` // about the trace itself
 
 	Why      *Why      `json:"why,omitempty"`
-	Sweep    *Sweep    `json:"sweep,omitempty"`
+	Sweep    *Sweep    `json:"-"`
 	Timeline *Timeline `json:"-"`
 	// Files are the plists and textures that were read, as this machine spells them.
 	Files []string `json:"-"`
 
+	plain      Trial
 	budgetLine int // of the first set_budget
 }
 
@@ -68,7 +82,13 @@ type Share struct {
 	Texture string `json:"texture"`
 	Bytes   int64  `json:"bytes"`
 	Line    int    `json:"line"` // that loaded it
+	Format  string `json:"pixelFormat"`
+	// Own says that a node made it for itself, as a label or a render target does.
+	Own bool `json:"own"`
 }
+
+// Shares are the textures of one moment, largest first.
+type Shares []Share
 
 // Mark is a moment that the trace names.
 type Mark struct {
@@ -107,6 +127,24 @@ type Miss struct {
 	RemovedLine int    `json:"removedLine"` // 0 for the collector
 }
 
+func (m Miss) cause() string {
+	switch m.RemovedBy {
+	case "":
+		return "no loaded plist has it"
+	case runtime.ByCollector:
+		return fmt.Sprintf("the collector evicted it at frame %d", m.RemovedAt)
+	}
+	return fmt.Sprintf("%s removed it at frame %d (line %d)", m.RemovedBy, m.RemovedAt, m.RemovedLine)
+}
+
+// At names a frame, with the mark that it falls under.
+func (r *Result) At(frame int64) string {
+	if label := r.During(frame); label != "" {
+		return fmt.Sprintf("at frame %d (%s)", frame, label)
+	}
+	return fmt.Sprintf("at frame %d", frame)
+}
+
 // During returns the label of the last mark at or before a frame, if there is one.
 func (r *Result) During(frame int64) string {
 	if after := sort.Search(len(r.Marks), func(i int) bool { return r.Marks[i].Frame > frame }); after > 0 {
@@ -125,15 +163,19 @@ func (r *Result) Clock(frames int64) string {
 	return fmt.Sprintf("%d:%04.1f", minutes, seconds)
 }
 
-// PeakMakeup words what the peak is made of, naming the largest textures.
-func (r *Result) PeakMakeup() string {
+// String names the largest textures, and sums up the rest.
+func (shares Shares) String() string {
 	const named = 3
 	var parts []string
-	rest := r.PeakBytes
-	for _, s := range r.PeakTextures[:min(named, len(r.PeakTextures))] {
-		parts, rest = append(parts, fmt.Sprintf("%s (%v)", s.Texture, size(s.Bytes))), rest-s.Bytes
+	var rest int64
+	for i, s := range shares {
+		if i < named {
+			parts = append(parts, fmt.Sprintf("%s (%v)", s.Texture, size(s.Bytes)))
+		} else {
+			rest += s.Bytes
+		}
 	}
-	if more := len(r.PeakTextures) - named; more > 0 {
+	if more := len(shares) - named; more > 0 {
 		parts = append(parts, fmt.Sprintf("%s more (%v)", plain.Number(more), size(rest)))
 	}
 	return plain.List(parts, "and")

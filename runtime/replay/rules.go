@@ -10,29 +10,62 @@ import (
 	"github.com/atlas/atlas/internal/plain"
 )
 
-// A rule judges the history of a replay. Its id is a promise to users.
+// A Finding is something to mend or to know.
+type Finding struct {
+	diag.Diagnostic
+	About   Subject `json:"about"`
+	AtFrame int64   `json:"atFrame"`
+}
+
+// Failed reports whether a finding is an error.
+func (r *Result) Failed() bool { return len(r.Findings) > 0 && r.Findings[0].Severity == diag.Error }
+
+// A Subject is what a finding is about.
+type Subject string
+
+// The subjects.
+const (
+	Game      Subject = "game"      // as it was recorded
+	Collector Subject = "collector" // the simulated one, which the game may not have
+)
+
+// A rule judges the history of a run. Its id is a promise to users.
 type rule struct {
 	id       string
 	severity diag.Severity
+	judges   scope
 	check    func(*history, *findingList)
+	// savesBytes says that its findings matter only for their bytes, so that small ones are left out.
+	savesBytes bool
 }
+
+// A scope says which runs a rule judges.
+type scope uint8
+
+const (
+	recordedRun scope = iota
+	simulatedRun
+	reportedRun // the simulated one if there is one, since the exit code follows it
+	eitherRun   // the simulated one if the rule finds nothing in the recorded one
+)
 
 // rules are in the order of the report. docs/collector.md describes each.
 var rules = []rule{
-	{"miss", diag.Error, checkMisses},
-	{"over-release", diag.Error, checkOverReleases},
-	{"use-after-free", diag.Error, checkDanglings},
-	{"max-peak", diag.Error, checkPeakLimit},
-	{"max-reloads", diag.Error, checkReloadLimit},
-	{"refused-texture", diag.Warning, checkRefusals},
-	{"over-budget", diag.Warning, checkBudget},
-	{"leak", diag.Warning, checkLeaks},
-	{"duplicate-texture", diag.Warning, checkDuplicates},
-	{"thrash", diag.Warning, checkThrash},
-	{"autorelease-spike", diag.Warning, checkSpikes},
-	{"scene-overlap", diag.Note, checkSceneOverlap},
-	{"one-frame-atlas", diag.Note, checkSoleFrames},
-	{"never-drawn", diag.Note, checkNeverDrawn},
+	{"miss", diag.Error, reportedRun, checkMisses, false},
+	{"over-release", diag.Error, recordedRun, checkOverReleases, false},
+	{"use-after-free", diag.Error, recordedRun, checkDanglings, false},
+	{"max-peak", diag.Error, reportedRun, checkPeakLimit, false},
+	{"max-reloads", diag.Error, simulatedRun, checkReloadLimit, false},
+	{"unchecked-limit", diag.Error, recordedRun, checkLimitsAreKnown, false},
+	{"refused-texture", diag.Warning, recordedRun, checkRefusals, false},
+	{"over-budget", diag.Warning, simulatedRun, checkBudget, false},
+	{"leak", diag.Warning, recordedRun, checkLeaks, true},
+	{"duplicate-texture", diag.Warning, recordedRun, checkDuplicates, true},
+	{"thrash", diag.Warning, simulatedRun, checkThrash, true},
+	{"autorelease-spike", diag.Warning, recordedRun, checkSpikes, false},
+	{"scene-overlap", diag.Note, eitherRun, checkSceneOverlap, true},
+	{"one-frame-atlas", diag.Note, recordedRun, checkSoleFrames, true},
+	{"never-drawn", diag.Note, recordedRun, checkNeverDrawn, true},
 }
 
 // The rules' thresholds.
@@ -48,55 +81,65 @@ const (
 	mostListed = 1000 // findings of one rule
 )
 
-// findingList collects the findings of one rule.
-type findingList struct {
-	found    []diag.Diagnostic
-	unlisted int
-	bySize   bool // the largest matter most, and not the first
+// smallBytes is the least that is worth a finding: a hundredth of the game's peak, up to 1 MiB.
+func smallBytes(peak int64) int64 { return min(peak/100, mib) }
+
+// judge applies the rules. Without a collector, simulated is nil.
+func (r *Result) judge(recorded, simulated *history) {
+	r.Findings = []Finding{}
+	if !recorded.options.SmallFindings {
+		r.SmallBytes = smallBytes(recorded.memory.PeakBytes)
+	}
+	for _, rule := range rules {
+		n := findingList{rule: rule, result: r}
+		if rule.judges != simulatedRun && (rule.judges != reportedRun || simulated == nil) {
+			n.about = Game
+			rule.check(recorded, &n)
+		}
+		if rule.judges != recordedRun && simulated != nil && len(n.found) == 0 {
+			n.about = Collector
+			rule.check(simulated, &n)
+		}
+		n.trim()
+		r.Findings = append(r.Findings, n.found...)
+	}
 }
 
-// add takes a finding's line, bytes at stake and fix, and then its message.
-func (n *findingList) add(f diag.Diagnostic, format string, args ...any) {
-	f.Message = fmt.Sprintf(format, args...)
-	if n.found = append(n.found, f); len(n.found) == 2*mostListed {
+// A findingList collects the findings of one rule.
+type findingList struct {
+	rule   rule
+	result *Result
+	about  Subject
+	found  []Finding
+}
+
+// add takes a finding's moment, its bytes at stake and fix, and then its message.
+func (n *findingList) add(at moment, d diag.Diagnostic, format string, args ...any) {
+	if n.rule.savesBytes && d.Bytes < n.result.SmallBytes {
+		n.result.Small++
+		return
+	}
+	d.Rule, d.Severity, d.Path, d.Line, d.Message = n.rule.id, n.rule.severity, n.result.Trace, at.line, fmt.Sprintf(format, args...)
+	if n.found = append(n.found, Finding{d, n.about, at.frame}); len(n.found) == 2*mostListed {
 		n.trim()
 	}
 }
 
+// trim keeps the first errors, and the largest of other findings.
 func (n *findingList) trim() {
-	if n.bySize {
-		slices.SortStableFunc(n.found, func(a, b diag.Diagnostic) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	if n.rule.severity != diag.Error {
+		slices.SortStableFunc(n.found, func(a, b Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	}
 	kept := min(len(n.found), mostListed)
-	n.found, n.unlisted = n.found[:kept], n.unlisted+len(n.found)-kept
-}
-
-func (h *history) findings() (all []diag.Diagnostic, unlisted int) {
-	all = []diag.Diagnostic{}
-	for _, r := range rules {
-		n := findingList{bySize: r.severity != diag.Error}
-		r.check(h, &n)
-		n.trim()
-		for _, f := range n.found {
-			f.Rule, f.Severity, f.Path = r.id, r.severity, h.result.Trace
-			all = append(all, f)
-		}
-		unlisted += n.unlisted
-	}
-	return all, unlisted
+	n.result.Unlisted += len(n.found) - kept
+	n.found = n.found[:kept]
 }
 
 type size = bytesize.Size
 
 func (h *history) frames(seconds float64) int64 { return int64(seconds * h.result.FPS) }
 
-// at names a frame, with the mark that it falls under.
-func (h *history) at(frame int64) string {
-	if label := h.result.During(frame); label != "" {
-		return fmt.Sprintf("at frame %d (%s)", frame, label)
-	}
-	return fmt.Sprintf("at frame %d", frame)
-}
+func (h *history) at(frame int64) string { return h.result.At(frame) }
 
 func again(times int) string {
 	if times == 1 {

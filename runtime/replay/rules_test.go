@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -16,7 +17,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/texture"
@@ -71,7 +71,7 @@ func TestRules(t *testing.T) {
 		{"over-budget", a + "5 set_budget bytes=262143", a + "5 set_budget bytes=262144", 4, 1, "at frame 5"},
 		{
 			"leak", a + "1 retain node=x; 5 replace_scene; 9 replace_scene; 20 release node=x", a + "1 retain node=x; 5 replace_scene; 9 replace_scene; 9 add_child node=x",
-			4, 262144, `across 2 scene changes, last used at frame 4: frame "a1" (line 1) <- node "x" (line 2) <- retain (line 4;`,
+			4, 262144, `across 2 scene changes, last used at frame 4; mending this lets 256.0 KiB go: frame "a1" (line 1) <- node "x" (line 2) <- retain (line 4;`,
 		},
 		{
 			"leak", a + `1 animate node=x sprites=["a2"] delay=1; 2 remove node=x cleanup=false; 5 replace_scene`, a + "1 retain node=x; 5 push_scene; 9 replace_scene",
@@ -86,8 +86,8 @@ func TestRules(t *testing.T) {
 		{"autorelease-spike", "0 mark label=m;" + many(250, "3 create node=n"), many(250, "3 pool_push; 3 create node=n; 3 pool_pop"), 2, 0, "250 nodes are autoreleased at frame 3 (m)"},
 		{"autorelease-spike", many(1000, "3 create node=n; 3 add_child node=n"), many(999, "3 create node=n; 3 add_child node=n"), 1, 0, "1,000 nodes"},
 		{
-			"scene-overlap", b + "200 replace_scene; 200 load_plist plist=a.plist; 200 show y a1", b + "200 replace_scene; 320 load_plist plist=a.plist; 320 show y a1",
-			4, 4096, "scene change at frame 200",
+			"scene-overlap", b + "200 replace_scene; 200 load_plist plist=a.plist; 200 show y a1; 400 end", b + "200 replace_scene; 320 load_plist plist=a.plist; 320 show y a1; 400 end",
+			4, 4096, "scene change at frame 200 adds 4.0 KiB",
 		},
 		{"one-frame-atlas", a + "200 end", a + "0 show y a2; 200 end", 3, 262144 - 1024, `for "a1" alone, 0.4% of it, for 201 frames`},
 		{"never-drawn", a + "0 set_visible node=x visible=false", a + "1 set_visible node=x visible=false", 1, 262144, "a.plist (256.0 KiB) is loaded at frame 0"},
@@ -133,7 +133,7 @@ func TestPeakTextures(t *testing.T) {
 		2 create_texture node=label width=2 height=2; 2 load_plist plist=a.plist; 200 load_plist plist=c.plist`)
 	root := smallGame.write(t)
 	got := replay(t, root, text, Options{Collector: defaults()}).PeakTextures
-	if diff := cmp.Diff([]Share{{"a.png", 262144, 5}, {"sky.png", 16384, 3}, {"label", 16, 4}}, got); diff != "" {
+	if diff := cmp.Diff(Shares{{"a.png", 262144, 5, "RGBA8888", false}, {"sky.png", 16384, 3, "RGBA8888", false}, {"label", 16, 4, "RGBA8888", true}}, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -146,8 +146,8 @@ func TestLargestFindingsAreListed(t *testing.T) {
 	for side := range 2500 {
 		text.WriteString(leak(side + 1))
 	}
-	r := replay(t, ".", script(text.String()+"5 replace_scene"), Options{})
-	leaks := slices.DeleteFunc(r.Findings, func(f diag.Diagnostic) bool { return f.Rule != "leak" })
+	r := replay(t, ".", script(text.String()+"5 replace_scene"), Options{SmallFindings: true})
+	leaks := slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Rule != "leak" })
 	if len(leaks) != 1000 || r.Unlisted != 1500 || leaks[0].Bytes != 4*2500 || leaks[999].Bytes != 4*1501 {
 		t.Errorf("%d listed and %d not, beginning with %+v", len(leaks), r.Unlisted, leaks[0])
 	}
@@ -213,25 +213,85 @@ func TestWhy(t *testing.T) {
 	}
 }
 
-func TestTimeline(t *testing.T) {
-	text := script(`0 load_plist plist=b.plist; 10 show x b1; 20 set_visible node=x visible=false; 30 replace_scene; 70 set_budget bytes=9000;
-		130 show y b1; 140 remove_texture texture=b.png; 140 load_texture texture=b.png; 150 remove_unused_textures; 160 end`)
-	root := smallGame.write(t)
-	got := replay(t, root, text, Options{Collector: defaults(), Timeline: true}).Timeline
-	want := &Timeline{
-		Trace: "t.jsonl", FPS: 60, LastFrame: 160,
-		Memory: []Sample{{0, 4096, 4096}, {120, 0, 4096}, {130, 4096, 4096}, {140, 8192, 8192}, {150, 4096, 8192}},
-		Plain:  []Sample{{0, 4096, 4096}, {140, 8192, 8192}, {150, 4096, 8192}},
-		Budget: []Sample{{70, 9000, 9000}},
-		Lanes: []Lane{
-			{"b.png", 1, []string{"b.plist"}, 4096, []Span{{0, Idle}, {10, Drawn}, {20, Held}, {30, Idle}, {120, Evicted}, {130, Drawn}}},
-			{"b.png", 2, []string{"b.plist"}, 4096, []Span{{140, Idle}, {150, Removed}}},
-		},
-		SceneChanges: []int64{30}, Marks: []Mark{}, Misses: []Miss{},
-		Evictions: []Eviction{{120, "b.png", []string{"b.plist"}, 4096, "idle", 19}},
-		Reloads:   []Reload{{130, "b.png", 7, 4096, 120}},
+// messages returns those of one rule.
+func messages(r *Result, rule string) (list []string) {
+	for _, f := range r.Findings {
+		if f.Rule == rule {
+			list = append(list, fmt.Sprintf("%s: %s", f.About, f.Message))
+		}
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+	return list
+}
+
+func TestAdvice(t *testing.T) {
+	const (
+		loaded  = "0 load_plist plist=a.plist; 0 load_plist plist=b.plist; 0 load_plist plist=c.plist;"
+		overlap = "0 load_plist plist=c.plist; 0 show x c1; 200 replace_scene; 200 load_plist plist=a.plist; 200 show y a1;"
+		unseen  = `"unseen\u0020holder#1"`
+	)
+	leak := func(node, sprite string) string {
+		return fmt.Sprintf("0 show %s %s; 0 retain node=%[1]s;", node, sprite)
+	}
+	root := smallGame.write(t)
+	for _, c := range []struct {
+		name, rule, trace string
+		want              []string // a part of each finding
+	}{
+		{
+			"nodes of one kind are one leak", "leak", loaded + leak("Bat#1", "a1") + leak("Bat#2", "a2") + leak("Bat#3", "c1") + "5 replace_scene",
+			[]string{`game: 3 nodes like "Bat#1" are in no scene, and hold a.png and 1 more across 1 scene change, last used at frame 4; mending this lets 320.0 KiB go:`},
+		},
+		{
+			"a texture that two leaks hold goes only with both", "leak", loaded + leak("Bat#1", "a1") + leak("Menu#2", "a2") + leak("Menu#3", "c1") + "5 replace_scene",
+			[]string{`lets 64.0 KiB go, and 256.0 KiB more together with the leak of "Bat"`, `lets 256.0 KiB go, but only together with the leak of "Menu"`},
+		},
+		{
+			"the last use may come long after the leak", "leak", loaded + leak("x", "a1") + "5 replace_scene; 6 replace_scene; 7 show y a2; 90 end",
+			[]string{"last used at frame 90;"},
+		},
+		{"the animation cache is no leak", "leak", loaded + leak("AnimationCache#1", "a1") + leak("Bat#2", "a1") + "5 replace_scene", nil},
+		{"nor is a holder that was not seen", "leak", loaded + leak(unseen, "a1") + "5 replace_scene", nil},
+		{"and it may draw", "never-drawn", "0 load_plist plist=c.plist; 0 create texture=a.png node=" + unseen, []string{"c.plist"}},
+		{"a sliver of the peak is passed over", "never-drawn", "0 load_plist plist=b.plist; 0 load_plist plist=c.plist; 0 create_texture node=x width=512 height=512", []string{"c.plist"}},
+		{"a game that frees the old scene overlaps", "scene-overlap", overlap + "201 remove_plist plist=c.plist; 201 remove_unused_textures", []string{"game: the scene change at frame 200 adds 64.0 KiB"}},
+		{"one that keeps it overlaps only under the collector", "scene-overlap", overlap + "400 end", []string{"collector: the scene change at frame 200 adds 64.0 KiB"}},
+		{"a later high takes its share of the blame", "scene-overlap", overlap + "400 load_texture texture=sky.png", []string{"adds 48.0 KiB"}},
+		{"what the new scene goes on to use is no overlap", "scene-overlap", overlap + "210 show z c2; 220 remove node=z; 400 end", nil},
+		{"thrash is the collector's", "thrash", loaded + "70 show x a1", []string{"collector: a.png"}},
+	} {
+		got := messages(replay(t, root, script(c.trace), Options{Collector: defaults()}), c.rule)
+		if !slices.EqualFunc(got, c.want, strings.Contains) {
+			t.Errorf("%s:\n got %q\nwant %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestWhyNamesNoInventedNode(t *testing.T) {
+	text := script("0 load_plist plist=a.plist; 0 create node=AnimationCache#7 sprite=a1; 0 retain node=AnimationCache#7")
+	got := chainText(replay(t, smallGame.write(t), text, Options{Why: "a1"}).Why.Copies[0].Chains[0])
+	if want := `frame "a1" (line 1) <- holder "AnimationCache" (line 2; it keeps its animations on purpose)`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+// However a trace is cut, a limit either fails or has seen all of it.
+func TestNoLimitPassesOnAPartOfATrace(t *testing.T) {
+	root := smallGame.write(t)
+	whole := `{"trace":1,"recorder":"cpp"}` + "\n" + script("0 load_plist plist=b.plist; 5 mark label=m; 9 load_plist plist=a.plist; 20 end")
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	for line := range strings.Lines(whole) {
+		fmt.Fprint(w, line)
+		sharedtest.Must(t, w.Flush())
+	}
+	sharedtest.Must(t, w.Close())
+	for _, text := range []string{strings.TrimSpace(whole), packed.String()} {
+		for cut := range len(text) + 1 {
+			limits := []Limits{{Peak: new(int64(mib))}, {Reloads: new(int64(9))}}[cut%2]
+			r, err := Run(source(root, text[:cut]), Options{Limits: limits})
+			if passed := err == nil && !r.Failed(); passed != (cut == len(text)) {
+				t.Errorf("cut at %d of %d: passed is %t, error %v", cut, len(text), passed, err)
+			}
+		}
 	}
 }

@@ -9,47 +9,40 @@ import (
 	"github.com/atlas/atlas/runtime/trace"
 )
 
-// run is one engine playing the trace, and the memory that it takes.
+// A run is one director playing the trace, and the memory that it takes.
 type run struct {
-	player *trace.Player
-	engine *runtime.Director
-	memory Memory
-	// The event that is playing, or was last.
-	line int
-	op   string
+	player   *trace.Player
+	director *runtime.Director
+	memory   Memory
+	event    *trace.Event // while it plays
+	line     int          // of the event that is playing, or was last
 
-	played   func(*trace.Event) // may be nil
-	sampling bool
-	samples  []Sample
+	before, after func(*trace.Event) // may be nil
+	finish        func()             // called after the last frame
 }
 
 func newRun(r *trace.Reader, config runtime.Config) *run {
-	self, onFree := &run{}, config.Hooks.Free
-	config.Hooks.Free = func(t *runtime.Texture) {
-		self.sample()
-		if onFree != nil {
-			onFree(t)
-		}
-	}
-	self.player = trace.NewPlayer(r, config)
-	self.engine = self.player.Engine()
-	return self
+	player := trace.NewPlayer(r, config)
+	return &run{player: player, director: player.Engine()}
 }
 
 func (r *run) play(events []trace.Event) error {
 	for i := range events {
 		ev := &events[i]
-		r.engine.SkipTo(ev.Frame) // what happens on the way is not this line's doing
-		r.line, r.op = ev.Line, ev.Op
+		r.director.SkipTo(ev.Frame) // what happens on the way is not this line's doing
+		if r.before != nil {
+			r.before(ev)
+		}
+		r.event, r.line = ev, ev.Line
 		if err := r.player.Play(ev); err != nil {
 			return err
 		}
-		if bytes := r.engine.Bytes(); bytes > r.memory.PeakBytes {
+		r.event = nil
+		if bytes := r.director.Bytes(); bytes > r.memory.PeakBytes {
 			r.memory = Memory{PeakBytes: bytes, PeakFrame: ev.Frame, PeakLine: ev.Line}
 		}
-		r.sample()
-		if r.played != nil {
-			r.played(ev)
+		if r.after != nil {
+			r.after(ev)
 		}
 	}
 	return nil
@@ -57,38 +50,22 @@ func (r *run) play(events []trace.Event) error {
 
 func (r *run) missed(miss *runtime.MissError) Miss {
 	by := miss.Removal
-	return Miss{r.engine.Frame(), miss.Name, r.line, by.Call, by.Frame, by.Line}
+	return Miss{r.director.Frame(), miss.Name, r.line, by.Call, by.Frame, by.Line}
 }
 
-func (r *run) sample() {
-	if r.sampling {
-		r.samples = appendSample(r.samples, r.engine.Frame(), r.engine.Bytes())
-	}
-}
+const (
+	// batchEvents is enough for a run to work for a while with its own nodes in the CPU's cache.
+	batchEvents = 8192
+	// leastRuns are never put off: a report needs two.
+	leastRuns = 2
+	// mostObjects is how many nodes all the runs of one pass may keep, at about a kilobyte each.
+	mostObjects = 150_000
+)
 
-func appendSample(samples []Sample, frame, bytes int64) []Sample {
-	if len(samples) == 0 {
-		if bytes == 0 {
-			return nil
-		}
-		return []Sample{{frame, bytes, bytes}}
-	}
-	switch last := &samples[len(samples)-1]; {
-	case last.Bytes == bytes:
-	case last.Frame == frame:
-		last.Bytes, last.Peak = bytes, max(last.Peak, bytes)
-	default:
-		samples = append(samples, Sample{frame, bytes, max(last.Bytes, bytes)})
-	}
-	return samples
-}
-
-// batchEvents is enough for a run to work for a while with its own nodes in the CPU's cache.
-const batchEvents = 8192
-
-// feed plays the whole trace on every run. Each line is decoded once: the runs
-// play one batch side by side while the next is read.
-func feed(r *trace.Reader, until *int64, runs []*run) error {
+// feed plays the whole trace, and returns how many of the runs did. It puts off the last
+// runs, and clears them from the slice, when together they would take too much memory.
+// Each line is decoded once: the runs play one batch side by side while the next is read.
+func feed(r *trace.Reader, until *int64, runs []*run) (finished int, err error) {
 	var (
 		playing, next []trace.Event
 		lastFrame     int64
@@ -106,27 +83,33 @@ func feed(r *trace.Reader, until *int64, runs []*run) error {
 			return nil
 		})
 		if err != nil {
-			return err
+			return 0, err
 		}
 		if len(playing) > 0 {
 			lastFrame = playing[len(playing)-1].Frame
 		}
 		playing, next = next, playing
+
+		d := runs[0].director
+		fit := min(len(runs), max(leastRuns, mostObjects/(d.NodeCount()+d.NameCount()/4))) // a frame takes a quarter of a node's memory
+		clear(runs[fit:])
+		runs = runs[:fit]
 	}
 	if !errors.Is(readErr, io.EOF) {
-		return readErr
+		return 0, readErr
 	}
 	if until != nil {
 		lastFrame = *until
 		if err := r.Reaches(lastFrame); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	for _, each := range runs {
-		each.engine.SkipTo(lastFrame + 1)
-		each.memory.FinalBytes = each.engine.Bytes()
+		each.director.SkipTo(lastFrame + 1)
+		each.memory.FinalBytes = each.director.Bytes()
+		each.finish()
 	}
-	return nil
+	return len(runs), nil
 }
 
 // readBatch returns the events that came before an error along with it.

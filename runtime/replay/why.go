@@ -10,6 +10,7 @@ import (
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/suggest"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/runtime/trace"
 )
 
 // Why is what keeps an asset in memory when a frame has ended.
@@ -48,6 +49,33 @@ func Link(h runtime.Holder) string {
 	return text + " (" + strings.Join(details, "; ") + ")"
 }
 
+func chainText(chain []runtime.Holder) string {
+	links := make([]string, len(chain))
+	for i, holder := range chain {
+		links[i] = Link(holder)
+	}
+	return strings.Join(links, " <- ")
+}
+
+// HolderOther is a holder that is no node of the game's, and that a recorder stood a node in for.
+const HolderOther runtime.HolderKind = "holder"
+
+// withoutStandIns rewrites a chain so that it names no node that a recorder invented.
+func withoutStandIns(chain []runtime.Holder) []runtime.Holder {
+	for i, link := range chain {
+		switch holder, _ := trace.StandIn(link.Name); {
+		case link.Kind == runtime.HolderFrame:
+		case holder == trace.AnimationCache:
+			return append(chain[:i:i], runtime.Holder{Kind: HolderOther, Name: holder, Line: link.Line, Note: "it keeps its animations on purpose"})
+		case holder == trace.UnseenHolder:
+			return append(chain[:i:i], runtime.Holder{Kind: HolderOther, Line: link.Line, Note: "the recorder could not see it; perhaps a cached animation, a skeleton or a tile map"})
+		case holder == trace.OwnTexture && i+1 < len(chain) && chain[i+1].Kind == runtime.HolderParent:
+			return slices.Concat(chain[:i], chain[i+1:])
+		}
+	}
+	return chain
+}
+
 func (h *history) why(asset string) (*Why, error) {
 	paths, err := h.resolve(asset)
 	if err != nil {
@@ -56,7 +84,7 @@ func (h *history) why(asset string) (*Why, error) {
 	why := &Why{Asset: asset, Frame: h.result.LastFrame, Copies: []Copy{}, Gone: []string{}}
 	for _, path := range paths {
 		before := len(why.Copies)
-		for _, t := range h.engine.Textures() {
+		for _, t := range h.director.Textures() {
 			if t.Path() == path {
 				why.Copies = append(why.Copies, h.explain(t))
 			}
@@ -91,10 +119,10 @@ func (h *history) resolve(asset string) ([]string, error) {
 			nearest[texture] = true
 		}
 	}
-	for name, texture := range h.engine.TexturePaths() {
+	for name, texture := range h.director.TexturePaths() {
 		consider(name, texture)
 	}
-	for _, t := range h.engine.Textures() {
+	for _, t := range h.director.Textures() {
 		consider(t.Path(), t.Path())
 	}
 	if len(nearest) > 0 {
@@ -127,7 +155,10 @@ func commonEnding(a, b string) (parts int) {
 
 func (h *history) explain(t *runtime.Texture) Copy {
 	loaded := h.lives[t].loaded
-	c := Copy{Texture: describe(t), LoadedAt: loaded.frame, LoadedLine: loaded.line, Chains: append([][]runtime.Holder{}, t.Chains()...), Remarks: []string{}}
+	c := Copy{Texture: describe(t), LoadedAt: loaded.frame, LoadedLine: loaded.line, Chains: [][]runtime.Holder{}, Remarks: []string{}}
+	for _, chain := range t.Chains() {
+		c.Chains = append(c.Chains, withoutStandIns(chain))
+	}
 	if t.FromFile() && !t.Cached() {
 		c.Remarks = append(c.Remarks, removed(t.Removal())+", but that frees nothing while it is held")
 	}
@@ -137,7 +168,7 @@ func (h *history) explain(t *runtime.Texture) Copy {
 	fate := "the plain engine keeps it until the game removes its frames and then the texture"
 	if frame, ok := t.Expiry(); ok {
 		fate = fmt.Sprintf("if it stays idle, the collector evicts it at frame %d", frame)
-	} else if h.options.Collector != nil {
+	} else if h.result.Collector != nil {
 		fate = "it was never drawn, and the collector is set to keep such textures"
 	}
 	c.Remarks = append(c.Remarks, "only the caches hold it; "+fate)

@@ -1,33 +1,44 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/replay"
+	"github.com/atlas/atlas/texture"
 )
 
 // ReplayView says how much of a replay to print.
 type ReplayView struct {
 	All      bool // every row of a long list
 	Textures bool // what is in memory after the last frame
+	// CollectorChosen says that the user set the collector up. Otherwise a CI service gets no advice about it.
+	CollectorChosen bool
 }
 
 // Replay is the report of gc-report.
 func Replay(r *replay.Result, view ReplayView) Report {
-	summary := fmt.Sprintf("peak %s (plain engine %s), %s, %s", sizeText(r.PeakBytes), sizeText(r.Plain.PeakBytes),
-		plain.Count(len(r.Evictions), "eviction"), plain.Count(len(r.Reloads), "reload"))
-	findings := replayFindings(r, r.Findings, view.All)
-	findings.Remarks = append(findings.Remarks, summary)
+	findings := replayFindings(r, r.Trace, func(f replay.Finding) bool {
+		return f.About == replay.Game || f.Severity == diag.Error || view.CollectorChosen
+	})
+	findings.Unfolded = findings.Unfolded || view.All
+	findings.Remarks = append(Omissions(r, r.Unlisted), "peak as recorded "+sizeText(r.Plain.PeakBytes))
+	if r.Collector != nil {
+		findings.Remarks = append(findings.Remarks, fmt.Sprintf("with a simulated collector %s, %s, %s",
+			sizeText(r.PeakBytes), plain.Count(len(r.Evictions), "eviction"), plain.Count(len(r.Reloads), "reload")))
+	}
 	return Report{
-		JSON:     replayJSON{Version, CollectorFlags(r.Collector), r, WithFlags(r.Findings), Sentences(r.Warnings), newSweepJSON(r.Sweep)},
+		JSON:     replayJSON{Version, CollectorFlags(r.Collector), r, FlaggedFindings(r), Sentences(r.Warnings), newSweepJSON(r)},
 		Page:     func(p *Page) { replayPage{p, r, view}.write() },
 		Findings: findings,
-		Failed:   findings.Failed(),
+		Failed:   r.Failed(),
 	}
 }
 
@@ -35,18 +46,51 @@ type replayJSON struct {
 	Version  int    `json:"version"`
 	Settings string `json:"settings"`
 	*replay.Result
-	Findings []diag.Diagnostic `json:"findings"`
-	Warnings []string          `json:"warnings"`
-	Sweep    *sweepJSON        `json:"sweep,omitempty"`
+	Findings []replay.Finding `json:"findings"`
+	Warnings []string         `json:"warnings"`
+	Sweep    *sweepJSON       `json:"sweep,omitempty"`
 }
 
-func replayFindings(r *replay.Result, list []diag.Diagnostic, all bool) *Findings {
-	const few = 12 // fit a screen; each is about another texture, with a fix of its own
-	findings := &Findings{List: list, Command: "atlas gc-report", Checked: []string{r.Trace}, Scope: r.Trace, Unfolded: all || len(list) <= few}
-	if r.Unlisted > 0 {
-		findings.Remarks = append(findings.Remarks, plain.Number(r.Unlisted)+" more are not listed")
+// FlaggedFindings is [WithFlags] for a replay's findings.
+func FlaggedFindings(r *replay.Result) []replay.Finding {
+	findings := slices.Clone(r.Findings)
+	for i := range findings {
+		findings[i].Diagnostic = withFlag(findings[i].Diagnostic)
 	}
 	return findings
+}
+
+func replayFindings(r *replay.Result, scope string, wanted func(replay.Finding) bool) *Findings {
+	findings := &Findings{Command: "atlas gc-report", Checked: []string{r.Trace}, Scope: scope}
+	for _, f := range r.Findings {
+		if wanted(f) {
+			findings.List = append(findings.List, f.Diagnostic)
+		}
+	}
+	const few = 12 // fit a screen; each is about another texture, with a fix of its own
+	findings.Unfolded = len(findings.List) <= few
+	return findings
+}
+
+// Omissions counts the findings that a report leaves out.
+func Omissions(r *replay.Result, unlisted int) (remarks []string) {
+	if unlisted > 0 {
+		remarks = append(remarks, plain.Count(unlisted, "more finding")+" not listed")
+	}
+	if r.Small > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s of under %s left out (--all)", plain.Count(r.Small, "finding"), sizeText(r.SmallBytes)))
+	}
+	return remarks
+}
+
+// Pricing says what the figures assume.
+func Pricing(r *replay.Result) string {
+	e, device := r.Engine, "a GPU with every format"
+	if e.Device != texture.AnyDevice {
+		device = e.Device.String()
+	}
+	return fmt.Sprintf("Textures are priced for %s on %s, in %s unless their file or the trace says otherwise. The caches follow the rules of cocos2d-x 3.17.2.",
+		e.Version.Title(), device, cmp.Or(e.DefaultFormat, texture.RGBA8888))
 }
 
 // CollectorFlags spells a collector's settings for the command line. Nil is the plain engine.
@@ -67,8 +111,16 @@ func CollectorFlags(c *runtime.Collector) string {
 	if c.NoReload {
 		text += " --no-reload"
 	}
+	for _, path := range c.Protect {
+		if !shellWord.MatchString(path) {
+			path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+		}
+		text += " --protect " + path
+	}
 	return text
 }
+
+var shellWord = regexp.MustCompile(`^[\pL\pN_./@+-]+$`)
 
 func exactSize(bytes int64) string {
 	switch {
@@ -91,6 +143,10 @@ type replayPage struct {
 // write answers the questions that were asked, and if there were none gives an overview.
 func (p replayPage) write() {
 	r := p.result
+	if v := r.Engine.Version; v.Named() && v != texture.DefaultVersion {
+		p.Line(Faint, "%s", Pricing(r))
+		p.Gap()
+	}
 	if r.Why == nil && r.Sweep == nil {
 		p.overview()
 		return
@@ -102,9 +158,52 @@ func (p replayPage) write() {
 		p.sweep()
 	}
 	// Advice would bury the answer, but an exit code needs its cause.
-	if failures := slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Diagnostic) bool { return f.Severity != diag.Error }); len(failures) > 0 {
-		replayFindings(r, failures, p.All).Page(p.Page)
+	if failures := p.findings(r.Trace, func(f replay.Finding) bool { return f.Severity == diag.Error }); failures.Failed() {
+		failures.Page(p.Page)
 	}
+}
+
+func (p replayPage) findings(scope string, wanted func(replay.Finding) bool) *Findings {
+	findings := replayFindings(p.result, scope, wanted)
+	findings.Unfolded = findings.Unfolded || p.All
+	return findings
+}
+
+// overview tells of the game as it was recorded, and then of the simulated collector.
+func (p replayPage) overview() {
+	r := p.result
+	p.Line(Strong, "As recorded, the game peaks at %s %s, and ends with %s after %s.",
+		sizeText(r.Plain.PeakBytes), r.At(r.Plain.PeakFrame), sizeText(r.Plain.FinalBytes), r.Clock(r.LastFrame))
+	p.makeup(r.PlainPeakTextures)
+	p.misses(false)
+	p.findings("the game", func(f replay.Finding) bool { return f.About == replay.Game }).Page(p.Page)
+	if p.Gap(); r.Collector != nil {
+		p.Line(Strong, "With a simulated collector (%s), it peaks at %s %s, and ends with %s.",
+			CollectorFlags(r.Collector), sizeText(r.PeakBytes), r.At(r.PeakFrame), sizeText(r.FinalBytes))
+		p.makeup(r.PeakTextures)
+		p.evictions()
+		p.reloads()
+		p.misses(true)
+		findings := p.findings("the simulated collector", func(f replay.Finding) bool { return f.About == replay.Collector })
+		findings.Unfolded = findings.Unfolded && (p.CollectorChosen || p.All)
+		findings.Page(p.Page)
+	}
+	if p.Gap(); p.Textures {
+		p.textures()
+	}
+	for _, remark := range Omissions(r, r.Unlisted) {
+		p.Line(Faint, "%s.", remark)
+	}
+	if !p.CollectorChosen && !p.Textures {
+		p.Line(Faint, "--sweep tries the engine's own cache calls, and finds settings that suit this game.")
+	}
+}
+
+func (p replayPage) makeup(peak replay.Shares) {
+	if len(peak) > 0 {
+		p.Line(Plain, "The peak is made of %v.", peak)
+	}
+	p.Gap()
 }
 
 // mostReplayRows keeps the report of an hour's play to a screen or two.

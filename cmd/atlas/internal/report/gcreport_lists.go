@@ -8,25 +8,9 @@ import (
 	"strings"
 
 	"github.com/atlas/atlas/internal/plain"
+	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/replay"
 )
-
-// overview prints what was evicted, then reloads, misses, and memory beside the plain engine's.
-func (p replayPage) overview() {
-	if r := p.result; r.Collector != nil {
-		p.evictions()
-		p.reloads()
-	} else {
-		p.Line(Strong, "The plain engine peaks at %s in %s of play, and ends with %s.", sizeText(r.PeakBytes), r.Clock(r.LastFrame), sizeText(r.FinalBytes))
-		p.Gap()
-	}
-	p.misses()
-	p.memory()
-	if p.Textures {
-		p.textures()
-	}
-	replayFindings(p.result, p.result.Findings, p.All).Page(p.Page)
-}
 
 // momentColumns are those that say when something happened.
 var momentColumns = []Column{Right("frame"), Right("time"), Left("during")}
@@ -37,13 +21,12 @@ func (p replayPage) at(frame int64, cells ...string) []string {
 
 func (p replayPage) evictions() {
 	r := p.result
-	played := fmt.Sprintf("in %s of play (%s)", r.Clock(r.LastFrame), CollectorFlags(r.Collector))
 	if len(r.Evictions) == 0 {
-		p.Line(Strong, "Nothing is evicted %s.", played)
+		p.Line(Plain, "Nothing is evicted.")
 		p.Gap()
 		return
 	}
-	p.Line(Strong, "%s freed %s %s.", plain.Count(len(r.Evictions), "eviction"), sizeText(r.FreedBytes), played)
+	p.Line(Plain, "%s freed %s:", plain.Count(len(r.Evictions), "eviction"), sizeText(r.FreedBytes))
 	if p.isLong(len(r.Evictions)) {
 		p.evictionsByTexture()
 		return
@@ -106,10 +89,9 @@ func (p replayPage) evictionsByTexture() {
 func (p replayPage) reloads() {
 	reloads := p.result.Reloads
 	if len(reloads) == 0 {
-		p.Line(Strong, "No reloads.")
 		return
 	}
-	p.Line(Strong, "%s of %s: each is a hitch.", plain.Count(len(reloads), "reload"), sizeText(p.result.ReloadedBytes))
+	p.Line(Plain, "%s of %s; each is a hitch:", plain.Count(len(reloads), "reload"), sizeText(p.result.ReloadedBytes))
 	if p.isLong(len(reloads)) {
 		p.tallies("reloaded", tallies(len(reloads), func(i int) replay.Eviction {
 			return replay.Eviction{Frame: reloads[i].Frame, Texture: reloads[i].Texture, Bytes: reloads[i].Bytes}
@@ -123,17 +105,17 @@ func (p replayPage) reloads() {
 	})
 }
 
-func (p replayPage) misses() {
-	misses := p.result.Misses
+// misses lists those that the collector caused, or the game's own.
+func (p replayPage) misses(byCollector bool) {
+	misses := slices.DeleteFunc(slices.Clone(p.result.Misses), func(m replay.Miss) bool { return (m.RemovedBy == runtime.ByCollector) != byCollector })
 	if len(misses) == 0 {
-		p.Line(Strong, "No misses.")
-	} else {
-		p.Line(Strong, "%s: each is a null frame, and usually a crash.", plain.Count(len(misses), "miss"))
+		return
 	}
+	p.Line(Bad, "%s: each is a null frame, and usually a crash.", plain.Count(len(misses), "miss"))
 	// A game that survives a miss repeats it in every frame, so a long list has each name once.
 	times := map[string]int{}
 	if p.isLong(len(misses)) {
-		misses = slices.DeleteFunc(slices.Clone(misses), func(m replay.Miss) bool { times[m.Sprite]++; return times[m.Sprite] > 1 })
+		misses = slices.DeleteFunc(misses, func(m replay.Miss) bool { times[m.Sprite]++; return times[m.Sprite] > 1 })
 	}
 	columns := slices.Concat(momentColumns, []Column{Left("missed"), Right("line"), Left("removed by"), Right("times")})
 	p.list(len(misses), columns, func(i int) []string {
@@ -143,26 +125,6 @@ func (p replayPage) misses() {
 		}
 		return p.at(m.Frame, m.Sprite, strconv.Itoa(m.Line), cmp.Or(m.RemovedBy, "never loaded"), count)
 	})
-}
-
-func (p replayPage) memory() {
-	r := p.result
-	t := NewTable(Left("memory"), Right("peak"), Right("at frame"), Left("during"), Right("final"))
-	row := func(name string, m replay.Memory) {
-		t.Row(name, sizeText(m.PeakBytes), strconv.FormatInt(m.PeakFrame, 10), r.During(m.PeakFrame), sizeText(m.FinalBytes))
-	}
-	if r.Collector != nil {
-		row("with the collector", r.Memory)
-	}
-	row("plain engine", r.Plain)
-	if r.Collector != nil {
-		t.StyledRow(Strong, "saved", sizeText(r.Plain.PeakBytes-r.PeakBytes), "", "", sizeText(r.Plain.FinalBytes-r.FinalBytes))
-	}
-	p.Table(t)
-	if r.PeakBytes > 0 {
-		p.Line(Plain, "The peak is made of %s.", r.PeakMakeup())
-		p.Gap()
-	}
 }
 
 // textures prints what is in memory after the last frame that ran, largest first.

@@ -65,6 +65,22 @@ func (p *Page) Table(t *Table) {
 	p.Gap()
 }
 
+// Code writes lines to copy, with a blank line on each side. They hold no three backticks.
+func (p *Page) Code(language, text string) {
+	p.Gap()
+	p.start(lineBlock)
+	indent := "    "
+	if p.Markdown {
+		indent = ""
+		p.write("```" + language)
+		defer p.write("```")
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		p.write(indent + Paint(p.out, Plain, line))
+	}
+	p.Gap()
+}
+
 // Folded writes a section that a reader of Markdown opens with a click.
 func (p *Page) Folded(title string, section func()) {
 	if !p.Markdown {
