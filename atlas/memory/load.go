@@ -92,8 +92,7 @@ func (p *pricer) probe(selected *game.Selection) (loads []*load, screens []strin
 	}
 	loads = game.EachAtlas(selected, plists, p.loadOf)
 	selected.Problems = slices.DeleteFunc(selected.Problems, func(err error) bool {
-		kind, _ := plistfmt.OtherKind(err)
-		isScreen := kind == plistfmt.KindAnimations || kind == plistfmt.KindParticles
+		isScreen := isKind(err, plistfmt.KindAnimations, plistfmt.KindParticles)
 		if isScreen {
 			screens = append(screens, diag.From(err).Path)
 		}

@@ -27,18 +27,44 @@ func (p *pricer) probeScreens(screens []string) []*load {
 	for _, use := range uses {
 		opened = append(opened, use.Found)
 	}
+	slices.Sort(opened)
+	opened = slices.Compact(opened)
+	uses = append(uses, p.particleTextures(index, opened)...)
 	for _, unread := range index.Unread {
 		if slices.ContainsFunc(opened, func(path string) bool { return files.Same(path, unread.Path) }) {
 			p.problems = append(p.problems, unread)
 		}
 	}
 	for _, screen := range screens {
-		if slices.ContainsFunc(index.In(screen), func(use game.Use) bool { return use.Certainty != game.Certain }) {
+		if slices.ContainsFunc(index.In(screen), func(use game.Use) bool { return use.Certainty != game.Certain && use.As != game.AsParticles }) {
 			p.warnings = append(p.warnings, diag.Warningf(screen, 0, "it may load more, by names that are known only as the game runs"))
 		}
 	}
 	p.reportMissing(uses)
 	return parallel.Map(pairings(index, uses), p.probePairing)
+}
+
+// particleTextures finds what the effects among some files load if they hold a copy of their image.
+// The index is not certain of those, since the engine falls back on the copy where the file is absent.
+func (p *pricer) particleTextures(index *game.Index, paths []string) (uses game.Uses) {
+	for _, path := range paths {
+		if !game.IsPlist(path) {
+			continue
+		}
+		named := index.In(path).Where(func(use game.Use) bool { return use.As == game.AsParticles })
+		if len(named) > 0 {
+			uses = append(uses, named[0])
+		} else if _, err := plistfmt.ReadFile(path); isKind(err, plistfmt.KindParticles) {
+			p.warnings = append(p.warnings, diag.Warningf(path, 0, "the image that it holds is not priced"))
+		}
+	}
+	return uses
+}
+
+// isKind reports whether a plist is no atlas because it is of one of those kinds.
+func isKind(err error, kinds ...plistfmt.Kind) bool {
+	kind, other := plistfmt.OtherKind(err)
+	return other && slices.Contains(kinds, kind)
 }
 
 // reportMissing names each thing that is missing once, however many uses it has.
