@@ -81,7 +81,7 @@ func (e Engine) upload(info Info, requested string) Upload {
 	if up.Convertible && wanted.row().family == plainFamily && (decoded != I8 || wanted != A8) {
 		up.Format = wanted
 	}
-	if up.Convertible && slices.Contains(devices[e.gpu()].widens, up.Format) {
+	if up.Convertible && slices.Contains(devices[e.gpu()].widens, up.Format) || wanted == RGBA8888 && e.widens(decoded) {
 		up.Format = RGBA8888
 	}
 
@@ -164,7 +164,13 @@ func (e Engine) converts(info Info, decoded PixelFormat) bool {
 	if e.Version.row().convertsOnlyAlpha {
 		return info.isPicture() && decoded.HasAlpha()
 	}
-	return info.Levels <= 1 && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded)
+	return (info.Levels <= 1 || e.Version.row().widens != nil) && slices.Contains([]PixelFormat{RGBA8888, RGB888, AI88, I8}, decoded)
+}
+
+// widens reports whether a file of 16 bits a pixel gives way to RGBA8888, where that is wanted (PixelFormatUtils.cpp).
+func (e Engine) widens(stored PixelFormat) bool {
+	version := e.Version.row()
+	return slices.Contains(version.widens, stored) || e.gpu() == IOSMetal && slices.Contains(version.widensOnMetal, stored)
 }
 
 // marksPremultiplied is the engine's mark on a texture without a twin.

@@ -74,6 +74,9 @@ type versionRow struct {
 
 	// convertsOnlyAlpha says that the default format applies only to a PNG, TIFF or WebP with alpha.
 	convertsOnlyAlpha bool
+	// widens is the 16-bit formats that it converts when RGBA8888 is wanted, and widensOnMetal
+	// the further ones there. A version that has them converts mip levels too.
+	widens, widensOnMetal []PixelFormat
 	// greyAsColour says that its loaders turn grey into RGB or RGBA.
 	greyAsColour bool
 	// spoilsGrey says that it mixes up the channels as it widens grey to RGBA8888.
@@ -135,11 +138,13 @@ var versions = [...]versionRow{
 		name: "4.0", title: "cocos2d-x 4.0", source: "4.0rc0",
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
 		plistFormats: cocosPlistFormats, loads: cocos4Loads, metal: true, onlyMetal: true, twins: true,
+		widens: []PixelFormat{RGB5A1, RGB565}, widensOnMetal: []PixelFormat{RGBA4444},
 	},
 	Axmol: {
 		name: "axmol", title: "axmol", source: "2.3.1",
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, MisdirectsAliases: true},
 		plistFormats: axmolPlistFormats, loads: axmolLoads, etc1AsETC2: true, metal: true, spoilsGrey: true, twins: true,
+		widens: []PixelFormat{RGB5A1, RGB565, RGBA4444},
 	},
 }
 

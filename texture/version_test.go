@@ -36,7 +36,7 @@ func TestEachVersionLoads(t *testing.T) {
 		png     = page(texture.PNG, texture.RGBA8888)
 		jpeg    = page(texture.JPEG, texture.RGB888)
 		pkm     = page(texture.PKM, texture.ETC1)
-		pvr     = page(texture.PVR2, texture.RGBA4444)
+		pvr     = page(texture.PVR2, texture.A8)
 		cgbi    = decodeBytes(t, readFile(t, fixturePath("apple.png"))).Info
 		npotMip = with(pvr, func(i *texture.Info) { i.Width, i.Levels = 1000, 12 })
 	)
@@ -65,20 +65,24 @@ func TestEachVersionLoads(t *testing.T) {
 		{"the same on iOS", texture.IOS, named("a.png", jpeg, texture.Bare), "", "RGB888 RGBA8888 = = = ="},
 		{"a PNG named .dat", anyGPU, named("a.dat", png, texture.Bare), "", "RGBA8888* = = = = ="},
 		{"a PNG in gzip", anyGPU, named("a.png", png, texture.Gzip), "", "refused RGBA8888* = = = ="},
-		{"a PVR named .png", anyGPU, named("a.png", pvr, texture.CCZ), "", "refused RGBA4444 = = = ="},
-		{"a CCZ named .pvr", anyGPU, named("a.pvr", pvr, texture.CCZ), "", "refused RGBA4444 = = = ="},
-		{"a CCZ by its name", anyGPU, named("A.PVR.CCZ", pvr, texture.CCZ), "", "RGBA4444 = = = = ="},
-		{"*.gz on iOS", texture.IOS, named("a.pvr.gz", pvr, texture.Gzip), "", "RGBA4444 = = = = ="},
+		{"a PVR named .png", anyGPU, named("a.png", pvr, texture.CCZ), "", "refused A8 = = = ="},
+		{"a CCZ named .pvr", anyGPU, named("a.pvr", pvr, texture.CCZ), "", "refused A8 = = = ="},
+		{"a CCZ by its name", anyGPU, named("A.PVR.CCZ", pvr, texture.CCZ), "", "A8 = = = = ="},
+		{"*.gz on iOS", texture.IOS, named("a.pvr.gz", pvr, texture.Gzip), "", "A8 = = = = ="},
 		{"*.gz on Android", texture.AndroidETC1, named("a.pvr.gz", pvr, texture.Gzip), "", "refused = = = = ="},
 
 		{"24 bits in a PVR", anyGPU, page(texture.PVR2, texture.RGB888), "", "RGB888 RGBA8888 = = = ="},
-		{"straight PVR v3", anyGPU, page(texture.PVR3, texture.RGBA4444), "", "RGBA4444 RGBA4444*! RGBA4444 = = ="},
-		{"premultiplied PVR v3", anyGPU, flagged(page(texture.PVR3, texture.RGBA4444)), "", "RGBA4444! RGBA4444* = = = ="},
+		{"RGB565 in a PVR", anyGPU, page(texture.PVR2, texture.RGB565), "", "RGB565 = = = RGBA8888 ="},
+		{"the same by its plist", anyGPU, page(texture.PVR2, texture.RGB565), "RGB565", "RGB565 = = = = ="},
+		{"RGBA4444 in a PVR", texture.AndroidETC1, page(texture.PVR2, texture.RGBA4444), "", "RGBA4444 = = = = RGBA8888"},
+		{"the same on iOS", texture.IOS, page(texture.PVR2, texture.RGBA4444), "", "RGBA4444 = = = RGBA8888 ="},
+		{"straight PVR v3", anyGPU, page(texture.PVR3, texture.RGBA4444), "RGBA4444", "RGBA4444 RGBA4444*! RGBA4444 = = ="},
+		{"premultiplied PVR v3", anyGPU, flagged(page(texture.PVR3, texture.RGBA4444)), "RGBA4444", "RGBA4444! RGBA4444* = = = ="},
 		{"premultiplied PVRTC", anyGPU, flagged(page(texture.PVR3, texture.PVRTC4A)), "", "PVRTC4A! = PVRTC4A* = = ="},
 		{"PVRTC on Android", texture.AndroidETC1, page(texture.PVR2, texture.PVRTC4A), "", "refused RGBA8888 = = = ="},
 		{"BGRA8888", anyGPU, page(texture.PVR2, texture.BGRA8888), "", "refused = = = BGRA8888 ="},
 		{"odd mip levels on ES 2", texture.AndroidETC1, npotMip, "", "refused = = = = ="},
-		{"odd mip levels on ES 3", texture.AndroidETC2, npotMip, "", "RGBA4444 = = = = ="},
+		{"odd mip levels on ES 3", texture.AndroidETC2, npotMip, "", "A8 = = = = ="},
 		{"DXT", texture.Desktop, page(texture.DDS, texture.DXT5), "", "refused S3TC_DXT5 = = = ="},
 		{"ATC", anyGPU, page(texture.KTX, texture.ATCRGB), "", "refused ATC_RGB = = = ="},
 

@@ -14,7 +14,7 @@ import (
 func (a *app) engineFlags(cmd *cobra.Command) {
 	engine, devices := &a.game.Engine, texture.Devices()
 	versions := texture.Versions()
-	choiceFlag(cmd, &engine.Version, "engine", "the version of cocos2d-x that the game runs on: "+alternatives(versions), versions...)
+	choiceFlag(cmd, &engine.Version, "engine", "the engine that the game runs on: "+alternatives(versions), versions...)
 	choiceFlag(cmd, &engine.Device, "device", "the kind of GPU: "+alternatives(devices), devices...)
 	formats := append(texture.UploadFormats(), texture.Auto)
 	engine.DefaultFormat = texture.RGBA8888
