@@ -1,4 +1,4 @@
-// AtlasRecorder writes a trace of a running cocos2d-x 3.x game for `atlas gc-report`.
+// AtlasRecorder writes a trace of a running cocos2d-x game for `atlas gc-report` and `atlas preview`.
 //
 //     #include "AtlasRecorder.h"
 //     AtlasRecorder::start();              // in applicationDidFinishLaunching
@@ -10,7 +10,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -27,7 +29,12 @@
 #endif
 
 #include "cocos2d.h"
+#include "ui/UILayout.h"
+#ifdef AX_VERSION
+#include "2d/FontAtlas.h"
+#else
 #include "2d/CCFontAtlas.h"
+#endif
 
 namespace AtlasRecorder {
 
@@ -38,6 +45,23 @@ struct Options {
 
 namespace detail {
 using namespace cocos2d;
+
+#ifdef AX_VERSION
+using Ref = Object;
+using TileLayer = FastTMXLayer;
+template <class Item> using NameMap = StringMap<Item>;
+#else
+using TileLayer = experimental::TMXLayer;
+template <class Item> using NameMap = Map<std::string, Item>;
+#endif
+
+inline void report(const std::string& message) {
+#ifdef AX_VERSION
+    AXLOGW("AtlasRecorder: {}", message);
+#else
+    cocos2d::log("AtlasRecorder: %s", message.c_str());
+#endif
+}
 
 // ---- Members that the engine has no harmless getter for ----
 
@@ -54,6 +78,7 @@ ATLAS_RECORDER_PEEK(ExitCallback, Node, _onExitTransitionDidStartCallback);
 ATLAS_RECORDER_PEEK(ProtectedChildren, ProtectedNode, _protectedChildren);
 ATLAS_RECORDER_PEEK(TextSprite, Label, _textSprite);
 ATLAS_RECORDER_PEEK(HeldTexture, SpriteFrame, _texture);
+ATLAS_RECORDER_PEEK(TileTexture, TileLayer, _texture);
 #undef ATLAS_RECORDER_PEEK
 
 // In early versions a sprite does not keep its frame.
@@ -63,7 +88,7 @@ struct HeldFrame : Sprite {
     static SpriteFrame* of(Node*) { return nullptr; }
 };
 
-using FrameMap = Map<std::string, SpriteFrame*>;
+using FrameMap = NameMap<SpriteFrame*>;
 
 // An explicit instantiation may name a private member ([temp.spec]).
 namespace {
@@ -78,14 +103,19 @@ template <class Tag, typename Tag::Type member> struct Expose {
     template struct Expose<Tag, &Class::member>
 
 ATLAS_RECORDER_EXPOSE(PoolObjects, AutoreleasePool, _managedObjectArray, std::vector<Ref*>);
+ATLAS_RECORDER_EXPOSE(Animations, AnimationCache, _animations, NameMap<Animation*>);
 
-#if COCOS2D_VERSION >= 0x00031701
+#if defined(AX_VERSION)
+ATLAS_RECORDER_EXPOSE(Frames, SpriteFrameCache, _spriteFrames, FrameMap);
+ATLAS_RECORDER_EXPOSE(Sheets, SpriteFrameCache, _spriteFrameToSpriteSheetMap, hlookup::string_map<std::shared_ptr<SpriteSheet>>);
+#elif COCOS2D_VERSION >= 0x00031701
 struct FrameCache : SpriteFrameCache {
     using Index = PlistFramesCache;
     static Index& index() { return getInstance()->*(&FrameCache::_spriteFramesCache); }
 };
 ATLAS_RECORDER_EXPOSE(IndexFrames, FrameCache::Index, _spriteFrames, FrameMap);
 ATLAS_RECORDER_EXPOSE(IndexPlists, FrameCache::Index, _indexFrame2plist, std::unordered_map<std::string, std::string>);
+ATLAS_RECORDER_EXPOSE(IndexLoaded, FrameCache::Index, _isPlistFull, std::unordered_map<std::string, bool>);
 #else
 struct FrameCache : SpriteFrameCache {
     static FrameMap& frames() { return getInstance()->*(&FrameCache::_spriteFrames); }
@@ -99,44 +129,66 @@ inline const std::vector<Ref*>& autoreleased() {
     return PoolManager::getInstance()->getCurrentPool()->*exposed(PoolObjects());
 }
 
-// PlistFinder tells which plist added a cached frame; "" if none did.
-#if COCOS2D_VERSION >= 0x00031701
+// indexedPlist is the plist that the engine says added a frame, or "". loadedPlists are those to ask otherwise.
+#if defined(AX_VERSION)
+inline const FrameMap& cachedFrames() { return SpriteFrameCache::getInstance()->*exposed(Frames()); }
+inline std::set<std::string> loadedPlists() { return {}; }
+inline std::string indexedPlist(const std::string& frame) {
+    const auto& sheets = SpriteFrameCache::getInstance()->*exposed(Sheets());
+    return sheets.count(frame) ? sheets.at(frame)->path : "";
+}
+#elif COCOS2D_VERSION >= 0x00031701
 inline const FrameMap& cachedFrames() { return FrameCache::index().*exposed(IndexFrames()); }
-
-struct PlistFinder {
-    std::string find(const std::string& frame) {
-        const auto& plists = FrameCache::index().*exposed(IndexPlists());
-        auto found = plists.find(frame);
-        return found == plists.end() || found->second.compare(0, 3, "by#") == 0 ? "" : found->second;
+inline std::set<std::string> loadedPlists() {
+    std::set<std::string> plists;
+    for (const auto& entry : FrameCache::index().*exposed(IndexLoaded())) {
+        if (entry.second) plists.insert(entry.first);
     }
-};
+    return plists;
+}
+inline std::string indexedPlist(const std::string& frame) {
+    const auto& plists = FrameCache::index().*exposed(IndexPlists());
+    return plists.count(frame) ? plists.at(frame) : "";
+}
 #else
 inline const FrameMap& cachedFrames() { return FrameCache::frames(); }
+inline std::set<std::string> loadedPlists() { return FrameCache::plists(); }
+inline std::string indexedPlist(const std::string&) { return ""; }
+#endif
 
-// These versions keep no index, so each loaded plist is read once more.
-struct PlistFinder {
-    std::map<std::string, std::set<std::string>> names;
-
+// PlistFinder tells which plist added a cached frame; "" if none did. Early versions keep no
+// index, and 4.0 empties it at each removal, so it may read each loaded plist once more.
+class PlistFinder {
+public:
     std::string find(const std::string& frame) {
-        for (const auto& plist : FrameCache::plists()) {
-            if (!names.count(plist)) read(plist, names[plist]);
-            if (names[plist].count(frame)) return plist;
+        std::string indexed = indexedPlist(frame);
+        if (!indexed.empty()) return isFile(indexed) ? indexed : "";
+        for (const auto& plist : loadedPlists()) {
+            if (isFile(plist) && namesIn(plist).count(frame)) return plist;
         }
         return "";
     }
-    static void read(const std::string& plist, std::set<std::string>& into) {
+
+private:
+    static bool isFile(const std::string& plist) { return plist.compare(0, 3, "by#") != 0; }
+
+    const std::set<std::string>& namesIn(const std::string& plist) {
+        if (names_.count(plist)) return names_[plist];
         Value frames = FileUtils::getInstance()->getValueMapFromFile(plist)["frames"];
-        if (frames.getType() != Value::Type::MAP) return;
-        for (const auto& entry : frames.asValueMap()) into.insert(entry.first);
+        if (frames.getType() == Value::Type::MAP) {
+            for (const auto& entry : frames.asValueMap()) names_[plist].insert(entry.first);
+        }
+        return names_[plist];
     }
+
+    std::map<std::string, std::set<std::string>> names_;
 };
-#endif
 
 // Identity tells objects apart even when a new one gets a dead one's address. 0 is no object.
 using Identity = std::uintptr_t;
 
 inline Identity identify(const Ref* object) {
-#if CC_ENABLE_SCRIPT_BINDING
+#if (defined(CC_ENABLE_SCRIPT_BINDING) && CC_ENABLE_SCRIPT_BINDING) || (defined(AX_ENABLE_SCRIPT_BINDING) && AX_ENABLE_SCRIPT_BINDING)
     return object ? object->_ID : 0;
 #else
     return reinterpret_cast<Identity>(object);
@@ -163,23 +215,56 @@ public:
             std::fprintf(file_, ",\"%s\":%s", key, value ? "true" : "false");
             return *this;
         }
+        Line& number(const char* key, float value) {
+            std::fprintf(file_, ",\"%s\":", key);
+            return digits(value);
+        }
+        template <size_t count> Line& numbers(const char* key, const std::array<float, count>& values) {
+            std::fprintf(file_, ",\"%s\":", key);
+            for (size_t i = 0; i < count; i++) {
+                std::fputc(i ? ',' : '[', file_);
+                digits(values[i]);
+            }
+            std::fputc(']', file_);
+            return *this;
+        }
+        Line& whole(const char* key, int value) {
+            std::fprintf(file_, ",\"%s\":%d", key, value);
+            return *this;
+        }
         Line& shape(Texture2D* texture) {
             std::fprintf(file_, ",\"width\":%d,\"height\":%d", texture->getPixelsWide(), texture->getPixelsHigh());
-            const char* format = formatName(texture->getPixelFormat());
+            const char* format = formatName(texture);
             return format ? text("pixelFormat", format) : *this;
         }
 
     private:
+        // digits writes up to four decimals. %g is slower, and writes a comma in some locales.
+        Line& digits(float value) {
+            long long scaled = std::fabs(value) < 1e12f ? std::llround(std::fabs(value) * 1e4) : 0;
+            char text[24], *end = text + sizeof text, *start = end;
+            for (int place = 0; scaled || place < 5; place++, scaled /= 10) {
+                if (place == 4 && start != end) *--start = '.';
+                if (place >= 4 || start != end || scaled % 10) *--start = char('0' + scaled % 10);
+            }
+            if (value < 0) *--start = '-';
+            std::fwrite(start, 1, end - start, file_);
+            return *this;
+        }
+
         std::FILE* file_;
     };
 
-    explicit Trace(std::FILE* file) : file_(file, std::fclose), first_(Director::getInstance()->getTotalFrames()) {
-        int fps = static_cast<int>(1 / Director::getInstance()->getAnimationInterval() + 0.5);
-        std::fprintf(file, "{\"trace\":1,\"fps\":%d}\n", fps);
+    explicit Trace(std::FILE* file) : file_(file, std::fclose), first_(Director::getInstance()->getTotalFrames()) {}
+    ~Trace() { // at exit the director may be gone
+        if (begun_) std::fprintf(file_.get(), "{\"frame\":%u,\"op\":\"end\"}\n", last_);
     }
     unsigned frame() const { return Director::getInstance()->getTotalFrames() - first_; }
+    void keepTime() { last_ = frame(); }
     Line event(const char* op) {
-        std::fprintf(file_.get(), "{\"frame\":%u,\"op\":\"%s\"", frame(), op);
+        if (!begun_) writeHeader();
+        keepTime();
+        std::fprintf(file_.get(), "{\"frame\":%u,\"op\":\"%s\"", last_, op);
         return Line(file_.get());
     }
     Line event(const char* op, const std::string& node) { return std::move(event(op).text("node", node)); }
@@ -187,6 +272,17 @@ public:
     bool flush() { return std::fflush(file_.get()) == 0; }
 
 private:
+    // The header waits for the first event, by when the game has set up its screen.
+    void writeHeader() {
+        Director* director = Director::getInstance();
+        Size screen = director->getVisibleSize() * director->getContentScaleFactor();
+        std::fputs("{\"trace\":1", file_.get());
+        Line header(file_.get());
+        header.whole("fps", static_cast<int>(1 / director->getAnimationInterval() + 0.5)).text("recorder", "cpp");
+        if (screen.width >= 1 && screen.height >= 1) header.numbers<2>("size", {{std::round(screen.width), std::round(screen.height)}});
+        begun_ = true;
+    }
+
     // A name may be in GBK, or cut in mid-character, but the trace must be UTF-8.
     static std::string escape(const std::string& text) {
         static const char hex[] = "0123456789abcdef";
@@ -214,24 +310,39 @@ private:
     }
 
     // A compressed format has no name here: the file decides it.
-    static const char* formatName(Texture2D::PixelFormat format) {
-        using Format = Texture2D::PixelFormat;
-        switch (format) {
+    static const char* formatName(Texture2D* texture) {
+        using Format = decltype(texture->getPixelFormat());
+        switch (texture->getPixelFormat()) {
+        case Format::RGB565: return "RGB565";
+        case Format::RGB5A1: return "RGB5A1";
+#ifdef AX_VERSION
+        case Format::RGBA8: return "RGBA8888";
+        case Format::BGRA8: return "BGRA8888";
+        case Format::RGB8: return "RGB888";
+        case Format::RGBA4: return "RGBA4444";
+        case Format::RG8: return "AI88";
+        case Format::R8: return "I8";
+#else
         case Format::RGBA8888: return "RGBA8888";
         case Format::BGRA8888: return "BGRA8888";
         case Format::RGB888: return "RGB888";
-        case Format::RGB565: return "RGB565";
         case Format::RGBA4444: return "RGBA4444";
-        case Format::RGB5A1: return "RGB5A1";
         case Format::AI88: return "AI88";
         case Format::A8: return "A8";
         case Format::I8: return "I8";
+#if COCOS2D_VERSION >= 0x00040000
+        case Format::MTL_B5G6R5: return "RGB565";
+        case Format::MTL_BGR5A1: return "RGB5A1";
+        case Format::MTL_ABGR4: return "RGBA4444";
+#endif
+#endif
         default: return nullptr;
         }
     }
 
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-    unsigned first_, serial_ = 0;
+    unsigned first_, last_ = 0, serial_ = 0;
+    bool begun_ = false;
 };
 
 // ---- The caches ----
@@ -247,6 +358,7 @@ public:
         bool suspect = false;   // something besides the caches has held it
         unsigned heldSince = 0; // since this frame
         std::string holder;     // the node that stands for that holder
+        bool animated = false;  // that holder is the animation cache
     };
 
     explicit Caches(Trace& trace) : trace_(trace) {}
@@ -285,6 +397,7 @@ public:
         for (const auto& entry : cachedFrames()) {
             if (entry.second->getReferenceCount() > 1) framesHeld.insert(identify(HeldTexture::of(entry.second)));
         }
+        followAnimations();
         for (const auto& entry : cachedTextures()) {
             Identity id = identify(entry.second);
             Texture& known = textures_[id];
@@ -298,10 +411,8 @@ public:
             } else if (!known.suspect) { // it may be the autorelease pool
                 known.suspect = true;
                 known.heldSince = trace_.frame();
-            } else if (known.holder.empty() && trace_.frame() > known.heldSince) {
-                known.holder = trace_.newId("unseen holder");
-                trace_.event("create", known.holder).text("texture", known.path);
-                trace_.event("retain", known.holder);
+            } else if (trace_.frame() > known.heldSince) {
+                standIn(known, animated_.count(id) > 0);
             }
         }
     }
@@ -312,14 +423,44 @@ private:
         Identity texture;
     };
 
-    static const std::unordered_map<std::string, Texture2D*>& cachedTextures() {
+    static decltype(CachedTextures::of(nullptr)) cachedTextures() {
         return CachedTextures::of(Director::getInstance()->getTextureCache());
     }
     static Identity mix(const Ref* object) { return identify(object) * (identify(object) >> 3 | 1) * 0x9e3779b1u; }
 
+    // On iOS and macOS the engine knows no root, and the files lie in the application's bundle.
     static std::string relative(const std::string& path) {
         const std::string& root = ResourceRoot::of(FileUtils::getInstance());
-        return path.compare(0, root.size(), root) == 0 ? path.substr(root.size()) : path;
+        if (!root.empty() && path.compare(0, root.size(), root) == 0) return path.substr(root.size());
+        for (const char* bundle : {".app/Contents/Resources/", ".app/"}) {
+            size_t at = root.empty() ? path.find(bundle) : std::string::npos;
+            if (at != std::string::npos) return path.substr(at + std::strlen(bundle));
+        }
+        return path;
+    }
+
+    // followAnimations finds the textures that cached animations hold.
+    void followAnimations() {
+        const auto& animations = AnimationCache::getInstance()->*exposed(Animations());
+        Identity sum = 0;
+        for (const auto& entry : animations) sum += mix(entry.second);
+        if (sum == animationSum_) return;
+        animationSum_ = sum;
+        animated_.clear();
+        for (const auto& entry : animations) {
+            for (auto step : entry.second->getFrames()) {
+                if (step->getSpriteFrame()) animated_.insert(identify(HeldTexture::of(step->getSpriteFrame())));
+            }
+        }
+    }
+
+    void standIn(Texture& known, bool animated) {
+        if (!known.holder.empty() && known.animated == animated) return;
+        if (!known.holder.empty()) trace_.event("destroy", known.holder);
+        known.animated = animated;
+        known.holder = trace_.newId(animated ? "AnimationCache" : "unseen holder");
+        trace_.event("create", known.holder).text("texture", known.path);
+        trace_.event("retain", known.holder);
     }
 
     void letGo(Texture& known) {
@@ -365,7 +506,7 @@ private:
     void loadTextures() {
         std::map<std::string, Texture2D*> added;
         for (const auto& entry : cachedTextures()) {
-            if (!texture(identify(entry.second))) added.insert(entry);
+            if (!texture(identify(entry.second))) added[entry.first] = entry.second;
         }
         for (const auto& entry : added) {
             Texture& known = textures_[identify(entry.second)];
@@ -379,7 +520,7 @@ private:
     void loadFrames() {
         std::map<Identity, std::pair<std::string, SpriteFrame*>> added;
         for (const auto& entry : cachedFrames()) {
-            if (!frames_.count(identify(entry.second))) added[identify(entry.second)] = entry;
+            if (!frames_.count(identify(entry.second))) added[identify(entry.second)] = {entry.first, entry.second};
         }
         std::set<std::string> written;
         for (const auto& oldest : added) { // of two plists with one name, the first to load wins
@@ -400,9 +541,124 @@ private:
     PlistFinder plists_;
     std::map<Identity, Texture> textures_;
     std::unordered_map<Identity, Frame> frames_;
-    Identity sum_ = 0;
+    std::set<Identity> animated_;
+    Identity sum_ = 0, animationSum_ = 0;
     size_t textureCount_ = 0, frameCount_ = 0;
 };
+
+// ---- How a node looks ----
+
+// Look is the properties of a node, in pixels. Its first values are those of a new node in a trace.
+struct Look {
+    std::array<float, 2> position{{0, 0}};        // of its bottom left corner
+    std::array<float, 4> transform{{1, 0, 0, 1}};
+    std::array<float, 4> rect{{0, 0, 0, 0}};      // the texels of a sprite that shows part of its picture
+    std::array<float, 2> stretch{{1, 1}};
+    int z = 0, material = 0, opacity = 255;
+    unsigned color = 0xffffff;
+    float globalZ = 0;
+    bool cropped = false, flipX = false, flipY = false, additive = false, custom = false;
+    bool anchored = true; // the trace has no transform yet, and so goes by the anchor
+
+    void place(Node* node, float scale) {
+        const float* m = node->getNodeToParentTransform().m;
+        position = {{m[12] * scale, m[13] * scale}};
+        transform = {{m[0], m[1], m[4], m[5]}};
+    }
+
+    void paint(Sprite* sprite) {
+        const Color3B& tint = sprite->getDisplayedColor();
+        color = tint.r << 16 | tint.g << 8 | tint.b;
+        opacity = sprite->getDisplayedOpacity();
+        globalZ = sprite->getGlobalZOrder();
+        flipX = sprite->isFlippedX();
+        flipY = sprite->isFlippedY();
+        additive = sprite->getBlendFunc().dst == BlendFunc::ADDITIVE.dst;
+        anchored = false;
+    }
+
+    // frame is null if the trace has the sprite on a whole texture. A rectangle holds until the next picture.
+    void crop(Sprite* sprite, SpriteFrame* frame, float scale) {
+        const Rect& shown = sprite->getTextureRect();
+        Rect whole = frame ? frame->getRect() : Rect(Vec2::ZERO, sprite->getTexture()->getContentSize());
+        Size natural = frame ? frame->getOriginalSize() : whole.size, size = sprite->getContentSize();
+        if (cropped || !shown.equals(whole)) {
+            rect = {{shown.origin.x * scale, shown.origin.y * scale, shown.size.width * scale, shown.size.height * scale}};
+            natural = shown.size;
+            cropped = true;
+        }
+        if (natural.width > 0 && natural.height > 0) stretch = {{size.width / natural.width, size.height / natural.height}};
+    }
+
+    // forgetPicture is what a trace's new picture does to the rest.
+    void forgetPicture(bool newTexture) {
+        rect = Look().rect;
+        cropped = false;
+        additive = additive && !newTexture;
+    }
+
+    bool operator==(const Look& other) const {
+        return position == other.position && transform == other.transform && rect == other.rect && stretch == other.stretch &&
+            z == other.z && material == other.material && opacity == other.opacity && color == other.color && globalZ == other.globalZ &&
+            flipX == other.flipX && flipY == other.flipY && additive == other.additive && custom == other.custom &&
+            anchored == other.anchored && cropped == other.cropped;
+    }
+
+    // change takes on a new look, and writes the difference.
+    void change(const Look& to, Trace::Line& line) {
+        if (to.position != position) line.numbers("position", to.position);
+        if (to.transform != transform || to.anchored != anchored) line.numbers("transform", to.transform);
+        if (to.cropped && (to.rect != rect || !cropped)) line.numbers("rect", to.rect);
+        if (to.stretch != stretch) line.numbers("stretch", to.stretch);
+        if (to.z != z) line.whole("z", to.z);
+        if (to.globalZ != globalZ) line.number("globalZ", to.globalZ);
+        if (to.color != color) line.text("color", StringUtils::format("#%06x", to.color));
+        if (to.opacity != opacity) line.whole("opacity", to.opacity);
+        if (to.flipX != flipX) line.flag("flipX", to.flipX);
+        if (to.flipY != flipY) line.flag("flipY", to.flipY);
+        if (to.additive != additive) line.text("blend", to.additive ? "additive" : "normal");
+        if (to.material != material) line.whole("material", to.material);
+        if (to.custom != custom) line.flag("custom", to.custom);
+        *this = to;
+    }
+};
+
+// Materials numbers what keeps sprites of one texture out of one batch: a shader, or a blend function of their own.
+class Materials {
+public:
+    int of(Sprite* sprite) {
+        const BlendFunc& blend = sprite->getBlendFunc();
+        bool usual = blend == BlendFunc::ADDITIVE ||
+            blend == (sprite->getTexture()->hasPremultipliedAlpha() ? BlendFunc::ALPHA_PREMULTIPLIED : BlendFunc::ALPHA_NON_PREMULTIPLIED);
+        Key key(shaderOf(sprite), usual ? 0 : 1 + (unsigned(blend.src) << 16 | unsigned(blend.dst)));
+        if (numbers_.empty() || key != last_) number_ = numbers_.insert({key, int(numbers_.size())}).first->second;
+        last_ = key;
+        return number_;
+    }
+
+private:
+#if COCOS2D_VERSION >= 0x00040000
+    static const void* shaderOf(Sprite* sprite) { return sprite->getProgramState() ? sprite->getProgramState()->getProgram() : nullptr; }
+#else
+    static const void* shaderOf(Sprite* sprite) { return sprite->getGLProgramState(); }
+#endif
+    using Key = std::pair<const void*, unsigned>;
+    std::map<Key, int> numbers_;
+    Key last_;
+    int number_ = 0;
+};
+
+// viewOrigin is the point of the scene at the screen's bottom left.
+inline Vec2 viewOrigin() {
+    Director* director = Director::getInstance();
+    Vec2 origin = director->getVisibleOrigin();
+#if COCOS2D_VERSION >= 0x00030400
+    Camera* camera = director->getRunningScene() ? director->getRunningScene()->getDefaultCamera() : nullptr;
+    if (camera) origin += camera->getPosition();
+    if (camera && director->getProjection() == Director::Projection::_3D) origin -= director->getWinSize() / 2;
+#endif
+    return origin;
+}
 
 // ---- The nodes ----
 
@@ -416,6 +672,9 @@ struct Watched {
     ProgressTimer* timer;
     RenderTexture* target;
     ClippingNode* clipper;
+    TileLayer* tiles;
+    ui::Layout* layout;
+    bool drawsItself; // whatever its state
 
     std::string id;             // empty until the trace has it
     Watched* holder = nullptr;  // its parent, or the node that draws it without being its parent
@@ -426,6 +685,11 @@ struct Watched {
     bool visible = true;
     Identity frame = 0, texture = 0;
     bool named = false;         // the trace has it on a texture that was cached
+    bool framed = false;        // and on a frame of it
+    Look look;
+    int z = 0;                  // among what its holder draws
+    unsigned arrival = 0;       // breaks ties of z
+    bool overtaken = false;     // it now comes after a sibling that arrived later
 };
 
 // Tripwire is the weak reference that the engine lacks. It takes the place of one of a node's
@@ -465,6 +729,8 @@ public:
     // Detaching comes before the caches, so that a purge frees what it freed in the game, and
     // before attaching, so that no step makes a cycle.
     void sample() {
+        scale_ = Director::getInstance()->getContentScaleFactor();
+        origin_ = viewOrigin();
         discover();
         auto sceneOps = followScene();
         for (const auto& w : all_) detach(*w, !sceneOps.empty());
@@ -472,7 +738,10 @@ public:
         for (const char* op : sceneOps) trace_.event(op);
         caches_.sync();
         for (const auto& w : all_) show(*w);
-        for (const auto& w : all_) attach(*w);
+        for (const auto& w : all_) {
+            if (!w->holder) attach(*w);
+        }
+        for (Watched* w : held_) attach(*w);
         placeUncached();
         caches_.findUnseenHolders();
     }
@@ -503,6 +772,10 @@ private:
         w->timer = dynamic_cast<ProgressTimer*>(node);
         w->target = dynamic_cast<RenderTexture*>(node);
         w->clipper = dynamic_cast<ClippingNode*>(node);
+        w->tiles = dynamic_cast<TileLayer*>(node);
+        w->layout = dynamic_cast<ui::Layout*>(node);
+        w->drawsItself = w->timer || w->target || w->clipper || w->tiles || dynamic_cast<DrawNode*>(node) ||
+            dynamic_cast<TransitionScene*>(node) || (!w->sprite && !w->label && dynamic_cast<BlendProtocol*>(node));
         all_.push_back(w);
         return w.get();
     }
@@ -514,22 +787,37 @@ private:
         watch(NextScene::of(director));
         watch(director->getNotificationNode());
         for (const auto& w : all_) w->holder = nullptr;
+        held_.clear();
         for (size_t i = 0; i < all_.size(); i++) { // all_ grows meanwhile
-            Watched* w = all_[i].get();
-            if (!w->node) continue;
-            auto adopt = [&](Node* part) {
-                if (part) watch(part)->holder = w;
-            };
-            // A scroll view's own getChildren answers for its inner container.
-            for (Node* child : w->node->Node::getChildren()) adopt(child);
-            if (w->widget) {
-                for (Node* child : ProtectedChildren::of(w->widget)) adopt(child);
-            }
-            if (w->label) adopt(TextSprite::of(w->label));
-            if (w->timer) adopt(w->timer->getSprite());
-            if (w->target) adopt(w->target->getSprite());
-            if (w->clipper) adopt(w->clipper->getStencil());
+            if (all_[i]->node) discoverParts(*all_[i]);
         }
+    }
+
+    // A widget draws its own parts on either side of itself, before its children there.
+    void discoverParts(Watched& w) {
+        if (w.widget) {
+            for (Node* part : ProtectedChildren::of(w.widget)) adopt(w, part, part->getLocalZOrder() < 0 ? -1 : 0);
+        }
+        if (w.label) adopt(w, TextSprite::of(w.label), 0);
+        if (w.timer) adopt(w, w.timer->getSprite(), 0);
+        if (w.target) adopt(w, w.target->getSprite(), 0);
+        if (w.clipper) adopt(w, w.clipper->getStencil(), 0);
+        // A scroll view's own getChildren answers for its inner container.
+        for (Node* child : w.node->Node::getChildren()) adopt(w, child, child->getLocalZOrder());
+    }
+
+    // adopt meets a holder's nodes in the order in which they are drawn. A trace orders those of
+    // equal z by their arrival, so one that is out of that order has to arrive again.
+    void adopt(Watched& holder, Node* node, int z) {
+        Watched* w = watch(node);
+        if (!w || w->holder) return;
+        Watched* before = held_.empty() ? nullptr : held_.back();
+        bool arrives = w->parent != &holder || w->z != z;
+        w->overtaken = !arrives && before && before->holder == &holder && before->z == z && before->arrival > w->arrival;
+        if (arrives || w->overtaken) w->arrival = ++arrivals_;
+        w->holder = &holder;
+        w->z = z;
+        held_.push_back(w);
     }
 
     // followScene keeps the trace's scene stack like the director's, and returns the ops that do so.
@@ -560,7 +848,7 @@ private:
         if (!w.node || (!w.parent && !w.onStage)) return;
         if (w.onStage) {
             if (belongsOnStage(w) && (!sceneChanged || (w.ownsStage && stacked(w)))) return;
-        } else if (w.parent == w.holder) {
+        } else if (w.parent == w.holder && !w.overtaken) {
             return;
         }
         trace_.event("retain", w.id);
@@ -583,13 +871,14 @@ private:
 
     static Texture2D* textureOf(const Watched& w) {
         if (w.textured) return w.textured->getTexture();
+        if (w.tiles) return TileTexture::of(w.tiles);
         if (!w.label || !w.label->getFontAtlas()) return nullptr;
         const auto& pages = w.label->getFontAtlas()->getTextures();
         return pages.count(0) ? pages.at(0) : nullptr;
     }
 
     std::string newId(Node* node) {
-        std::string name = node->getName();
+        std::string name(node->getName());
         if (name.empty()) {
             name = typeid(*node).name();
 #ifdef __GNUC__
@@ -607,7 +896,8 @@ private:
         Caches::Texture* cached = caches_.texture(identify(texture));
         if (w.id.empty() || w.frame != identify(frame) || w.texture != identify(texture)) dress(w, frame, texture, cached);
         if (cached) cached->shown = true;
-        if (texture && !(cached && w.named)) useUncached(w, texture);
+        if (texture && !(cached && w.named)) useUncached(w, texture, w.named);
+        if (texture && w.label) useLaterPages(w);
         if (w.visible != w.node->isVisible()) trace_.event("set_visible", w.id).flag("visible", w.visible = !w.visible);
     }
 
@@ -627,21 +917,33 @@ private:
         } else if (name) {
             trace_.event("set_sprite", w.id).text("sprite", *name);
         } else if (w.named && w.texture == identify(texture)) {
-            told = true; // a nameless frame on the same texture
+            w.frame = identify(frame); // a nameless frame on the same texture: its rectangle tells
+            w.framed = false;
+            w.look.cropped = true;
+            return;
         } else if (w.named) {
             trace_.event("set_texture", w.id);
         }
         if (cached && !told) trace_.event("set_texture", w.id).text("texture", cached->path);
+        w.look.forgetPicture(w.texture != identify(texture));
+        w.framed = name && told;
         w.frame = identify(frame);
         w.texture = identify(texture);
         w.named = cached || told;
     }
 
-    void useUncached(Watched& w, Texture2D* texture) {
-        Uncached& entry = uncached_[w.texture];
+    void useUncached(Watched& w, Texture2D* texture, bool counted) {
+        Uncached& entry = uncached_[identify(texture)];
         entry.texture = texture;
         if (!entry.user) entry.user = &w;
-        if (w.named) entry.counted = true;
+        entry.counted |= counted;
+    }
+
+    // A font gets another page whenever its letters fill one.
+    void useLaterPages(Watched& w) {
+        for (const auto& page : w.label->getFontAtlas()->getTextures()) {
+            if (page.first != 0 && !caches_.texture(identify(page.second))) useUncached(w, page.second, false);
+        }
     }
 
     // placeUncached gives each texture outside the cache a node of its own, under one of its users.
@@ -655,7 +957,7 @@ private:
             }
             if (entry.id.empty()) {
                 entry.id = trace_.newId("texture of " + entry.user->id);
-                trace_.event("create_texture", entry.id).shape(entry.texture);
+                trace_.event("create_texture", entry.id).shape(entry.texture).numbers("transform", Look().transform).flag("custom", !entry.user->sprite);
                 trace_.event("retain", entry.id);
             }
             if (entry.parent != entry.user->id) {
@@ -668,13 +970,40 @@ private:
         }
     }
 
+    Look lookOf(const Watched& w) {
+        Look look;
+        look.z = w.z;
+        look.custom = w.drawsItself || (w.label && w.texture) || (w.layout && w.layout->isClippingEnabled());
+        if (!w.holder || !w.holder->timer) look.place(w.node, scale_); // a timer draws its sprite in its own place
+        if (w.onStage) look.position = {{look.position[0] - origin_.x * scale_, look.position[1] - origin_.y * scale_}};
+        if (!w.sprite || !w.sprite->getTexture()) return look;
+        look.paint(w.sprite);
+        look.cropped = w.named && w.look.cropped;
+        if (w.named) look.crop(w.sprite, w.framed ? HeldFrame::of(w.sprite) : nullptr, scale_);
+        look.material = materials_.of(w.sprite);
+        look.custom = w.holder && w.holder->clipper && w.holder->clipper->getStencil() == w.node;
+        return look;
+    }
+
+    // restyle writes how a node has changed where it is.
+    void restyle(Watched& w) {
+        if (!w.visible && w.z == w.look.z) return;
+        Look look = lookOf(w);
+        if (look == w.look) return;
+        auto line = trace_.event("set", w.id);
+        w.look.change(look, line);
+    }
+
     void attach(Watched& w) {
-        if (w.parent || w.onStage) return;
+        if (w.parent || w.onStage) return restyle(w);
         w.parent = w.holder;
         w.onStage = belongsOnStage(w);
         w.ownsStage = !scenes_.empty() && scenes_.back() == &w;
-        if (w.parent) trace_.event("add_child", w.id).text("parent", w.parent->id);
-        if (w.onStage) trace_.event("add_child", w.id);
+        if (w.parent || w.onStage) {
+            auto line = trace_.event("add_child", w.id);
+            if (w.parent) line.text("parent", w.parent->id);
+            w.look.change(lookOf(w), line);
+        }
         bool loose = !w.parent && !w.onStage;
         if (loose != w.retained) trace_.event(loose ? "retain" : "release", w.id);
         w.retained = loose;
@@ -684,7 +1013,12 @@ private:
     Caches& caches_;
     std::vector<std::shared_ptr<Watched>> all_; // oldest first
     std::vector<Watched*> scenes_;              // the running one last; null where destroyed
+    std::vector<Watched*> held_;                // those with a holder, each holder's in the order of drawing
     std::map<Identity, Uncached> uncached_;
+    Materials materials_;
+    unsigned arrivals_ = 0;
+    float scale_ = 1; // pixels to a point
+    Vec2 origin_;
 };
 
 // ---- The recording ----
@@ -710,6 +1044,7 @@ public:
         }, this, 0, false, "AtlasRecorder");
     }
     void tick() {
+        trace_.keepTime();
         bool sceneChanged = identify(Director::getInstance()->getRunningScene()) != scene_;
         scene_ = identify(Director::getInstance()->getRunningScene());
         if (trace_.frame() % every_ == 0 || sceneChanged || caches_.resized()) sample();
@@ -728,13 +1063,13 @@ public:
     void end() {
         for (auto listener : events_) Director::getInstance()->getEventDispatcher()->removeEventListener(listener);
         Director::getInstance()->getScheduler()->unscheduleAllForTarget(this);
-        trace_.event("end");
+        trace_.keepTime();
     }
 
 private:
     void flush() {
         if (trace_.flush() || warned_) return;
-        cocos2d::log("AtlasRecorder: the trace is incomplete: %s", std::strerror(errno));
+        report(std::string("the trace is incomplete: ") + std::strerror(errno));
         warned_ = true;
     }
 
@@ -754,7 +1089,7 @@ inline std::unique_ptr<Recording>& current() {
 
 } // namespace detail
 
-// stop ends the trace. It is optional: the file is complete after every frame.
+// stop ends the trace, as a clean exit does. A phone kills its games, so call it there.
 inline void stop() {
     if (detail::current()) detail::current()->end();
     detail::current().reset();
@@ -777,7 +1112,7 @@ inline bool start(Options options = Options()) {
 #else
     std::FILE* file = std::fopen(options.path.c_str(), "wb");
 #endif
-    cocos2d::log("AtlasRecorder: %s %s", file ? "writing" : "cannot write", options.path.c_str());
+    detail::report((file ? "writing " : "cannot write ") + options.path);
     if (!file) return false;
     auto recording = new detail::Recording(file, options.every);
     detail::current().reset(recording);

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,72 +12,27 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/internal/standin"
 	"github.com/atlas/atlas/runtime"
-	"github.com/atlas/atlas/texture"
 )
 
-// standIn plays games on testdata/standin.lua, under one interpreter.
-type standIn struct{ lua, assets string }
+// standIn plays games on the engine's stand-in, under one interpreter.
+type standIn struct {
+	lua    standin.Program
+	assets string
+}
 
 func eachLua(t *testing.T, test func(*testing.T, standIn)) {
-	assets := writeFile(t, "assets.lua", demoAssets(t))
-	for _, name := range []string{"lua5.1", "luajit"} {
-		t.Run(name, func(t *testing.T) { test(t, standIn{sharedtest.Tool(t, name), assets}) })
-	}
-}
-
-func writeFile(t *testing.T, name, text string) string {
-	file := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
-
-// demoAssets describes the demo's files as a Lua table.
-func demoAssets(t *testing.T) string {
-	res := sharedtest.Root(t, "testdata", "demo", "res")
-	var lua strings.Builder
-	list := func(names []string, prefix string) (items string) {
-		for _, name := range names {
-			items += strconv.Quote(prefix+name) + ","
-		}
-		return "{" + items + "}"
-	}
-	image := func(name string) {
-		info := sharedtest.Value(texture.Probe(filepath.Join(res, name), texture.Key{}))
-		fmt.Fprintf(&lua, "[%q]={width=%d,height=%d},\n", "res/"+name, info.Width, info.Height)
-	}
-	image("sky.jpg")
-	for _, name := range []string{"menu.plist", "level.plist", "boss.plist", "hero.plist"} {
-		opened := sharedtest.Value(new(atlas.Loader).Open(filepath.Join(res, name)))
-		page := filepath.Base(opened.TexturePath)
-		image(page)
-		fmt.Fprintf(&lua, "[%q]={texture=%q,frames={\n", "res/"+name, path.Join("res", page))
-		for _, f := range opened.Sheet.Frames {
-			fmt.Fprintf(&lua, "[%q]={rect={x=%g,y=%g},aliases=%s},\n", f.Name, f.Rect.X, f.Rect.Y, list(f.Aliases, ""))
-		}
-		lua.WriteString("}},\n")
-	}
-	animations := sharedtest.Value(plistfmt.ReadAnimations(filepath.Join(res, "animations.plist")))
-	fmt.Fprintf(&lua, `["res/animations.plist"]={plists=%s,animations={`, list(animations.Sheets, "res/"))
-	for _, animation := range animations.Animations {
-		var frames []string
-		for _, step := range animation.Steps {
-			frames = append(frames, step.Frame)
-		}
-		fmt.Fprintf(&lua, "[%q]=%s,\n", animation.Name, list(frames, ""))
-	}
-	return "return {" + lua.String() + "}}}"
+	assets := standin.DemoAssets(t)
+	standin.EachLua(t, func(t *testing.T, lua standin.Program) { test(t, standIn{lua, assets}) })
 }
 
 type game struct {
 	script       string
 	seed, frames int
 	every        int    // 0 records nothing
+	idle         int    // above 0, the collector runs too
 	trace        string // by default a new file
 }
 
@@ -99,20 +52,17 @@ func (s standIn) run(t *testing.T, g game) outcome {
 	if g.trace == "" {
 		g.trace = filepath.Join(t.TempDir(), "trace.jsonl")
 	}
-	var log bytes.Buffer
-	cmd := exec.Command(s.lua, "testdata/play.lua", s.assets, "AtlasRecorder.lua", g.script,
-		strconv.Itoa(g.seed), strconv.Itoa(g.frames), g.trace, strconv.Itoa(g.every))
-	cmd.Stderr = &log
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v: %s", err, &log)
+	args := []string{"testdata/play.lua", s.assets, g.script, strconv.Itoa(g.seed), strconv.Itoa(g.frames), g.trace, strconv.Itoa(g.every)}
+	if g.idle > 0 {
+		args = append(args, strconv.Itoa(g.idle))
 	}
-	return outcome{g.trace, log.String(), sharedtest.Lines[checkpoint](t, writeFile(t, "frames.jsonl", string(out)))}
+	out, log := s.lua.Run(t, args...)
+	return outcome{g.trace, log, sharedtest.Lines[checkpoint](t, standin.File(t, "frames.jsonl", out))}
 }
 
 type event struct {
-	Frame            int64
-	Op, Label, Plist string
+	Frame                  int64
+	Op, Node, Label, Plist string
 }
 
 func (o outcome) atMarks(t *testing.T) (marked []checkpoint) {
@@ -179,9 +129,33 @@ func TestLuaRecordingChangesNoLifetime(t *testing.T) {
 	})
 }
 
+// The collector runs at its most eager, amid the game's own removals. The stand-in fails on any use of a freed object.
+func TestLuaGamePlaysOnBesideTheCollector(t *testing.T) {
+	eachLua(t, func(t *testing.T, s standIn) {
+		for _, g := range []game{story, monkey(1, 1), monkey(2, 1), monkey(3, 7)} {
+			alone := s.run(t, g)
+			g.idle = 1
+			collected := s.run(t, g)
+			if strings.Contains(collected.log, "stopped") {
+				t.Fatal(collected.log)
+			}
+			fewer := false
+			for i, frame := range collected.frames {
+				if fewer = fewer || frame.LiveTextures < alone.frames[i].LiveTextures; len(frame.Drawn) != len(alone.frames[i].Drawn) {
+					t.Fatalf("seed %d: frame %d draws %d sprites, and %d without the collector", g.seed, i, len(frame.Drawn), len(alone.frames[i].Drawn))
+				}
+			}
+			if !fewer {
+				t.Errorf("seed %d: nothing was evicted", g.seed)
+			}
+			finishFrame(t, play(t, collected.trace, runtime.Config{}), int64(g.frames-1))
+		}
+	})
+}
+
 // script is a game that starts with an empty scene and runs the given code in frame 1.
 func script(t *testing.T, code string) game {
-	return game{frames: 4, every: 1, script: writeFile(t, "game.lua", `
+	return game{frames: 4, every: 1, script: standin.File(t, "game.lua", `
 		local mark = ...
 		local director, frames = cc.Director:getInstance(), cc.SpriteFrameCache:getInstance()
 		return function(frame)

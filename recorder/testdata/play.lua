@@ -1,16 +1,11 @@
--- lua play.lua ASSETS RECORDER GAME SEED FRAMES TRACE EVERY
+-- lua play.lua ASSETS GAME SEED FRAMES TRACE EVERY [IDLE]
 -- Plays a game on the stand-in, and prints the engine's state after each frame as JSON.
--- With EVERY at 0, nothing is recorded.
-local assets, recorder, game, seed, frames, trace, every = ...
-local engine = assert(loadfile((arg[0]:gsub("play.lua$", "standin.lua"))))(dofile(assets))
+-- With EVERY at 0, nothing is recorded. With IDLE, the collector runs too.
+local assets, game, seed, frames, trace, every, idle = ...
+local engine = require("standin").start(assets)
 
-function print(message) io.stderr:write(message, "\n") end
-setmetatable(_G, { -- as cc.disable_global does
-    __newindex = function(_, name) error("the global " .. name .. " was set") end,
-    __index = function(_, name) error("the global " .. name .. " was read") end
-})
-
-local AtlasRecorder = dofile(recorder)
+if idle then require("AtlasCollector").start({idle = tonumber(idle), interval = 1}) end
+local AtlasRecorder = require("AtlasRecorder")
 if every ~= "0" then AtlasRecorder.start({path = trace, every = tonumber(every)}) end
 local step = assert(loadfile(game))(AtlasRecorder.mark, tonumber(seed))
 for frame = 0, frames - 1 do

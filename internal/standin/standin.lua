@@ -1,11 +1,51 @@
--- A stand-in for the part of cocos2d-x 3.17.2's Lua API that the recorder and the test games use:
--- reference counts, the autorelease pool, both caches, nodes and the director's frame.
+-- A stand-in for the part of cocos2d-x 3.17.2's Lua API that the recorder, the collector and the test
+-- games use: reference counts, the autorelease pool, both caches, nodes and the director's frame.
 -- A test compares it with the real engine's recordings. Using a destroyed object is an error.
-local assets = ... -- plists and images, by path
-local ROOT = "/tmp/demo/"
+-- Under Lua 5.4 it has axmol's names for the base class and the pixel formats.
+local ROOT, AXMOL = "/tmp/demo/", _VERSION == "Lua 5.4"
+local unpack = unpack or table.unpack
 
-cc, ccui = {}, {}
-local engine = {liveObjects = 0, liveTextures = 0, createdObjects = 0}
+cc, ccui, ccexp = {}, {}, {}
+local engine = {liveObjects = 0, liveTextures = 0, createdObjects = 0, uploads = 0}
+engine.RGBA8888, engine.RGBA4444 = AXMOL and 20 or 2, AXMOL and 24 or 8
+
+---- The disk ----
+
+local assets = {} -- plists and images, by path
+
+function engine.readTable(path)
+    local rows = {}
+    for line in io.lines(path) do
+        rows[#rows + 1] = {}
+        for field in (line .. "\t"):gmatch("([^\t]*)\t") do table.insert(rows[#rows], field) end
+    end
+    return rows
+end
+
+local function describe(file, kind, _, name, ...)
+    local x, y, width, height = ...
+    if kind == "image" then file.width, file.height = tonumber(name), tonumber(x) end
+    if kind == "sheet" then file.metadata = {textureFileName = name} end
+    if kind == "needs" then table.insert(file.plists, name) end
+    if kind == "animation" then file.animations[name] = {...} end
+    if kind ~= "frame" then return end
+    local rect = {x = tonumber(x), y = tonumber(y), width = tonumber(width), height = tonumber(height)}
+    file.frames[name] = {rect = rect, aliases = {select(5, ...)}}
+end
+
+-- start reads the table of assets, which the Go package describes. From then on a global is an error, as after cc.disable_global.
+function engine.start(path)
+    for _, row in ipairs(engine.readTable(path)) do
+        assets[row[2]] = assets[row[2]] or {frames = {}, plists = {}, animations = {}}
+        describe(assets[row[2]], unpack(row))
+    end
+    function print(message) io.stderr:write(message, "\n") end
+    setmetatable(_G, {
+        __newindex = function(_, name) error("the global " .. name .. " was set") end,
+        __index = function(_, name) error("the global " .. name .. " was read") end
+    })
+    return engine
+end
 
 ---- Objects ----
 
@@ -22,16 +62,19 @@ local function alive(object) return assert(not tolua.isnull(object), "a destroye
 local function index(object, key)
     local methods = getmetatable(object)
     if typeNames[object] then return rawget(methods, key) end
-    alive(object)
+    if typeNames[methods] ~= "cc.Texture2D" then alive(object) end -- each method of a texture checks for itself
     while methods and rawget(methods, key) == nil do methods = getmetatable(methods) end
     return methods and rawget(methods, key)
 end
 
+-- What the game sees as a class is an empty table, whose metatable has the methods.
+local function newIndex(object, key, value) rawset(rawget(object, ".isclass") and getmetatable(object) or object, key, value) end
+
 local function class(name, base)
-    local methods = setmetatable({__index = index}, base)
+    local methods = setmetatable({__index = index, __newindex = newIndex}, base)
     typeNames[methods] = name
     local module, short = name:match("(.*)%.(.*)")
-    _G[module][short] = methods
+    _G[module][short] = setmetatable({[".isclass"] = true}, methods)
     return methods
 end
 
@@ -77,13 +120,25 @@ local function getters(methods, fields)
     end
 end
 
+local function constants(methods, values)
+    for name, value in pairs(values) do
+        methods[name] = function(object) return alive(object) and value end
+    end
+end
+
+local function replace(object, field, value)
+    retain(value)
+    release(object[field])
+    object[field] = value
+end
+
 local function singleton(methods, instance)
     instance.refs = 1
     function methods.getInstance() return instance end
     return setmetatable(instance, methods)
 end
 
-local Ref = class("cc.Ref")
+local Ref = class(AXMOL and "cc.Object" or "cc.Ref")
 Ref.retain, Ref.release = retain, release
 getters(Ref, {getReferenceCount = "refs"})
 function Ref.destroy() end
@@ -96,17 +151,42 @@ function files.getDefaultResourceRootPath() return ROOT end
 function files.getWritablePath() return "./" end
 function files.isFileExist(_, path) return assets[relative(path)] ~= nil end
 function files.getValueMapFromFile(_, path) return assets[relative(path)] end
-function files.fullPathForFilename(_, path) return path:sub(1, 1) == "/" and path or ROOT .. path end
+function files.getFileSize() return 1 end
+function files.fullPathFromRelativeFile(_, name, file) return file:match("^.*/") .. name end
+function files.fullPathForFilename(_, path) return path:sub(1, 1) == "/" and path or assets[path] and ROOT .. path or "" end
+
+local Image = class("cc.Image", Ref)
+function Image.new() return autorelease(new(Image, {})) end
+function Image:initWithImageFile(path) return assets[relative(path)] ~= nil end
 
 local Texture = class("cc.Texture2D", Ref)
-getters(Texture, {getPixelsWide = "width", getPixelsHigh = "height"})
-function Texture.getPixelFormat() return 2 end
-function Texture.destroy() engine.liveTextures = engine.liveTextures - 1 end
+local lastTextureId, defaultFormat, liveTextures = 0, engine.RGBA8888, {}
+getters(Texture, {getPixelsWide = "width", getPixelsHigh = "height", getPixelFormat = "format", getPath = "path", hasMipmaps = "mipmaps"})
+constants(Texture, {hasPremultipliedAlpha = true})
+function Texture.getDefaultAlphaPixelFormat() return defaultFormat end
+function Texture.setDefaultAlphaPixelFormat(_, format) defaultFormat = format end
+function Texture:getBitsPerPixelForFormat() return alive(self).format == engine.RGBA4444 and 16 or 32 end
+function Texture:getStringForFormat() return alive(self).format == engine.RGBA4444 and "RGBA4" or "RGBA8" end
+function Texture:getContentSize() return {width = alive(self).width, height = self.height} end
+function Texture:setTexParameters(_, _, wrap) alive(self).wrap = wrap end
+function Texture:generateMipmap() alive(self).mipmaps = true end
+function Texture:initWithImage(_, format) self.format, self.wrap, self.mipmaps = format, nil, false end
+function Texture:destroy() engine.liveTextures, liveTextures[self] = engine.liveTextures - 1, nil end
 
-local lastTextureId = 0
-local function newTexture(width, height)
+local function newTexture(width, height, path)
     lastTextureId, engine.liveTextures = lastTextureId + 1, engine.liveTextures + 1
-    return new(Texture, {id = lastTextureId, width = width, height = height})
+    local texture = new(Texture, {id = lastTextureId, width = width, height = height, format = defaultFormat, path = path or "", mipmaps = false})
+    liveTextures[texture], engine.uploads = true, engine.uploads + (width > 0 and 1 or 0)
+    return texture
+end
+
+function Texture.new() return autorelease(newTexture(0, 0)) end
+function engine.wrapOf(texture) return texture.wrap end
+
+function engine.gpuBytes()
+    local bytes = 0
+    for texture in pairs(liveTextures) do bytes = bytes + texture.width * texture.height * (texture.format == engine.RGBA4444 and 2 or 4) end
+    return bytes
 end
 
 local TextureCache = class("cc.TextureCache")
@@ -116,10 +196,13 @@ local WHITE = "/cc_2x2_white_image"
 function TextureCache.getTextureForKey(_, path) return textures[files:fullPathForFilename(path)] end
 
 local function addImage(path)
-    local key, image = files:fullPathForFilename(path), path == WHITE and {width = 2, height = 2} or assets[path]
-    textures[key] = textures[key] or newTexture(image.width, image.height)
+    local key, image = files:fullPathForFilename(path), path == WHITE and {width = 2, height = 2} or assets[relative(path)]
+    textures[key] = textures[key] or newTexture(image.width, image.height, path ~= WHITE and key or nil)
     return textures[key]
 end
+
+function TextureCache.addImage(_, path) return addImage(path) end
+function TextureCache.addImageAsync(_, path, done) done(addImage(path)) end
 
 local function uncache(cache, key)
     release(cache[key])
@@ -127,6 +210,10 @@ local function uncache(cache, key)
 end
 
 function TextureCache.removeTextureForKey(_, path) uncache(textures, files:fullPathForFilename(path)) end
+
+function TextureCache.removeTexture(_, texture)
+    if textures[alive(texture).path] == texture then uncache(textures, texture.path) end
+end
 
 function TextureCache.removeUnusedTextures()
     for key, texture in pairs(textures) do
@@ -150,16 +237,23 @@ function TextureCache.getDescription() return "<TextureCache | Number of texture
 ---- Sprite frames and animations ----
 
 local Frame = class("cc.SpriteFrame", Ref)
-getters(Frame, {getTexture = "texture", getRect = "rect"})
+getters(Frame, {getRect = "rect", getRectInPixels = "rect", getOriginalSize = "rect", getOriginalSizeInPixels = "rect"})
+constants(Frame, {isRotated = false, getOffsetInPixels = {x = 0, y = 0}})
 function Frame:destroy() release(self.texture) end
+function Frame:setTexture(texture) replace(alive(self), "texture", texture) end
+function Frame:initWithTextureFilename(path) self.texture, self.file = nil, path end -- it releases nothing
+
+local function textureOf(frame) return alive(frame).texture or addImage(frame.file) end
+Frame.getTexture = textureOf
 
 local FrameCache = class("cc.SpriteFrameCache")
-local frameCache, frames, aliases, plistOf, complete = singleton(FrameCache, {}), {}, {}, {}, {}
+local frames, aliases, plistOf, complete = {}, {}, {}, {}
+singleton(FrameCache, {})
 
 local function addFrames(plist)
     if complete[plist] then return end
     local sheet = assets[relative(plist)]
-    local texture = addImage(sheet.texture)
+    local texture = addImage(files:fullPathFromRelativeFile(sheet.metadata.textureFileName, plist))
     for name, frame in pairs(sheet.frames) do
         if not frames[name] then
             frames[name] = retain(autorelease(new(Frame, {texture = retain(texture), rect = frame.rect})))
@@ -185,14 +279,34 @@ function FrameCache.removeSpriteFramesFromFile(_, plist)
     for name in pairs(assets[plist].frames) do removeFrame(name) end
 end
 
-function FrameCache.removeUnusedSpriteFrames()
+-- As in the engine, these two ask frames for their textures.
+local function removeUnusedFrames()
     for name, frame in pairs(frames) do
-        if frame.refs == 1 then removeFrame(name) end
+        if frame.refs == 1 and textureOf(frame) then removeFrame(name) end
     end
+end
+FrameCache.removeUnusedSpriteFrames = removeUnusedFrames
+
+function FrameCache.removeSpriteFramesFromTexture(_, texture)
+    for name, frame in pairs(frames) do
+        if textureOf(frame) == texture then removeFrame(name) end
+    end
+end
+
+-- purge is a call from C++, which no hook sees.
+local removeUnusedTextures = TextureCache.removeUnusedTextures
+function engine.purge()
+    removeUnusedFrames()
+    removeUnusedTextures()
 end
 
 local Animation = class("cc.Animation", Ref)
 function Animation:destroy() releaseAll(self.frames) end
+function Animation:getFrames()
+    local steps = {}
+    for i, frame in ipairs(self.frames) do steps[i] = {getSpriteFrame = function() return frame end} end
+    return steps
+end
 function Animation.createWithSpriteFrames(_, list)
     for _, frame in ipairs(list) do retain(frame) end
     return autorelease(new(Animation, {frames = list}))
@@ -202,14 +316,17 @@ end
 cc.Animate = {create = function(_, animation) return animation end}
 cc.RepeatForever = cc.Animate
 
-local animationCache, animations = singleton(class("cc.AnimationCache"), {}), {}
-function animationCache.getAnimation(_, name) return animations[name] end
+local AnimationCache, animations = class("cc.AnimationCache"), {}
+singleton(AnimationCache, {})
+function AnimationCache.getAnimation(_, name) return animations[name] end
+function AnimationCache.addAnimation(_, animation, name) replace(animations, name, animation) end
+function AnimationCache.removeAnimation(_, name) uncache(animations, name) end
 
-function cc.AnimationCache.destroyInstance()
+function AnimationCache.destroyInstance()
     for name in pairs(animations) do uncache(animations, name) end
 end
 
-function animationCache.addAnimations(_, path)
+function AnimationCache.addAnimations(_, path)
     for _, plist in ipairs(assets[path].plists) do addFrames(ROOT .. plist) end
     for name, names in pairs(assets[path].animations) do
         local list = {}
@@ -222,6 +339,13 @@ end
 
 local Node = class("cc.Node", Ref)
 getters(Node, {getName = "name", getParent = "parent", isVisible = "visible", isRunning = "running"})
+getters(Node, {getContentSize = "rect"})
+constants(Node, {getLocalZOrder = 0, getGlobalZOrder = 0, getDisplayedOpacity = 255, getDisplayedColor = {r = 255, g = 255, b = 255}})
+function Node:setPosition(x, y) self.x, self.y = x, y end
+function Node:getPosition() return alive(self).x or 0, self.y or 0 end
+function Node:getNodeToParentTransform() return {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, alive(self).x or 0, self.y or 0, 0, 1} end
+Node.getNodeToWorldTransform = Node.getNodeToParentTransform -- the games move no parent
+if not AXMOL then constants(Node, {getGLProgramState = "default"}) end
 
 local function newNode(methods)
     return autorelease(new(methods, {name = "", visible = true, running = false, children = {}, parts = {}}))
@@ -251,7 +375,7 @@ local function adopt(parent, list, child)
     return child
 end
 
-function Node:create() return newNode(self) end
+function Node:create() return newNode(getmetatable(self)) end
 function Node:setName(name) self.name = name end
 function Node:registerScriptHandler(handler) self.handler = handler end
 function Node:setVisible(visible) self.visible = visible end
@@ -285,12 +409,7 @@ end
 
 local Sprite = class("cc.Sprite", Node)
 getters(Sprite, {getTexture = "texture", getTextureRect = "rect"})
-
-local function replace(object, field, value)
-    retain(value)
-    release(object[field])
-    object[field] = value
-end
+constants(Sprite, {isFlippedX = false, isFlippedY = false, getBlendFunc = {src = 1, dst = AXMOL and 5 or 0x303}})
 
 local function showTexture(sprite, texture)
     replace(sprite, "texture", texture)
@@ -300,15 +419,31 @@ end
 
 local function showFrame(sprite, frame)
     replace(sprite, "frame", frame)
-    showTexture(sprite, frame.texture).rect = frame.rect
+    showTexture(sprite, textureOf(frame)).rect = frame.rect
     return sprite
 end
 
 function Sprite:setSpriteFrame(frame) showFrame(self, frame) end
-function Sprite:isFrameDisplayed(frame) return alive(self).texture == alive(frame).texture and self.rect == frame.rect end
+function Sprite:isFrameDisplayed(frame) return alive(self).rect == alive(frame).rect and self.texture == textureOf(frame) end
 function Sprite.create(_, path) return showTexture(newNode(Sprite), addImage(path or WHITE)) end
+function Sprite.createWithTexture(_, texture) return showTexture(newNode(Sprite), alive(texture)) end
 function Sprite.createWithSpriteFrame(_, frame) return frame and showFrame(newNode(Sprite), frame) end
-function Sprite.createWithSpriteFrameName(_, name) return Sprite:createWithSpriteFrame(frameCache:getSpriteFrame(name)) end
+
+-- engine.createSprite is a lookup by C++ code, such as CSLoader's, which no hook sees.
+function engine.createSprite(name)
+    local frame = frames[name] or frames[aliases[name]]
+    return frame and showFrame(newNode(Sprite), frame)
+end
+function Sprite.createWithSpriteFrameName(_, name) return engine.createSprite(name) end
+
+-- A map's file is here just its one tileset.
+local Layer = class("ccexp.TMXLayer", Node)
+function Layer.getTileSet() end
+class("ccexp.TMXTiledMap", Node).create = function(methods, tileset)
+    local map = newNode(getmetatable(methods))
+    adopt(map, map.children, newNode(Layer)).texture = retain(addImage(tileset))
+    return map
+end
 
 local RenderTexture = class("cc.RenderTexture", Node)
 function RenderTexture:getSprite() return self.parts[1] end
@@ -340,6 +475,8 @@ local Scene = class("cc.Scene", Node)
 local Director = class("cc.Director")
 local director, stack = singleton(Director, {frame = 0}), {}
 getters(Director, {getTotalFrames = "frame", getRunningScene = "running", getNotificationNode = "overlay"})
+constants(Director, {getContentScaleFactor = 1, getVisibleOrigin = {x = 0, y = 0}, getVisibleSize = {width = 480, height = 320}})
+Director.purgeCachedData = engine.purge
 function Director.getAnimationInterval() return 1 / 60 end
 function Director.getTextureCache() return textureCache end
 
@@ -372,6 +509,7 @@ end
 local dispatcher, listeners = {enabled = true}, {}
 function Director.getEventDispatcher() return dispatcher end
 function dispatcher.addEventListenerWithFixedPriority(_, listener) listeners[#listeners + 1] = listener end
+function dispatcher.isEnabled() return dispatcher.enabled end
 function dispatcher.removeEventListener(_, listener) removeFrom(listeners, listener) end
 cc.EventListenerCustom = {create = function(_, event, call) return {event = event, call = call} end}
 
@@ -399,6 +537,7 @@ local function switchScene()
     dispatcher.enabled = not scene.inScene
     director.running, director.next = retain(scene), nil
     release(old)
+    engine.dispatch("director_after_set_next_scene")
 end
 
 local function animate(node)
@@ -410,9 +549,12 @@ end
 -- runFrame returns the ids of the textures that it drew.
 function engine.runFrame()
     local running = director.running
+    engine.dispatch("director_before_update")
     if running then walk(running.inScene or running, animate) end
     if running and running.endsAt == director.frame then replaceScene(running.inScene) end
     for _, timer in ipairs({unpack(timers)}) do timer() end
+    engine.dispatch("director_after_update")
+    engine.dispatch("director_before_draw")
     if director.next then switchScene() end
     local drawn = {}
     walk(director.running.inScene or director.running, function(node)

@@ -1,0 +1,1 @@
+#include "cocos2d.h"
