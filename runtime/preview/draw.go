@@ -33,6 +33,8 @@ type Result struct {
 	Animation    *Animation  `json:"animation,omitempty"`
 	Overdraw     *Overdraw   `json:"overdraw,omitempty"`
 	Expected     *Comparison `json:"expected,omitempty"`
+	// Uncounted says why DrawCalls and Vertices are not the engine's, if they are not.
+	Uncounted string `json:"uncounted,omitempty"`
 	Calls
 }
 
@@ -51,7 +53,7 @@ func (r *Result) Failed() bool { return r.TooManyCalls() || r.Expected != nil &&
 
 func (r *Result) count(p *Picture) {
 	r.DrawCalls, r.Vertices, r.Sprites, r.Culled = p.Stats.DrawCalls, p.Stats.Vertices, p.Stats.Sprites, p.Stats.Culled
-	r.Calls, r.Overdraw = p.Calls, p.Overdraw
+	r.Calls, r.Overdraw, r.Uncounted = p.Calls, p.Overdraw, p.Uncounted
 }
 
 // Draw draws the picture or the animation, checks it and writes it. On macOS
@@ -71,6 +73,9 @@ func (p *Preview) draw() (*Result, error) {
 	first, err := p.Picture(o.Settings)
 	if err != nil {
 		return nil, err
+	}
+	if first.Uncounted != "" && o.MaxDrawCalls != nil {
+		return nil, diag.Errorf(o.Path, 0, "its draw calls cannot be checked: %s", first.Uncounted).WithFix("set no limit for this frame").WithOption("max-draw-calls")
 	}
 	inputs := append(p.Files(), o.Expect.Path)
 	if err := cmp.Or(files.CheckOutput(o.Output, inputs...), files.CheckOutput(o.Expect.Difference, inputs...)); err != nil {

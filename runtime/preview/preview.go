@@ -101,6 +101,8 @@ type setup struct {
 	annotate func(sprites *image.NRGBA, backdrop backdrop) *image.NRGBA
 	// regions, if there are any, replace those of the sprites.
 	regions []Region
+	// unplaced says that the input tells neither where its nodes are nor in which order they are drawn.
+	unplaced bool
 }
 
 // Preview is an open input.
@@ -171,6 +173,8 @@ type Picture struct {
 	Calls    Calls
 	Overdraw *Overdraw
 	Regions  []Region // in draw order
+	// Uncounted says why the engine's draw calls and vertices cannot be told, if they cannot.
+	Uncounted string
 }
 
 // Picture draws the input.
@@ -210,6 +214,7 @@ func (p *Preview) Picture(settings Settings) (*Picture, error) {
 	default:
 		result.Image, err = p.drawn.straight()
 	}
+	result.leaveUncounted(ready)
 	if err == nil && ready.annotate != nil {
 		result.Image = ready.annotate(result.Image, backdrop{settings.Background})
 	}

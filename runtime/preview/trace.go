@@ -44,7 +44,22 @@ func (t *traceFrame) prepare(int, runtime.Blur) (setup, error) {
 	}
 	target := runtime.Target{Width: size.X, Height: size.Y}
 	target.Background.A = 0xff // the engine clears to black
-	return setup{director: t.director, target: target}, nil
+	if !reader.HasLayout() {
+		t.warnings.add(diag.Warningf(reader.Path(), 0, "an early recorder wrote it, so all its sprites lie in one corner").
+			WithFix("record the game again with today's recorder"))
+	}
+	return setup{director: t.director, target: target, unplaced: !reader.HasLayout()}, nil
+}
+
+// leaveUncounted takes from a picture the figures that its input cannot support.
+func (p *Picture) leaveUncounted(ready setup) {
+	switch {
+	case ready.unplaced:
+		p.Uncounted = "the trace has no positions and no order"
+		p.Stats.Culled, p.Calls, p.Overdraw = 0, Calls{}, nil
+	case p.Stats.Custom > 0:
+		p.Uncounted = "the picture leaves out " + plain.Count(p.Stats.Custom, "node") + " of another kind than sprites"
+	}
 }
 
 func (t *traceFrame) replay(reader *trace.Reader) error {

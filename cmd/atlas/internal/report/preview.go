@@ -10,14 +10,13 @@ import (
 
 // Preview lists the draw calls if explain asks for them, or if they are too many.
 func Preview(r *preview.Result, explain bool) Report {
-	return Report{Failed: r.Failed(), JSON: struct {
-		Version int `json:"version"`
-		*preview.Result
-	}{Version, r}, Page: func(p *Page) {
+	return Report{Failed: r.Failed(), JSON: previewJSON(r), Page: func(p *Page) {
 		previewSummary(p, r, explain)
-		if (explain || r.TooManyCalls()) && r.DrawCalls > 0 {
+		if (explain || r.TooManyCalls()) && len(r.Batches) > 0 {
 			previewBatches(p, r.Batches, explain)
-			previewAdvice(p, r.Calls)
+			if r.Uncounted == "" {
+				previewAdvice(p, r.Calls)
+			}
 		}
 		if r.TooManyCalls() {
 			p.Line(Bad, "Failed: %s, and --max-draw-calls is %d.", plain.Count(r.DrawCalls, "draw call"), *r.MaxDrawCalls)
@@ -30,6 +29,23 @@ func Preview(r *preview.Result, explain bool) Report {
 	}}
 }
 
+func previewJSON(r *preview.Result) any {
+	type whole struct {
+		Version int `json:"version"`
+		*preview.Result
+	}
+	if r.Uncounted == "" {
+		return whole{Version, r}
+	}
+	return struct { // these hide the result's own
+		whole
+		DrawCalls  *int `json:"drawCalls,omitempty"`
+		Vertices   *int `json:"vertices,omitempty"`
+		IfShared   *int `json:"drawCallsIfShared,omitempty"`
+		IfOneAtlas *int `json:"drawCallsIfOneAtlas,omitempty"`
+	}{whole: whole{Version, r}}
+}
+
 func previewSummary(p *Page, r *preview.Result, explain bool) {
 	counts := []string{plain.Count(r.DrawCalls, "draw call"), plain.Count(r.Sprites, "sprite"), plain.Number(r.Vertices) + " vertices"}
 	if r.Culled > 0 {
@@ -40,7 +56,13 @@ func previewSummary(p *Page, r *preview.Result, explain bool) {
 		what += fmt.Sprintf(", %s in %g s", plain.Count(a.Pictures, "picture"), a.Seconds)
 		counts[0] = "at most " + counts[0]
 	}
+	if r.Uncounted != "" {
+		counts = counts[1:2]
+	}
 	p.Line(Strong, "%s: %s", r.Input, strings.Join(counts, ", "))
+	if r.Uncounted != "" {
+		p.Line(Plain, "Draw calls are not counted: %s.", r.Uncounted)
+	}
 	if r.Output != "" {
 		p.Line(Plain, "Wrote %s (%s).", r.Output, what)
 	} else if !explain && r.Expected == nil && r.MaxDrawCalls == nil {

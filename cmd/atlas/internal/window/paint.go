@@ -86,7 +86,10 @@ func describe(r *preview.Region) string {
 }
 
 func (v *viewer) title() string {
-	parts := []string{plain.Text(v.options.Title), plain.Count(v.picture.Stats.DrawCalls, "draw call")}
+	parts := []string{plain.Text(v.options.Title), }
+	if v.picture.Uncounted == "" {
+		parts = append(parts, plain.Count(v.picture.Stats.DrawCalls, "draw call"))
+	}
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
 	add("%.4g%%", 100*v.camera.zoom())
 	if steps := len(v.delays); steps > 1 {
