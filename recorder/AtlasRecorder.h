@@ -580,7 +580,8 @@ struct Look {
     // frame is null if the trace has the sprite on a whole texture. A rectangle holds until the next picture.
     void crop(Sprite* sprite, SpriteFrame* frame, float scale) {
         const Rect& shown = sprite->getTextureRect();
-        Rect whole = frame ? frame->getRect() : Rect(Vec2::ZERO, sprite->getTexture()->getContentSize());
+        Size page = sprite->getTexture()->getContentSize();
+        Rect whole = frame ? frame->getRect() : Rect(0, 0, page.width, page.height);
         Size natural = frame ? frame->getOriginalSize() : whole.size, size = sprite->getContentSize();
         if (cropped || !shown.equals(whole)) {
             rect = {{shown.origin.x * scale, shown.origin.y * scale, shown.size.width * scale, shown.size.height * scale}};

@@ -364,6 +364,8 @@ end
 local ONE, SRC_ALPHA, ONE_MINUS_SRC_ALPHA = 1, 0x302, 0x303
 if not cc.Node.getGLProgramState then ONE, SRC_ALPHA, ONE_MINUS_SRC_ALPHA = 1, 4, 5 end -- from 4.0 on
 
+local getBlendFunc = cc.Sprite.getBlendFunc or function() return {src = ONE, dst = ONE_MINUS_SRC_ALPHA} end -- not bound in 3.3
+
 -- decimal is %g, but for NaN and for locales with a comma.
 local function decimal(number) return math.abs(number) < 1e12 and format("%.7g", number):gsub(",", ".") or "0" end
 
@@ -413,7 +415,7 @@ local function materialOf(sprite, texture, blend)
 end
 
 function Look:paint(sprite, texture)
-    local tint, blend = cc.Node.getDisplayedColor(sprite), cc.Sprite.getBlendFunc(sprite)
+    local tint, blend = cc.Node.getDisplayedColor(sprite), getBlendFunc(sprite)
     return self:set("color", format('"#%02x%02x%02x"', tint.r, tint.g, tint.b)) .. self:set("opacity", cc.Node.getDisplayedOpacity(sprite)) ..
         self:set("flipX", cc.Sprite.isFlippedX(sprite)) .. self:set("flipY", cc.Sprite.isFlippedY(sprite)) ..
         self:set("globalZ", decimal(cc.Node.getGlobalZOrder(sprite))) ..

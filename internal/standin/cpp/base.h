@@ -130,13 +130,11 @@ struct Vec2 {
     Vec2(const Size& size) : x(size.width), y(size.height) {}
     void operator+=(const Vec2& other) { x += other.x, y += other.y; }
     void operator-=(const Vec2& other) { x -= other.x, y -= other.y; }
-    static const Vec2 ZERO;
     float x, y;
 };
-const Vec2 Vec2::ZERO;
 
 struct Rect {
-    Rect(Vec2 origin = Vec2(), Size size = Size()) : origin(origin), size(size) {}
+    Rect(float x = 0, float y = 0, float width = 0, float height = 0) : origin(x, y), size{width, height} {}
     bool equals(const Rect& r) const { return origin.x == r.origin.x && origin.y == r.origin.y && size.width == r.size.width && size.height == r.size.height; }
     Vec2 origin;
     Size size;

@@ -214,7 +214,7 @@ public:
         Texture2D* texture = the<TextureCache>().addImage(FileUtils::getInstance()->fullPathFromRelativeFile(rows[0][2], plist));
         for (const auto& row : rows) {
             if (row[0] != "frame" || frames().count(row[2])) continue;
-            Rect rect({std::stof(row[3]), std::stof(row[4])}, {std::stof(row[5]), std::stof(row[6])});
+            Rect rect(std::stof(row[3]), std::stof(row[4]), std::stof(row[5]), std::stof(row[6]));
             hold(frames()[row[2]], autoreleased(new SpriteFrame(texture, rect)));
             _spriteFramesCache._indexFrame2plist[row[2]] = plist;
             for (size_t i = 7; i < row.size(); i++) aliases_[row[i]] = row[2];
