@@ -20,6 +20,7 @@ func (s *sprite) widenMeshThatClips() (widened bool) {
 	if s.Frame.Polygon == nil {
 		return false
 	}
+	s.crop(s.Pixels.Rect.Union(meshBounds(s.Frame.Polygon)))
 	if clipped, err := cut(s.Drawing, s.Frame); err == nil && atlas.Mesh(s.Frame) != nil && atlas.Compare(s.Drawing, clipped).Pixels == 0 {
 		return false
 	}
