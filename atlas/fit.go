@@ -12,8 +12,12 @@ import (
 
 // This file judges from a texture's pixels whether its plist describes it.
 
-// borderContrast is how many levels a palette or 16-bit dithering may change an extruded pixel by.
-const borderContrast = 48
+// These are levels, from 0 to 255.
+const (
+	borderContrast = 48  // by which a palette or 16-bit dithering may change an extruded pixel
+	faint          = 16  // less than this does not show
+	strong         = 128 // a thin line that is weaker is not art
+)
 
 // CutThrough returns the frames whose edges cut through art, if they are so many that the
 // texture looks stale: packed again, resized or flipped without its plist. It does not
@@ -63,13 +67,20 @@ func UnframedPixels(page *texture.Image, frames []plistfmt.Frame) int {
 	for _, frame := range c.distinct {
 		c.addBorder(AsDrawn(frame).Footprint())
 	}
-	unframed := func(at image.Point) bool { return at.In(page.Pixels.Rect) && !c.has(at) && c.visible(at) }
+	unframed := func(x, y int) bool {
+		at := image.Pt(x, y)
+		return at.In(page.Pixels.Rect) && !c.has(at) && c.strength(at) >= faint
+	}
 	count := 0
 	for y := range page.Pixels.Rect.Dy() {
 		row := raster.Row(page.Pixels, page.Pixels.Rect, y)
 		for x := range page.Pixels.Rect.Dx() {
-			if [4]byte(row[4*x:]) != [4]byte{} && unframed(image.Pt(x, y)) &&
-				(unframed(image.Pt(x+1, y)) || unframed(image.Pt(x-1, y)) || unframed(image.Pt(x, y+1)) || unframed(image.Pt(x, y-1))) {
+			if [4]byte(row[4*x:]) == [4]byte{} || !unframed(x, y) {
+				continue
+			}
+			// Resampling a page leaves weak lines that are one pixel wide.
+			wide, tall := unframed(x-1, y) || unframed(x+1, y), unframed(x, y-1) || unframed(x, y+1)
+			if wide && tall || (wide || tall) && c.strength(image.Pt(x, y)) >= strong {
 				count++
 			}
 		}
@@ -88,7 +99,7 @@ func (c *coverage) addBorder(r image.Rectangle) {
 		goesOn = false
 		for at, edge := range ring(r, distance, c.page.Pixels.Rect) {
 			repeats := contrast(c.shown(at), c.shown(edge)) < borderContrast
-			if goesOn = goesOn || repeats && c.visible(at); repeats || distance == 1 {
+			if goesOn = goesOn || repeats && c.strength(at) >= faint; repeats || distance == 1 {
 				c.add(at)
 			}
 		}
@@ -136,14 +147,13 @@ func (c *coverage) shown(at image.Point) color.RGBA {
 	return raster.Premultiplied(pixel)
 }
 
-// visible tells art from the page's background, which is black or white where there is no alpha.
-func (c *coverage) visible(at image.Point) bool {
-	const faint = 16 // levels
+// strength is how far a pixel is from the page's background, which is black or white where there is no alpha.
+func (c *coverage) strength(at image.Point) int {
 	pixel := c.shown(at)
 	if c.page.HasAlpha() {
-		return contrast(pixel, color.RGBA{}) >= faint
+		return contrast(pixel, color.RGBA{})
 	}
-	return min(contrast(pixel, color.RGBA{A: 255}), contrast(pixel, color.RGBA{255, 255, 255, 255})) >= faint
+	return min(contrast(pixel, color.RGBA{A: 255}), contrast(pixel, color.RGBA{255, 255, 255, 255}))
 }
 
 // contrast is the largest difference between two pixels' channels.

@@ -24,6 +24,8 @@ func TestUnframedPixels(t *testing.T) {
 		{"other art around the frame", texture.RGBA8888, image.Rect(56, 6, 84, 24), blue, 28*18 - 22*12},
 		{"art elsewhere", texture.RGBA8888, image.Rect(0, 0, 10, 10), red, 100},
 		{"a line", texture.RGBA8888, image.Rect(0, 39, 100, 40), red, 100},
+		{"a weak line", texture.RGBA8888, image.Rect(0, 39, 100, 40), color.NRGBA{200, 0, 0, 60}, 0},
+		{"a weak glow", texture.RGBA8888, image.Rect(0, 0, 10, 10), color.NRGBA{200, 0, 0, 60}, 100},
 		{"a speck", texture.RGBA8888, image.Rect(0, 0, 3, 3), red, 0},
 		{"hidden colour", texture.RGBA8888, image.Rect(0, 0, 100, 40), color.NRGBA{255, 255, 255, 0}, 0},
 		{"a white page without alpha", texture.RGB888, image.Rect(0, 0, 100, 40), color.NRGBA{255, 255, 255, 255}, 0},

@@ -26,7 +26,12 @@ const (
 	Best
 )
 
-func (e Effort) deflateLevel() int { return [...]int{Normal: 6, Fast: 4, Best: 9}[e] }
+func (e Encoding) deflateLevel() int {
+	if e.Smaller && e.Effort != Best {
+		return 8
+	}
+	return [...]int{Normal: 6, Fast: 4, Best: 9}[e.Effort]
+}
 
 // Encoding says what file to write.
 type Encoding struct {
@@ -47,6 +52,8 @@ type Encoding struct {
 	// Quality is a JPEG's, from 1 to 100. Zero is 90.
 	Quality int
 	Effort  Effort
+	// Smaller compresses a file nearly as well as the best effort does, in a fraction of its time.
+	Smaller bool
 }
 
 // Encoded is a texture file, and its alpha twin if it has one.
@@ -236,12 +243,12 @@ func wrap(data []byte, e Encoding) []byte {
 	case Bare:
 		return data
 	case Gzip:
-		return deflate.Gzip(data, e.Effort.deflateLevel())
+		return deflate.Gzip(data, e.deflateLevel())
 	default:
 	}
 	file := make([]byte, cczBody)
 	file = binary.BigEndian.AppendUint32(file, uint32(len(data)))
-	file = append(file, deflate.Zlib(data, e.Effort.deflateLevel())...)
+	file = append(file, deflate.Zlib(data, e.deflateLevel())...)
 	copy(file, cczMagic)
 	if body := file[cczBody:]; e.Wrapper == EncryptedCCZ {
 		copy(file, encryptedMagic)

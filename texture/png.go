@@ -195,5 +195,5 @@ func encodePNG(img *image.NRGBA, e Encoding) ([]byte, error) {
 	picture := pngfile.Picture{
 		Pix: packedSamples(img, stored), Width: img.Rect.Dx(), Height: img.Rect.Dy(), Channels: stored.row().block.bytes,
 	}
-	return pngfile.Encode(picture, pngfile.Options{Level: e.Effort.deflateLevel(), Thorough: e.Effort == Best}), nil
+	return pngfile.Encode(picture, pngfile.Options{Level: e.deflateLevel(), Thorough: e.Effort == Best}), nil
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"image"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -13,24 +14,29 @@ import (
 )
 
 // OtherTextures returns the images that the game might load with an atlas in place of its
-// texture. They are those of [Index.Textures], and any image of the texture's size that has
-// its name or the plist's, and no plist of its own: code that the index cannot see may pass it.
+// texture. They are those of [Index.Textures], and any image that has its name or the
+// plist's, room for the frames, and no plist of its own: code that the index cannot see may pass it.
 func (x *Index) OtherTextures(a *atlas.Atlas) (others []string) {
 	g := x.Game
-	add := func(image string) {
-		if !files.Same(image, a.TexturePath) && !slices.Contains(others, image) {
-			others = append(others, image)
+	add := func(file string) {
+		if !files.Same(file, a.TexturePath) && !slices.Contains(others, file) {
+			others = append(others, file)
 		}
 	}
-	for _, image := range x.Textures(a.Path) {
-		add(image)
+	for _, file := range x.Textures(a.Path) {
+		add(file)
 	}
-	for _, image := range slices.Concat(g.NamesakesOf(a.Path), g.NamesakesOf(TrimImageExt(a.TexturePath)+".plist"), g.onOtherPlatforms(a)) {
-		if len(x.Plists(image)) > 0 {
+	var framed image.Rectangle
+	for _, frame := range a.Sheet.Frames {
+		framed = framed.Union(atlas.Sampled(frame))
+	}
+	least := framed.Intersect(image.Rect(0, 0, a.Texture.Width, a.Texture.Height)).Max
+	for _, file := range slices.Concat(g.NamesakesOf(a.Path), g.NamesakesOf(TrimImageExt(a.TexturePath)+".plist"), g.onOtherPlatforms(a)) {
+		if len(x.Plists(file)) > 0 {
 			continue
 		}
-		if info, err := texture.Probe(image, g.Key); err != nil || info.Width == a.Texture.Width && info.Height == a.Texture.Height {
-			add(image)
+		if info, err := texture.Probe(file, g.Key); err != nil || info.Width >= least.X && info.Height >= least.Y {
+			add(file)
 		}
 	}
 	return others

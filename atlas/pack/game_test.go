@@ -105,6 +105,10 @@ func TestAtlasesThatAreLeftAsTheyAre(t *testing.T) {
 			}
 		}, pack.SharedTexture},
 		"another format": {func(g *fixture) { g.image("res/ui.pvr.ccz") }, pack.SecondTexture},
+		"another format with wider margins": {func(g *fixture) {
+			g.page = raster.Crop(g.page, image.Rect(0, 0, 260, 260))
+			g.image("res/ui.pvr.ccz")
+		}, pack.SecondTexture},
 		"the plist's namesake": {func(g *fixture) {
 			g.plist("res/ui.plist", "sheet0.png")
 			g.image("res/sheet0.png")

@@ -101,16 +101,22 @@ func (j *job) encoding(p page) texture.Encoding {
 // encode tries harder where that may keep a repacked atlas within the size of its old files.
 func (j *job) encode(ctx context.Context, encoding texture.Encoding, pixels *image.NRGBA, plistBytes int) (texture.Encoded, error) {
 	encoded, err := encoding.Encode(ctx, pixels)
-	if err != nil || j.repack == nil || !j.repack.optional || encoding.Effort == texture.Best {
+	if j.repack == nil || !j.repack.optional || encoding.Effort == texture.Best {
 		return encoded, err
 	}
-	// On a large page the best effort is slow, and saves little more than a tenth.
-	size, room := int64(len(encoded.File)), j.repack.roomForTexture(plistBytes)
-	if size > room && (raster.Area(pixels.Rect.Size()) <= 512*512 || float64(size) < 1.15*float64(room)) {
-		encoding.Effort = texture.Best
-		return encoding.Encode(ctx, pixels)
+	// Each step is several times slower than the last, so a large page takes it only if it may be enough.
+	room, small := float64(j.repack.roomForTexture(plistBytes)), raster.Area(pixels.Rect.Size()) <= 256*256
+	within := func(reach float64) bool {
+		size := float64(len(encoded.File))
+		return err == nil && size > room && (small || size < reach*room)
 	}
-	return encoded, nil
+	if encoding.Smaller = true; within(1.25) {
+		encoded, err = encoding.Encode(ctx, pixels)
+	}
+	if encoding.Effort = texture.Best; within(1.06) {
+		encoded, err = encoding.Encode(ctx, pixels)
+	}
+	return encoded, err
 }
 
 // reclaim collects the garbage of a step on a large page. Otherwise the heap would
