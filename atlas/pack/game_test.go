@@ -160,6 +160,16 @@ func TestAtlasesThatAreLeftAsTheyAre(t *testing.T) {
 	}
 }
 
+func TestSmallerFilesPayForLargerOnes(t *testing.T) {
+	g := newFixture(t)
+	g.text("res/small.plist", strings.NewReplacer("\t", "", "\n", "", "ui.png", "small.png").Replace(snapshot(t, "res")["ui.plist"]))
+	writeFile(t, "res/small.png", encode(t, g.page, texture.Encoding{Indexed: true, Effort: texture.Best}))
+	s := sharedtest.Value(pack.RepackSelection(t.Context(), new(game.Game).Select([]string{"res"}, game.IsPlist), "", g.opts, &pack.Writer{InPlace: true}))
+	if len(s.Pages) != 2 || s.Pages[0].FileBytes <= s.Pages[0].BeforeFileBytes || s.AfterFileBytes > s.BeforeFileBytes {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestRepackInPlaceChangesOnlyTheLayout(t *testing.T) {
 	for about, arrange := range map[string]func(g *fixture){
 		"as it is": func(*fixture) {},

@@ -10,7 +10,6 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
-	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/raster"
@@ -121,26 +120,4 @@ func (r *Repacker) nameTexture(j *job, in input) {
 func (r *repack) roomForTexture(plistBytes int) int64 {
 	in := r.inputs[0]
 	return in.textureBytes() - max(int64(plistBytes)-in.plistBytes(), 0)
-}
-
-// repack builds one atlas, and keeps it if its files would grow without being asked to.
-func (r *Repacker) repack(ctx context.Context, a *atlas.Atlas, plistPath, texturePath string) (*Result, error) {
-	plan, err := r.plan(ctx, a, plistPath, texturePath)
-	if err != nil {
-		return nil, err
-	}
-	result, err := plan.Build(ctx)
-	if err != nil || !plan.job.repack.optional {
-		return result, err
-	}
-	texture, plist := result.Files[0].Data, result.Files[len(result.Files)-1].Data
-	if growth := int64(len(texture)) - plan.job.repack.roomForTexture(len(plist)); growth > 0 {
-		kept := input{a}.keep(LargerDownload, "a new layout would save %v of memory, but add %v to the download",
-			bytesize.Size(a.Upload(r.Options.Engine).Bytes-result.Pages[0].Bytes), bytesize.Size(growth))
-		if !r.Options.Force {
-			return nil, kept
-		}
-		result.Warnings = append(result.Warnings, kept.diagnostic())
-	}
-	return result, nil
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
@@ -71,10 +73,15 @@ func RepackSelection(ctx context.Context, selected *game.Selection, out string, 
 		weight := min(raster.Area(in.size()), mostPixels)
 		if o.err = pixels.Acquire(ctx, weight); o.err == nil {
 			defer pixels.Release(weight)
-			o = repacker.deliver(ctx, in, place, w)
+			if o = repacker.build(ctx, in.input, place); o.growth <= 0 {
+				repacker.commit(&o, in, place, w)
+			}
 		}
 		return o
 	})
+	for _, i := range limitGrowth(outcomes, inputs, opts.Force) {
+		repacker.commit(&outcomes[i], inputs[i], place, w)
+	}
 	total := newTotal(selected, opts)
 	for i, o := range outcomes {
 		total.add(o, inputs[i])
@@ -84,14 +91,61 @@ func RepackSelection(ctx context.Context, selected *game.Selection, out string, 
 
 // An outcome is what became of one atlas.
 type outcome struct {
-	result *Result // without its files
+	result *Result
 	kept   *Kept
 	err    error
+	// A repack that only has to save memory says how much it saves, and how many bytes it adds to the files.
+	saving, growth int64
 }
 
-func (r *Repacker) deliver(ctx context.Context, in opened, place placer, w *Writer) (o outcome) {
-	o.result, o.err = r.repack(ctx, in.Atlas, place.plist(in.input), place.texture(in.input, in.TexturePath))
-	if o.kept, _ = errors.AsType[*Kept](o.err); o.kept != nil {
+func (r *Repacker) build(ctx context.Context, in input, place placer) (o outcome) {
+	plan, err := r.plan(ctx, in.Atlas, place.plist(in), place.texture(in, in.TexturePath))
+	if kept, ok := errors.AsType[*Kept](err); ok {
+		return outcome{kept: kept}
+	} else if err != nil {
+		return outcome{err: err}
+	}
+	if o.result, o.err = plan.Build(ctx); o.err == nil && plan.job.repack.optional {
+		texture, plist := o.result.Files[0].Data, o.result.Files[len(o.result.Files)-1].Data
+		o.growth = int64(len(texture)) - plan.job.repack.roomForTexture(len(plist))
+		o.saving = in.Upload(r.Options.Engine).Bytes - o.result.Pages[0].Bytes
+	}
+	return o
+}
+
+// limitGrowth keeps the download from growing. What the smaller files save pays for the larger
+// ones, first for those that save most memory for their bytes. It returns all that grew.
+func limitGrowth(outcomes []outcome, inputs []opened, force bool) (grown []int) {
+	var spare int64
+	for i, o := range outcomes {
+		if o.growth > 0 {
+			grown = append(grown, i)
+		} else if o.err == nil {
+			spare -= o.growth
+		}
+	}
+	slices.SortStableFunc(grown, func(a, b int) int {
+		return cmp.Compare(outcomes[b].saving*outcomes[a].growth, outcomes[a].saving*outcomes[b].growth)
+	})
+	for _, i := range grown {
+		o := &outcomes[i]
+		if o.growth <= spare {
+			spare -= o.growth
+			continue
+		}
+		kept := inputs[i].keep(LargerDownload, "a new layout saves %v of memory, but adds %v to the download", bytesize.Size(o.saving), bytesize.Size(o.growth))
+		if force {
+			o.result.Warnings = append(o.result.Warnings, kept.diagnostic())
+		} else {
+			o.kept = kept
+		}
+	}
+	return grown
+}
+
+// commit writes an outcome, and then frees its files.
+func (r *Repacker) commit(o *outcome, in opened, place placer, w *Writer) {
+	if o.kept != nil {
 		o.result, o.err = r.copyOf(in.input, place)
 	}
 	if o.err == nil {
@@ -99,7 +153,6 @@ func (r *Repacker) deliver(ctx context.Context, in opened, place placer, w *Writ
 		_, o.err = w.Write(o.result)
 		o.result.Files = nil
 	}
-	return o
 }
 
 // copyOf returns the files of an atlas that is kept, with any second texture beside them. In place there are none.
