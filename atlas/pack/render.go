@@ -3,7 +3,7 @@ package pack
 import (
 	"context"
 	"image"
-	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/atlas/atlas/diag"
@@ -66,7 +66,6 @@ func (p *Plan) build(ctx context.Context, i int, priced *Page) ([]File, error) {
 		return nil, err
 	}
 	p.layouts[i], drawn.entries = page{}, nil
-	reclaim(drawn.Pixels.Rect.Size())
 
 	reduced := encoding.Reduce(drawn.Pixels, j.Dither)
 	if encoded.File == nil {
@@ -100,7 +99,11 @@ func (j *job) encoding(p page) texture.Encoding {
 
 // encode tries harder where that may keep a repacked atlas within the size of its old files.
 func (j *job) encode(ctx context.Context, encoding texture.Encoding, pixels *image.NRGBA, plistBytes int) (texture.Encoded, error) {
-	encoded, err := encoding.Encode(ctx, pixels)
+	attempt := func() (texture.Encoded, error) {
+		reclaim(pixels.Rect.Size())
+		return encoding.Encode(ctx, pixels)
+	}
+	encoded, err := attempt()
 	if j.repack == nil || !j.repack.optional || encoding.Effort == texture.Best {
 		return encoded, err
 	}
@@ -111,18 +114,18 @@ func (j *job) encode(ctx context.Context, encoding texture.Encoding, pixels *ima
 		return err == nil && size > room && (small || size < reach*room)
 	}
 	if encoding.Smaller = true; within(1.25) {
-		encoded, err = encoding.Encode(ctx, pixels)
+		encoded, err = attempt()
 	}
 	if encoding.Effort = texture.Best; within(1.06) {
-		encoded, err = encoding.Encode(ctx, pixels)
+		encoded, err = attempt()
 	}
 	return encoded, err
 }
 
-// reclaim collects the garbage of a step on a large page. Otherwise the heap would
+// reclaim frees the garbage of a step on a large page. Otherwise the heap would
 // grow to twice what is in use, which is several copies of the page.
 func reclaim(page image.Point) {
 	if raster.Area(page) > 2048*2048 {
-		runtime.GC()
+		debug.FreeOSMemory()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash/adler32"
 	"hash/crc32"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -41,6 +42,11 @@ func appendDeflated(dst, data []byte, level int) []byte {
 		end := min(start+pieceBytes, len(data))
 		compress(&pieces[i], data[start:end], data[max(0, start-windowBytes):start], level, end == len(data))
 	})
+	size := 8 // for the checksum that follows
+	for i := range pieces {
+		size += pieces[i].Len()
+	}
+	dst = slices.Grow(dst, size)
 	for i := range pieces {
 		dst = append(dst, pieces[i].Bytes()...)
 	}
