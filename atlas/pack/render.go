@@ -3,6 +3,7 @@ package pack
 import (
 	"context"
 	"image"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -61,6 +62,7 @@ func (p *Plan) Build(ctx context.Context) (*Result, error) {
 func (p *Plan) build(ctx context.Context, i int, priced *Page) ([]File, error) {
 	j, encoding, encoded := p.job, p.job.encoding(p.layouts[i]), p.layouts[i].encoded
 	drawn := p.Render(i)
+	reclaim(drawn.Pixels.Rect.Size())
 	plist, err := drawn.Verify()
 	if err != nil {
 		return nil, err
@@ -126,6 +128,7 @@ func (j *job) encode(ctx context.Context, encoding texture.Encoding, pixels *ima
 // grow to twice what is in use, which is several copies of the page.
 func reclaim(page image.Point) {
 	if raster.Area(page) > 2048*2048 {
+		runtime.GC() // the first collection spares what the compressor's pool refers to
 		debug.FreeOSMemory()
 	}
 }
