@@ -75,7 +75,7 @@ func BenchmarkFiles(b *testing.B) {
 	}
 }
 
-// BenchmarkRepackCorpus reports the memory that the default options save on real atlases.
+// BenchmarkRepackCorpus reports the memory that a new layout, with new trims and rotations, saves on real atlases.
 func BenchmarkRepackCorpus(b *testing.B) {
 	atlases := corpus(b)
 	var before, after, count float64
@@ -85,7 +85,7 @@ func BenchmarkRepackCorpus(b *testing.B) {
 			if a.Texture.Format.Compressed() {
 				continue
 			}
-			result, err := pack.Repack(b.Context(), []*atlas.Atlas{a}, "out.plist", pack.Options{Key: testKey})
+			result, err := pack.Repack(b.Context(), []*atlas.Atlas{a}, "out.plist", pack.Options{Key: testKey, Trim: true, Rotate: true})
 			sharedtest.Must(b, err)
 			before, after, count = before+float64(a.Upload(texture.Engine{}).Bytes), after+float64(result.Pages[0].Bytes), count+1
 		}

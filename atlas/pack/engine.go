@@ -3,7 +3,9 @@ package pack
 import (
 	"slices"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture"
 )
@@ -38,6 +40,15 @@ func (j *job) checkEngines(p page, info texture.Info) (names []string) {
 	if err := j.Engine.Check(info); err != nil {
 		named := version.Named() || j.Engine.Device != texture.AnyDevice && len(capable) == 0
 		report(named && (!inherited || j.Engine.Check(j.repack.inputs[0].Texture) == nil), diag.At(info.Path, 0, err))
+	}
+
+	if info.Twin != "" && j.repack != nil && j.repack.uses != nil {
+		for _, in := range j.repack.inputs {
+			if use, ok := j.repack.uses.OfTexture(in.TexturePath).Needing(game.NeedsOwnAlpha); ok {
+				report(true, warning("%s draws %q with a node that reads no alpha twin, so it would show an opaque box", plain.Place(use.From, use.Line), use.Name).
+					WithFix("choose a format that holds its own alpha"))
+			}
+		}
 	}
 
 	// A plist's pixelFormat matters only if it changes what reaches the GPU.

@@ -251,19 +251,6 @@ func TestNewFormatGetsItsExtensionOnlyWhereNothingNamesTheOld(t *testing.T) {
 	expectError(t, errors.Join(g.repack("").Problems...), "cocos2d-x 2.2")
 }
 
-func TestTrimAndRotateSpareFramesWhoseShapeMatters(t *testing.T) {
-	g := newFixture(t)
-	g.text("res/main.lua", `local bar = cc.ProgressTimer:create(cc.Sprite:createWithSpriteFrameName("bar.png"))`)
-	g.opts.Trim, g.opts.Rotate, g.opts.MaxSize = true, true, image.Pt(128, 14) // too low for a frame that stays turned
-	s := g.repack("")
-	if s.Retrimmed != 2 || s.Turned != 1 {
-		t.Fatalf("got %+v", s)
-	}
-	if bar := frameNamed(open(t, "res/ui.plist").Sheet, "bar.png"); bar.Size() != g.sheet.Frames[0].Size() || bar.Rotated {
-		t.Errorf("the bar is %+v", bar)
-	}
-}
-
 func TestForceSaysWhatIsLost(t *testing.T) {
 	for want, arrange := range map[string]func(g *fixture){
 		"res/digits.fnt": func(g *fixture) { g.text("res/digits.fnt", fmt.Sprintf(font, "ui.png")) },

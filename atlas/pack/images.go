@@ -39,6 +39,13 @@ func PlanFiles(ctx context.Context, paths []string, out string, opts Options) (*
 		}
 		j.willRead(file.Path)
 	}
+	for _, dir := range slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !files.IsFolder(path) }) {
+		x, err := known.in(files.Slash(dir)) // which may have lost all its images
+		if err != nil {
+			return nil, err
+		}
+		x.whole = true
+	}
 	known.reportUnmatched(&j.losses)
 	j.inheritPixelFormat(records)
 	sprites, errs := make([]sprite, len(found)), make([]error, len(found))

@@ -42,7 +42,7 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default: "+formatDefault+")", 0, 1, 2, 3)
 	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1, etc2 or astc",
 		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ETC2, pack.ASTC)
-	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, or ASTC4x4 to ASTC12x12")
+	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, ETC2_RGB, ETC2_RGBA, or ASTC4x4 to ASTC12x12")
 	var names []string
 	for _, format := range texture.WritableFormats() {
 		names = append(names, format.String())
