@@ -5,7 +5,7 @@ import "github.com/atlas/atlas/plistfmt"
 // mesh is a sprite's copy of a polygon frame's triangles. A later frame without a
 // polygon does not replace it: Sprite::setSpriteFrame never leaves polygon mode.
 type mesh struct {
-	frame *spriteFrame // that brought it; nil while the sprite draws a quad
+	frame *spriteFrame // that brought it
 	// shift moves the vertices after a flip has negated them. Each flip
 	// mirrors them across the size that the sprite has at that time.
 	shift Vec
@@ -16,13 +16,16 @@ func (n *Node) takeMesh(f *spriteFrame) {
 	if f.def.Polygon == nil {
 		return
 	}
-	n.mesh = mesh{frame: f}
+	if n.mesh == nil {
+		n.mesh = new(mesh)
+	}
+	*n.mesh = mesh{frame: f}
 	n.mesh.mirror(n.flipX, n.flipY, Vec{f.def.SourceSize.W, f.def.SourceSize.H})
 }
 
 func (m *mesh) mirror(x, y bool, size Vec) {
 	for axis, flips := range [2]bool{x, y} {
-		if flips {
+		if flips && m != nil {
 			m.shift[axis] = size[axis] - m.shift[axis]
 		}
 	}
@@ -30,12 +33,13 @@ func (m *mesh) mirror(x, y bool, size Vec) {
 
 // polygon returns what the sprite draws in place of its quad, or nil.
 func (n *Node) polygon() *plistfmt.Polygon {
-	f := n.mesh.frame
-	if f == nil || n.cropped || (f != n.frame || n.whole) && !n.director.version.Plists().KeepsMesh {
+	if n.mesh == nil || n.cropped || n.meshIsStale() && !n.director.version.Plists().KeepsMesh {
 		return nil
 	}
-	return f.def.Polygon
+	return n.mesh.frame.def.Polygon
 }
+
+func (n *Node) meshIsStale() bool { return n.mesh.frame != n.frame || n.whole }
 
 func (n *Node) appendMesh(vertices []Vertex, indices []uint16) ([]Vertex, []uint16) {
 	f, base := n.mesh.frame, uint16(len(vertices))

@@ -11,29 +11,29 @@ import (
 // Node is a node of the scene graph, and a sprite once it has a picture.
 // When its RefCount is zero it is destroyed, and only Name and RefCount may be called.
 type Node struct {
+	// What each frame reads comes first, in few cache lines.
+	first, next *Node // its first child and its next sibling, in order of arrival until they are sorted
+	unsorted    bool
+	placement
+	sprite
+	*shape
+	style
+
+	parent, last, prev *Node
+	height             int // no path down from here is longer
+	isScene            bool
+	animation          *animation
+
 	director *Director
 	name     string
-	line     int // that created it
+	// The lines that created it, added it to its parent, and gave it its picture.
+	line, addedLine, pictureLine int
 
 	refs    int
 	retains []int // the lines of the game's unmatched retains
 	// extraReleases holds the lines of releases that no retain matches. They are
 	// counted apart from refs, so that a replay can go on after they do harm.
 	extraReleases []int
-
-	parent      *Node
-	first, last *Node // children, in order of arrival until they are sorted
-	prev, next  *Node // siblings
-	addedLine   int
-	height      int // no path down from here is longer
-	unsorted    bool
-	isScene     bool
-
-	style
-	shape
-	sprite
-	placement
-	animation *animation
 }
 
 // NewNode returns an empty, autoreleased node. The name is only a label.
@@ -42,7 +42,7 @@ func (d *Director) NewNode(name string) *Node {
 		d.nodes = slices.DeleteFunc(d.nodes, func(n *Node) bool { return n.refs == 0 })
 		d.deadNodes = 0
 	}
-	n := &Node{director: d, name: name, line: d.line, refs: 1, style: defaultStyle()}
+	n := &Node{director: d, name: name, line: d.line, refs: 1, style: defaultStyle(), shape: &plainShape}
 	d.nodes = append(d.nodes, n)
 	d.autorelease(n)
 	return n

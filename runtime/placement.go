@@ -10,8 +10,8 @@ import (
 // current as they change, so each texture always knows whether a batch would
 // bind it, and a frame that nobody looks at needs no visit.
 type placement struct {
-	inScene bool     // below the newest scene
 	visited bool     // in the scene, and visible like all its ancestors
+	inScene bool     // below the newest scene
 	world   affine   // valid while visited, if the director has a view
 	showing *Texture // what it draws; nil if it is empty, hidden or culled
 }

@@ -17,17 +17,22 @@ type Shape struct {
 
 // shape is the present value of each of a node's Shape.
 type shape struct {
-	transform, rect      [4]float32
-	stretch              Vec
-	material             int
-	transformed, cropped bool
-	stretched, custom    bool
+	transform, rect                [4]float32
+	stretch                        Vec
+	material                       int
+	transformed, stretched, custom bool
 }
+
+// plainShape is shared by the nodes that were never reshaped, and never changes.
+var plainShape shape
 
 // Reshape changes the node's shape. Give the node its picture first.
 func (n *Node) Reshape(s Shape) {
 	if s == (Shape{}) {
 		return
+	}
+	if n.shape == &plainShape {
+		n.shape = new(shape)
 	}
 	assign(&n.transform, s.Transform)
 	assign(&n.rect, s.Rect)

@@ -10,14 +10,14 @@ import (
 
 // sprite is a node's picture. It holds both its texture and its last frame.
 type sprite struct {
-	texture     *Texture
-	frame       *spriteFrame
-	whole       bool // it shows the whole texture, though it may still hold a frame
-	size        Vec  // untrimmed
-	pictureLine int
-	shader      shader
-	mesh        mesh
-	slicing     *slicing // nil unless it is a nine-slice
+	texture *Texture
+	frame   *spriteFrame
+	mesh    *mesh    // nil until it shows a polygon frame
+	slicing *slicing // nil unless it is a nine-slice
+	size    Vec      // untrimmed
+	whole   bool     // it shows the whole texture, though it may still hold a frame
+	cropped bool     // it shows its shape's rect
+	shader  shader
 }
 
 // SetFrame shows a cached frame, by name or alias. After a *MissError nothing has changed.
@@ -193,8 +193,11 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 
 // stretchFactor is Sprite::updateStretchFactor. It makes 0 of 0/0, so an untrimmed side of 0 collapses the quad.
 func stretchFactor(size, untrimmed float32) float32 {
-	if untrimmed == 0 {
+	switch untrimmed {
+	case 0:
 		return 0
+	case size:
+		return 1 // as for nearly all sprites, so spare them the division
 	}
 	return size / untrimmed
 }
@@ -214,8 +217,8 @@ func (n *Node) report() SpriteReport {
 	if !n.whole {
 		r.Frame, r.Rect, r.Rotated = n.frame.def.Name, n.frame.def.Footprint(), n.frame.def.Rotated
 	}
-	if f := n.mesh.frame; n.polygon() != nil && (f != n.frame || n.whole) {
-		r.StaleMesh = f.def.Name
+	if n.polygon() != nil && n.meshIsStale() {
+		r.StaleMesh = n.mesh.frame.def.Name
 	}
 	var quad [4]Vertex
 	n.fillQuad(&quad)

@@ -29,6 +29,9 @@ func (n *Node) readsTwin() bool { return n.shader == twinShader && n.blur == Blu
 // bindLastTwin leaves the twin bound that this frame ends on. The engine's frame
 // before did the same if nothing changed, so a picture shows what stays on the screen.
 func (d *Director) bindLastTwin(groups ...[]*Node) {
+	if !slices.ContainsFunc(d.textures.live, func(t *Texture) bool { return t.source.HasTwin }) {
+		return
+	}
 	for _, group := range slices.Backward(groups) {
 		for _, n := range slices.Backward(group) {
 			if n.texture.source.HasTwin {
