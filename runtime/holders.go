@@ -36,15 +36,15 @@ type Holder struct {
 // Chains returns all that holds the texture, besides the caches. Chains through
 // nodes that are in no scene, the likely leaks, come first.
 func (t *Texture) Chains() [][]Holder {
-	var stray, staged [][]Holder
+	var outside, inScenes [][]Holder
 	for _, n := range t.director.nodes {
-		if chains := n.Chains(t); chains != nil && n.isStray() {
-			stray = append(stray, chains...)
+		if chains := n.Chains(t); chains != nil && n.isOutsideScenes() {
+			outside = append(outside, chains...)
 		} else {
-			staged = append(staged, chains...)
+			inScenes = append(inScenes, chains...)
 		}
 	}
-	return slices.Concat(stray, t.directChains(), staged)
+	return slices.Concat(outside, t.directChains(), inScenes)
 }
 
 // directChains are those with no node in them.
@@ -77,17 +77,17 @@ func (t *Texture) directChains() (chains [][]Holder) {
 	return chains
 }
 
-// Strays returns the undrawn textures that only nodes outside all scenes hold,
+// HeldOutsideScenes returns the undrawn textures that only nodes outside all scenes hold,
 // each with those nodes, oldest first.
-func (d *Director) Strays() map[*Texture][]*Node {
-	strays, staged := map[*Texture][]*Node{}, map[*Texture]bool{}
+func (d *Director) HeldOutsideScenes() map[*Texture][]*Node {
+	holders, inScenes := map[*Texture][]*Node{}, map[*Texture]bool{}
 	note := func(t *Texture, n *Node) {
 		switch {
 		case t == nil || t.state != StateHeld || t.pinned():
-		case !n.isStray():
-			staged[t] = true
-		case strays[t] == nil || strays[t][len(strays[t])-1] != n:
-			strays[t] = append(strays[t], n)
+		case !n.isOutsideScenes():
+			inScenes[t] = true
+		case holders[t] == nil || holders[t][len(holders[t])-1] != n:
+			holders[t] = append(holders[t], n)
 		}
 	}
 	for _, n := range d.nodes {
@@ -100,8 +100,8 @@ func (d *Director) Strays() map[*Texture][]*Node {
 			}
 		}
 	}
-	maps.DeleteFunc(strays, func(t *Texture, _ []*Node) bool { return staged[t] })
-	return strays
+	maps.DeleteFunc(holders, func(t *Texture, _ []*Node) bool { return inScenes[t] })
+	return holders
 }
 
 // Root returns the topmost of the node's ancestors, or the node itself.
@@ -112,7 +112,7 @@ func (n *Node) Root() *Node {
 	return n
 }
 
-func (n *Node) isStray() bool { return !n.Root().isScene }
+func (n *Node) isOutsideScenes() bool { return !n.Root().isScene }
 
 // Chains returns those of a texture's chains that begin with this node's hold on it.
 func (n *Node) Chains(t *Texture) (chains [][]Holder) {
@@ -140,7 +140,7 @@ func (n *Node) Chains(t *Texture) (chains [][]Holder) {
 // appendChains continues a chain from the node to each thing that keeps it alive.
 func (n *Node) appendChains(chains [][]Holder, links ...Holder) [][]Holder {
 	end := func(last Holder) { chains = append(chains, slices.Concat(links, []Holder{last})) }
-	for stray := n.isStray(); ; n = n.parent {
+	for outside := n.isOutsideScenes(); ; n = n.parent {
 		if len(n.retains) > 0 {
 			last := Holder{Kind: HolderRetain, Line: n.retains[0], Note: "no release matches it"}
 			if more := len(n.retains) - 1; more > 0 {
@@ -148,7 +148,7 @@ func (n *Node) appendChains(chains [][]Holder, links ...Holder) [][]Holder {
 			}
 			end(last)
 		}
-		if n.animation != nil && stray {
+		if n.animation != nil && outside {
 			end(n.animation.asHolder())
 		}
 		switch {

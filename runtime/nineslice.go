@@ -38,7 +38,7 @@ func (n *Node) Slice(to NineSlice) error {
 		// The engine crops the border with the setTextureRect that also forgets the rotation.
 		r := s.rect
 		s.rect, s.rotated = plistfmt.Rect{X: r.X + 1.3, Y: r.Y + 1.3, W: r.W - 2, H: r.H - 2}, false
-		s.untrimmed, to.CapInsets = Vec{s.rect.W, s.rect.H}, markers
+		s.untrimmed, to.CapInsets = plistfmt.Size{W: s.rect.W, H: s.rect.H}, markers
 	}
 	s.setCapInsets(to.CapInsets)
 	n.slicing, n.size = s, to.Size
@@ -97,7 +97,7 @@ func markedRun(page *image.NRGBA, at, step image.Point, length int) (start, end 
 
 // setCapInsets is Scale9Sprite::setCapInsets.
 func (s *slicing) setCapInsets(insets plistfmt.Rect) {
-	w, h := s.untrimmed[0], s.untrimmed[1]
+	w, h := s.untrimmed.W, s.untrimmed.H
 	if insets == (plistfmt.Rect{}) {
 		insets = plistfmt.Rect{X: w / 3, Y: h / 3, W: w / 3, H: h / 3}
 	}
@@ -143,8 +143,8 @@ const sliceVertices, sliceIndices = 4 * 4, 9 * 6
 
 func (n *Node) appendSlices(vertices []Vertex, indices []uint16) ([]Vertex, []uint16) {
 	s, base, tint := n.slicing, uint16(len(vertices)), n.tint()
-	columns := gridLines(s.centre.X, s.centre.W, s.rect.W, s.untrimmed[0], s.offset.X, n.size[0], n.flipX)
-	rows := gridLines(s.rect.H-s.centre.Y-s.centre.H, s.centre.H, s.rect.H, s.untrimmed[1], s.offset.Y, n.size[1], n.flipY)
+	columns := gridLines(s.centre.X, s.centre.W, s.rect.W, s.untrimmed.W, s.offset.X, n.size[0], n.flipX)
+	rows := gridLines(s.rect.H-s.centre.Y-s.centre.H, s.centre.H, s.rect.H, s.untrimmed.H, s.offset.Y, n.size[1], n.flipY)
 	for _, row := range rows {
 		for _, column := range columns {
 			u, v := s.rect.X+column.texel, s.rect.Y+s.rect.H-row.texel

@@ -110,21 +110,21 @@ type region struct {
 	rect      plistfmt.Rect
 	rotated   bool
 	offset    plistfmt.Point
-	untrimmed Vec
+	untrimmed plistfmt.Size
 }
 
 func (n *Node) region() region {
-	switch whole := (plistfmt.Rect{W: n.size[0], H: n.size[1]}); {
+	size := plistfmt.Size{W: n.size[0], H: n.size[1]}
+	switch {
 	case n.slicing != nil:
 		return n.slicing.region
 	case n.cropped:
-		whole.X, whole.Y = n.rect[0], n.rect[1]
-		fallthrough
+		return region{rect: plistfmt.Rect{X: n.rect[0], Y: n.rect[1], W: size.W, H: size.H}, untrimmed: size}
 	case n.whole:
-		return region{rect: whole, untrimmed: n.size}
+		return region{rect: plistfmt.Rect{W: size.W, H: size.H}, untrimmed: size}
 	}
 	def := n.frame.def
-	return region{def.Rect, def.Rotated, def.Offset, n.size}
+	return region{def.Rect, def.Rotated, def.Offset, size}
 }
 
 func (n *Node) sliced() bool { return n.slicing != nil && !n.slicing.stretches() }
@@ -174,8 +174,8 @@ func (n *Node) fillQuad(quad *[4]Vertex) {
 	if n.flipY {
 		offset.Y, top, bottom = -offset.Y, bottom, top
 	}
-	stretchX, stretchY := stretchFactor(n.size[0], shown.untrimmed[0]), stretchFactor(n.size[1], shown.untrimmed[1])
-	x, y := offset.X+float32((shown.untrimmed[0]-rect.W)/2), offset.Y+float32((shown.untrimmed[1]-rect.H)/2)
+	stretchX, stretchY := stretchFactor(n.size[0], shown.untrimmed.W), stretchFactor(n.size[1], shown.untrimmed.H)
+	x, y := offset.X+float32((shown.untrimmed.W-rect.W)/2), offset.Y+float32((shown.untrimmed.H-rect.H)/2)
 	x, y, rect.W, rect.H = float32(x*stretchX), float32(y*stretchY), float32(rect.W*stretchX), float32(rect.H*stretchY)
 	tint := n.tint()
 	place := func(v *Vertex, x, y, across, down float32) {

@@ -47,10 +47,10 @@ type life struct {
 	// lastUsed and freedAt are frames. They are set when it is freed, and lastUsed also when the trace ends.
 	lastUsed, freedAt int64
 
-	inUse        bool // when the last frame ended
-	evicted      bool
-	sole         soleSpan
-	strayChanges int // scene changes in a row at which only nodes outside all scenes held it
+	inUse          bool // when the last frame ended
+	evicted        bool
+	sole           soleSpan
+	outsideChanges int // scene changes in a row at which only nodes outside all scenes held it
 }
 
 // peak is the moment of the most memory so far.

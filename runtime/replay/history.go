@@ -142,7 +142,7 @@ func (h *history) onChange(t *runtime.Texture) {
 	l, state := h.lives[t], t.State()
 	h.setInUse(l, state != runtime.StateIdle)
 	if state != runtime.StateHeld {
-		l.strayChanges = 0
+		l.outsideChanges = 0
 	}
 	if l.file == nil {
 		return

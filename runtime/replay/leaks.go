@@ -34,39 +34,39 @@ func nodeKind(name string) string { return cmp.Or(strings.TrimRight(name, "01234
 // noteLeaks looks at a scene change, or at the end of the trace. It lets a pool
 // sit out one scene, as long as its textures are drawn again.
 func (h *history) noteLeaks(atEnd bool) {
-	strays := h.director.Strays()
-	maps.DeleteFunc(strays, func(_ *runtime.Texture, nodes []*runtime.Node) bool {
+	holders := h.director.HeldOutsideScenes()
+	maps.DeleteFunc(holders, func(_ *runtime.Texture, nodes []*runtime.Node) bool {
 		return slices.ContainsFunc(nodes, func(n *runtime.Node) bool { _, invented := trace.StandIn(n.Root().Name()); return invented })
 	})
 	var leaked []*life
 	for t, l := range h.lives {
-		if strays[t] == nil {
-			l.strayChanges = 0
+		if holders[t] == nil {
+			l.outsideChanges = 0
 		} else if !atEnd {
-			l.strayChanges++
+			l.outsideChanges++
 		}
-		if l.strayChanges >= 2 || l.strayChanges == 1 && atEnd {
+		if l.outsideChanges >= 2 || l.strayChanges == 1 && atEnd {
 			leaked = append(leaked, l)
 		}
 	}
 	slices.SortFunc(leaked, largestFirst)
-	for kind, found := range h.groupLeaks(leaked, strays) {
+	for kind, found := range h.groupLeaks(leaked, holders) {
 		if worst := h.leaks[kind]; worst == nil || cmp.Or(cmp.Compare(found.alone+found.shared, worst.alone+worst.shared), cmp.Compare(found.roots, worst.roots)) >= 0 {
 			h.leaks[kind] = found
 		}
 	}
 }
 
-func (h *history) groupLeaks(leaked []*life, strays map[*runtime.Texture][]*runtime.Node) map[string]*leak {
+func (h *history) groupLeaks(leaked []*life, holders map[*runtime.Texture][]*runtime.Node) map[string]*leak {
 	leaks, counted := map[string]*leak{}, map[*runtime.Node]bool{}
 	for _, l := range leaked {
 		var holding []*leak
-		for _, n := range strays[l.texture] {
+		for _, n := range holders[l.texture] {
 			root := n.Root()
 			kind := nodeKind(root.Name())
 			found := leaks[kind]
 			if found == nil {
-				found = &leak{kind: kind, frame: h.director.Frame(), changes: l.strayChanges, root: root.Name()}
+				found = &leak{kind: kind, frame: h.director.Frame(), changes: l.outsideChanges, root: root.Name()}
 				found.chain = slices.MaxFunc(n.Chains(l.texture), func(a, b []runtime.Holder) int { return len(a) - len(b) }) // it reaches the root
 				leaks[kind] = found
 			}
