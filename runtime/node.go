@@ -14,14 +14,14 @@ type Node struct {
 	// What each frame reads comes first, in few cache lines.
 	first, next *Node // its first child and its next sibling, in order of arrival until they are sorted
 	unsorted    bool
+	isScene     bool
+	height      int32 // no path down from here is longer
 	placement
 	sprite
 	*shape
 	style
 
 	parent, last, prev *Node
-	height             int // no path down from here is longer
-	isScene            bool
 	animation          *animation
 
 	director *Director

@@ -45,7 +45,7 @@ func (h *history) noteLeaks(atEnd bool) {
 		} else if !atEnd {
 			l.outsideChanges++
 		}
-		if l.outsideChanges >= 2 || l.strayChanges == 1 && atEnd {
+		if l.outsideChanges >= 2 || l.outsideChanges == 1 && atEnd {
 			leaked = append(leaked, l)
 		}
 	}
