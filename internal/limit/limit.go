@@ -49,6 +49,8 @@ const (
 
 	// DocumentBytes is the largest scene, manifest or baseline file.
 	DocumentBytes = 64 << 20
+	// StateBytes is the largest file in which a command remembers its earlier runs.
+	StateBytes = 512 << 20
 	// SceneNodes is the most nodes in a scene, with its repeats expanded.
 	SceneNodes = 250_000
 	// SceneDepth is how deep nodes may nest, in a scene or a trace, and pushed scenes and pools.
