@@ -3,6 +3,7 @@ package game
 import (
 	"image"
 	"slices"
+	"sync"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
@@ -18,17 +19,25 @@ type Index struct {
 	// Unread has an error for each file that may name art, and could not be read to its end.
 	Unread []diag.Diagnostic
 
-	names   names
-	sheets  map[string]*Sheet // by identity, as are the next two
-	from    map[string]Uses
-	ofFile  map[string][]int32 // into Uses
-	ofFrame map[string][]int32 // by name
+	tops, foreign []string
+	hasCode       bool            // some code names art
+	legible       map[string]bool // the unread files that hide no name
+	names         names
+	answers       sync.Map          // by query
+	sheets        map[string]*Sheet // by identity, as are the next two
+	from          map[string]Uses
+	ofFile        map[string][]*[]int32 // lists of indices into Uses
+	ofFrame       map[string][]*[]int32 // by name
+	// What [Index.Unused] needs besides: each string of code and data, and the patterns that are too vague to be uses.
+	words, vague map[string]bool
 }
 
 // A Sheet is the little that an index keeps of an atlas.
 type Sheet struct {
 	Path   string
 	Frames []Frame
+
+	pixelFormat string
 }
 
 // A Frame is a sprite frame of a sheet.
@@ -47,25 +56,41 @@ func (x *Index) In(path string) Uses { return x.from[x.Game.identity(path)] }
 
 // Of returns the uses that name a file. A texture's include the plists that name
 // it, and the uses that pass it along with a plist: all of these are [AsAtlas].
-func (x *Index) Of(path string) Uses { return x.pick(x.ofFile[x.Game.identity(path)]) }
+func (x *Index) Of(path string) Uses {
+	id := x.Game.identity(path)
+	uses := x.pick(x.ofFile[id])
+	for i, use := range uses {
+		if use.Certainty == Certain && !use.beside && x.Game.identity(use.Found) != id {
+			uses[i].Certainty = Possible // the name fits this file too, under other search paths
+		}
+	}
+	return uses
+}
 
 // OfFrame returns the uses of a frame, under its name or an alias.
 func (x *Index) OfFrame(name string) Uses { return x.pick(x.ofFrame[name]) }
 
 // OfTexture returns all that draws from a texture: the uses of the
-// file, and of the frames of each plist that may be loaded with it.
+// file, and then of the frames of each plist that may be loaded with it.
 func (x *Index) OfTexture(path string) Uses {
-	found := slices.Clone(x.ofFile[x.Game.identity(path)])
+	var lists []*[]int32
 	for _, plist := range x.Plists(path) {
 		for _, frame := range x.Sheet(plist).Frames {
-			found = append(found, x.ofFrame[frame.Name]...)
+			lists = append(lists, x.ofFrame[frame.Name]...)
 		}
 	}
-	slices.Sort(found)
-	return x.pick(slices.Compact(found))
+	return append(x.Of(path), x.pick(lists)...)
 }
 
-func (x *Index) pick(indices []int32) Uses {
+func (x *Index) pick(lists []*[]int32) Uses {
+	var indices []int32
+	seen := map[*[]int32]bool{}
+	for _, list := range lists {
+		if !seen[list] {
+			seen[list], indices = true, append(indices, *list...)
+		}
+	}
+	slices.Sort(indices)
 	uses := make(Uses, len(indices))
 	for i, index := range indices {
 		uses[i] = x.Uses[index]
@@ -78,14 +103,14 @@ func (x *Index) Sheet(path string) *Sheet { return x.sheets[x.Game.identity(path
 
 // Holders returns the plists that have a frame or an alias of that name.
 func (x *Index) Holders(frame string) (plists []string) {
-	for _, held := range x.names.frames[frame] {
-		plists = append(plists, held.sheet.Path)
+	for _, t := range x.names.frames[frame] {
+		plists = append(plists, t.path)
 	}
 	return slices.Compact(plists)
 }
 
-// Textures returns each texture that the game may load with a plist. Those that code or an
-// armature passes come first. Then comes the plist's own, as each search path has it.
+// Textures returns each texture that the game may load with a plist. Those that code or an armature
+// passes come first, then the plist's own as each search path has it, then those that a table pairs it with.
 func (x *Index) Textures(plist string) (textures []string) {
 	add := func(texture string) {
 		if texture != "" && !slices.ContainsFunc(textures, func(t string) bool { return x.Game.CacheKey(t) == x.Game.CacheKey(texture) }) {
@@ -95,13 +120,19 @@ func (x *Index) Textures(plist string) (textures []string) {
 	if x.Sheet(plist) == nil {
 		return nil
 	}
-	for _, use := range x.Of(plist) {
-		add(x.passed(use, plist))
+	loads := x.Of(plist)
+	for _, use := range loads {
+		if use.Certainty != Possible {
+			add(x.passed(use, plist))
+		}
 	}
 	for _, use := range x.In(plist) {
 		for _, texture := range x.Targets(use) {
 			add(texture)
 		}
+	}
+	for _, use := range loads {
+		add(x.passed(use, plist))
 	}
 	return textures
 }

@@ -26,12 +26,20 @@ func readPlist(r *reading, data []byte) error {
 		return r.animations(data)
 	case kind == plistfmt.KindParticles:
 		r.particles(texts)
+	default:
+		var needs Need
+		if kind == plistfmt.KindBundleInfo {
+			needs = NeedsFile
+		}
+		for _, text := range texts {
+			r.mention(text.Line, text.Value, needs)
+		}
 	}
 	return nil
 }
 
 func (r *reading) atlas(sheet *plistfmt.Sheet) {
-	r.sheet = &Sheet{Path: r.path, Frames: make([]Frame, len(sheet.Frames))}
+	r.sheet = &Sheet{Path: r.path, Frames: make([]Frame, len(sheet.Frames)), pixelFormat: strings.Clone(sheet.Metadata.PixelFormat)}
 	for i, frame := range sheet.Frames {
 		r.sheet.Frames[i] = Frame{Name: strings.Clone(frame.Name), Line: frame.Line, Size: frame.Size().Pixels()}
 		for _, alias := range frame.Aliases {

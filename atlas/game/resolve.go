@@ -1,120 +1,274 @@
 package game
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/atlas/atlas/internal/files"
 )
 
-// names finds frames and files by what a game calls them.
-type names struct {
-	frames map[string][]held   // by name and by alias
-	files  map[string][]string // by folded base name
+// A query is all of a use that decides where it leads.
+type query struct {
+	kind      Kind
+	name      string
+	certainty Certainty
+	dir       string // where a name that is not looked for on the search paths starts
 }
 
-type held struct {
-	sheet *Sheet
-	frame *Frame
+// An answer is where a query leads. All the uses that ask the same share one,
+// so that a name which fits many files costs no more than one that fits few.
+type answer struct {
+	things [kindAny][]*thing // by kind
+	uses   [kindAny][]int32  // into Index.Uses
 }
 
-func newNames(_, paths []string, sheets []*Sheet) names {
-	n := names{frames: map[string][]held{}, files: map[string][]string{}}
-	for _, file := range paths {
-		base := fold(path.Base(file))
-		n.files[base] = append(n.files[base], file)
+func (x *Index) ask(use Use) *answer {
+	q := query{kind: use.Kind, name: use.Name, certainty: use.Certainty}
+	switch {
+	case use.beside:
+		q.dir = path.Dir(use.From)
+	case q.kind == kindAny && q.certainty == Possible && len(x.names.byWord[fold(path.Base(files.FromWindows(q.name)))]) == 0:
+		return &noAnswer // as for most strings
 	}
-	for _, sheet := range sheets {
-		for i := range sheet.Frames {
-			frame := &sheet.Frames[i]
-			for _, name := range append([]string{frame.Name}, frame.Aliases...) {
-				n.frames[name] = append(n.frames[name], held{sheet, frame})
+	known, ok := x.answers.Load(q)
+	if !ok {
+		q.name = strings.Clone(q.name)
+		known, _ = x.answers.LoadOrStore(q, sync.OnceValue(func() *answer {
+			a, seen := &answer{}, map[thing]bool{}
+			for _, t := range x.search(q) {
+				kind := cmp.Or(q.kind, KindFrame)
+				if q.kind == kindAny || q.certainty == Built {
+					kind = t.kind
+				}
+				if key := (thing{path: t.path, key: t.key}); !seen[key] {
+					seen[key], a.things[kind] = true, append(a.things[kind], t)
+				}
 			}
+			return a
+		}))
+	}
+	return known.(func() *answer)()
+}
+
+var noAnswer answer
+
+func (x *Index) search(q query) []*thing {
+	switch {
+	case q.dir != "":
+		return x.candidates(q.dir, q.name)
+	case q.certainty == Built:
+		if q.kind == kindAny && strings.HasSuffix(q.name, "/") {
+			q.name += "*"
+		}
+		return slices.DeleteFunc(x.names.matching(q.name, nil), func(t *thing) bool {
+			return q.kind != kindAny && (q.kind == KindFrame) != (t.kind == KindFrame)
+		})
+	case q.kind == kindAny && q.certainty == Possible:
+		return x.names.loosely(q.name)
+	case q.kind == KindFrame, q.kind == kindAny && x.names.frames[q.name] != nil:
+		return x.names.frames[q.name]
+	}
+	found := x.names.exactly(q.name)
+	for _, top := range x.tops { // a linked folder is listed under one of its names only, and a hidden one not at all
+		if len(found) == 0 && q.certainty == Certain {
+			found = x.candidates(top, q.name)
+		}
+	}
+	return found
+}
+
+func (x *Index) candidates(dir, name string) (found []*thing) {
+	for file := range x.Game.Candidates(dir, name) {
+		if !files.IsFolder(file.Path) {
+			t := &thing{kind: kindOfFile(file.Path), path: file.Path, key: x.Game.identity(file.Path)}
+			if !file.Misspelt {
+				t.name = name
+			}
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// misspelt reports whether a name finds a file only on some file systems.
+func (t *thing) misspelt(use Use) bool {
+	return t.kind != KindFrame && use.Certainty == Certain && t.name != use.Name &&
+		(strings.Contains(use.Name, `\`) || !hasTail(t.name, tidy(use.Name)))
+}
+
+// likeliest picks what a use leads to: a file of that very spelling, then the first that
+// the search order has, then the nearest to the file that names it, then the least deep.
+func (x *Index) likeliest(use Use, things []*thing) *thing {
+	rank := func(t *thing) (rank [4]int) {
+		if t.misspelt(use) || use.Kind == KindFrame && t.path != use.WithFound {
+			rank[0] = 1
+		}
+		if !use.beside {
+			rank[1] = len(x.Game.SearchOrder)
+			if i := slices.IndexFunc(x.Game.SearchOrder, func(dir string) bool { return strings.HasPrefix(t.path, dir+"/") }); i >= 0 {
+				rank[1] = i
+			}
+			rank[2], rank[3] = -sharedFolders(use.From, t.path), strings.Count(t.path, "/")
+		}
+		return rank
+	}
+	if len(things) == 1 {
+		return things[0]
+	}
+	return slices.MinFunc(things, func(a, b *thing) int {
+		rankA, rankB := rank(a), rank(b)
+		return slices.Compare(rankA[:], rankB[:])
+	})
+}
+
+func sharedFolders(a, b string) (n int) {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			n++
 		}
 	}
 	return n
 }
 
-// resolved is a file's uses, each with the identities of the files or the names of the frames that it leads to.
-type resolved struct {
-	path string
-	uses []Use
-	keys [][]string
-	err  error
+// A resolver finds where the uses of one file lead.
+type resolver struct {
+	*Index
+	uses    []Use
+	answers []*answer // of each use
+	seen    map[Use]bool
+	words   []string // the strings that may fill a vague pattern
+	vague   []string
 }
 
-func (x *Index) resolve(r *reading) resolved {
-	out := resolved{path: r.path, err: r.err}
-	seen := map[Use]bool{}
-	add := func(use Use) {
-		var keys []string
-		if use.Kind == KindFrame {
-			for _, held := range x.names.frames[use.Name] {
-				keys = append(keys, held.frame.Name)
-			}
-			if holders := x.Holders(use.Name); len(holders) > 0 {
-				use.Found = holders[0]
-			}
+func (r *resolver) resolve(use Use) {
+	switch {
+	case use.Certainty == Built && isVague(use):
+		r.vague = append(r.vague, use.Name, use.With)
+		return
+	case use.Kind == kindAny && use.Certainty == Possible:
+		r.words = append(r.words, use.Name)
+	case use.Kind == KindPlist && use.With != "":
+		r.pair(use)
+		return
+	case use.Kind == KindFrame && use.With != "":
+		plist := Use{From: use.From, Kind: KindPlist, Name: use.With}
+		if found := r.ask(plist).things[KindPlist]; found != nil {
+			use.WithFound = r.likeliest(plist, found).path
 		}
-		for i, target := range x.locate(use) {
-			if keys = append(keys, x.Game.identity(target.Path)); i == 0 {
-				use.Found, use.Misspelt = target.Path, target.Misspelt
-			}
-		}
-		if !seen[use] && (use.Found != "" || use.Certainty == Certain) {
-			slices.Sort(keys)
-			seen[use], out.uses, out.keys = true, append(out.uses, use), append(out.keys, slices.Compact(keys))
+	case use.As == AsAtlas && use.Kind == KindTexture && r.Game.Namesakes:
+		if namesakes := r.Game.NamesakesOf(use.From); namesakes != nil {
+			use.Name = path.Base(namesakes[0])
 		}
 	}
-	for _, use := range r.uses {
-		if use.Kind != KindPlist || use.With == "" {
-			add(use)
-			continue
+	a := r.ask(use)
+	found := false
+	for kind, things := range a.things {
+		if things != nil {
+			found = true
+			each := use
+			each.Kind = Kind(kind)
+			r.keep(each, r.likeliest(each, things), a)
 		}
-		texture := use
-		texture.Kind, texture.Name, texture.With, texture.As = KindTexture, use.With, use.Name, AsAtlas
-		if found := x.locate(texture); len(found) > 0 {
-			use.WithFound = found[0].Path
-		}
-		if found := x.locate(use); len(found) > 0 {
-			texture.WithFound = found[0].Path
-		}
-		add(use)
-		add(texture)
 	}
-	return out
+	if !found && use.Certainty == Certain {
+		r.keep(use, nil, nil)
+	}
+}
+
+func (r *resolver) keep(use Use, found *thing, a *answer) {
+	switch {
+	case found != nil:
+		use.Found, use.Misspelt = found.path, found.misspelt(use)
+	case use.Kind == kindAny:
+		use.Kind = KindTexture
+		fallthrough
+	default: // what it names in another case or folder was meant, and must not be called unused
+		r.vague = append(r.vague, path.Base(files.FromWindows(use.Name)))
+	}
+	if use.Kind == KindFrame && use.As != AsCode {
+		use.Needs &^= NeedsLayout
+	}
+	once := use
+	if use.Certainty == Possible && use.As == AsCode && !IsArt(use.Name) {
+		once.Line = 0 // a table may repeat a word on every line
+	}
+	if !r.seen[once] {
+		use.Name, use.With = strings.Clone(use.Name), strings.Clone(use.With) // lets go of the file's text
+		r.seen[once], r.uses, r.answers = true, append(r.uses, use), append(r.answers, a)
+	}
+}
+
+// pair records a plist that is loaded with a texture, as a use of each. Where
+// the names fit several files, each plist goes with the texture nearest to it.
+func (r *resolver) pair(plist Use) {
+	image := plist
+	image.Kind, image.Name, image.With, image.As = KindTexture, plist.With, plist.Name, AsAtlas
+	if plist.Certainty != Certain {
+		image.Certainty = Possible
+		if strings.ContainsAny(image.Name, "*#") {
+			image.Certainty = Built
+		}
+	}
+	plists, images := r.ask(plist).things[KindPlist], r.ask(image).things[KindTexture]
+	if plists == nil {
+		image.With = ""
+		if plist.Certainty == Certain {
+			r.keep(plist, nil, nil)
+		}
+		if images != nil {
+			r.keep(image, r.likeliest(image, images), r.ask(image))
+		}
+		return
+	}
+	likeliest := r.likeliest(plist, plists)
+	for _, t := range plists {
+		plist, image := plist, image
+		if t != likeliest && plist.Certainty == Certain {
+			plist.Certainty, image.Certainty = Possible, Possible
+		}
+		image.WithFound = t.path
+		switch page := r.pageFor(t, image, images); {
+		case r.sheets[t.key] == nil: // an armature lists its particles among its atlases
+			plist.With = ""
+		case page != nil:
+			plist.WithFound = page.path
+			r.keep(image, page, &answer{things: [kindAny][]*thing{KindTexture: {page}}})
+		case image.Certainty == Certain:
+			r.keep(image, nil, nil)
+		}
+		r.keep(plist, t, &answer{things: [kindAny][]*thing{KindPlist: {t}}})
+	}
+}
+
+func (r *resolver) pageFor(plist *thing, image Use, images []*thing) *thing {
+	if image.Certainty == Built { // the same value fills both patterns, as a rule
+		images = r.candidates(path.Dir(plist.path), files.TrimExt(path.Base(plist.path))+image.Name[len(TrimImageExt(image.Name)):])
+	}
+	if images == nil {
+		return nil
+	}
+	image.From = plist.path
+	return r.likeliest(image, images)
 }
 
 // Targets returns each file that a use may lead to, the likeliest first. For a frame, these are the plists that hold it.
-func (x *Index) Targets(use Use) (paths []string) {
-	if use.Kind == KindFrame {
-		return x.Holders(use.Name)
+func (x *Index) Targets(use Use) []string {
+	if use.Found == "" {
+		return nil
 	}
-	for _, found := range x.locate(use) {
-		paths = append(paths, found.Path)
+	things := x.ask(use).things[use.Kind]
+	if things == nil {
+		things = x.names.loosely(use.Name)
+	}
+	paths := []string{use.Found}
+	seen := map[string]bool{use.Found: true}
+	for _, t := range things {
+		if !seen[t.path] && (t.kind == KindFrame) == (use.Kind == KindFrame) {
+			seen[t.path], paths = true, append(paths, t.path)
+		}
 	}
 	return paths
-}
-
-func (x *Index) locate(use Use) (found []Location) {
-	switch {
-	case use.Kind == KindFrame:
-	case use.beside:
-		found = slices.Collect(x.Game.Candidates(path.Dir(use.From), use.Name))
-		if x.Game.Namesakes && use.As == AsAtlas && use.With == "" {
-			if namesakes := x.Game.NamesakesOf(use.From); len(namesakes) > 0 {
-				return []Location{{Path: namesakes[0]}}
-			}
-		}
-	default:
-		tail := "/" + fold(files.FromWindows(use.Name))
-		for _, file := range x.names.files[path.Base(tail)] {
-			if strings.HasSuffix("/"+fold(file), tail) {
-				found = append(found, Location{Path: file, Misspelt: !strings.HasSuffix("/"+file, "/"+use.Name)})
-			}
-		}
-	}
-	right := slices.DeleteFunc(slices.Clone(found), func(l Location) bool { return l.Misspelt })
-	return append(right, slices.DeleteFunc(found, func(l Location) bool { return !l.Misspelt })...)
 }

@@ -2,8 +2,12 @@ package game
 
 import (
 	"cmp"
+	"errors"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
@@ -19,28 +23,18 @@ func (s *Selection) Scan() *Index {
 	return s.Game.Scan(slices.Compact(paths)...)
 }
 
-// Scan reads the game around some files and folders: all that lies below the
-// [Game.Root] of each, and on the search paths. It decodes no texture.
+// Scan reads the game around some files and folders: all that lies below the [Game.Root]
+// of each and on the search paths, and the game's code. It decodes no texture.
 func (g *Game) Scan(paths ...string) *Index {
-	x := &Index{Game: g, sheets: map[string]*Sheet{}, from: map[string]Uses{}, ofFile: map[string][]int32{}, ofFrame: map[string][]int32{}}
-	roots := g.roots(paths)
-	found, problems := g.walk(roots, func(string) bool { return true })
-	for _, err := range problems {
-		x.Unread = append(x.Unread, diag.From(err))
+	x := &Index{
+		Game: g, tops: g.tops(paths), sheets: map[string]*Sheet{}, from: map[string]Uses{},
+		ofFile: map[string][]*[]int32{}, ofFrame: map[string][]*[]int32{}, words: map[string]bool{}, vague: map[string]bool{}, legible: map[string]bool{},
 	}
-	var plists, others []string
-	for _, file := range found {
-		x.Files = append(x.Files, file.Path)
-		if IsPlist(file.Path) {
-			plists = append(plists, file.Path)
-		} else if readers[extension(file.Path)] != nil {
-			others = append(others, file.Path)
-		}
-	}
+	plists, others := x.list(paths)
 	progress := g.Start("finding uses", len(plists)+len(others))
 	defer progress.Done()
 
-	// Plists come first, so that the many literals which name no frame can be dropped file by file.
+	// Plists come first, so that the many strings which name no frame can be dropped file by file.
 	readings := parallel.Map(plists, func(file string) *reading {
 		defer progress.Add(1)
 		return read(file)
@@ -50,54 +44,137 @@ func (g *Game) Scan(paths ...string) *Index {
 			x.Sheets, x.sheets[g.identity(r.path)] = append(x.Sheets, r.sheet), r.sheet
 		}
 	}
-	x.names = newNames(roots, x.Files, x.Sheets)
-	links := parallel.Map(readings, x.resolve)
-	links = append(links, parallel.Map(others, func(file string) resolved {
+	x.listNames()
+	var mu sync.Mutex
+	settle := func(r *reading, uses []Use) *reading {
+		res := resolver{Index: x, seen: map[Use]bool{}}
+		for _, use := range uses {
+			res.resolve(use)
+		}
+		r.uses, r.answers = append(r.uses, res.uses...), append(r.answers, res.answers...)
+		mu.Lock()
+		defer mu.Unlock()
+		remember(x.words, res.words)
+		remember(x.vague, res.vague)
+		return r
+	}
+	resolve := func(r *reading) *reading {
+		uses := r.uses
+		r.uses = nil
+		return settle(r, uses)
+	}
+	readings = append(parallel.Map(readings, resolve), parallel.Map(others, func(file string) *reading {
 		defer progress.Add(1)
-		return x.resolve(read(file))
+		return resolve(read(file))
 	})...)
-	x.join(links)
+	slices.SortFunc(readings, func(a, b *reading) int { return cmp.Compare(a.path, b.path) })
+
+	all := labelled{}
+	for _, r := range readings {
+		all.add(r)
+	}
+	x.join(parallel.Map(readings, func(r *reading) *reading { return settle(r, all.follow(r)) }))
 	return x
 }
 
-// roots returns the folders to read, and any of the files that a search of those would pass over.
-func (g *Game) roots(paths []string) (roots []string) {
-	tops := map[string]bool{}
+func remember(set map[string]bool, texts []string) {
+	for _, text := range texts {
+		if text = fold(text); text != "" && !set[text] {
+			set[strings.Clone(text)] = true
+		}
+	}
+}
+
+// tops returns the folders that the game's paths may start from.
+func (g *Game) tops(paths []string) (tops []string) {
+	seen := map[string]bool{}
 	for _, dir := range paths {
 		if !files.IsFolder(dir) {
 			dir = filepath.Dir(dir)
 		}
-		if !tops[dir] {
-			tops[dir], roots = true, append(roots, g.Root(dir))
+		if !seen[dir] {
+			seen[dir], tops = true, append(tops, g.Root(dir))
 		}
 	}
-	roots = slices.Concat(roots, g.SearchOrder, g.SearchPaths, slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !files.Exists(p) }))
-	slices.Sort(roots)
-	return slices.Compact(roots)
+	slices.Sort(tops)
+	return slices.Concat(g.SearchOrder, slices.Compact(tops), g.SearchPaths)
 }
 
-// join files what each reader found, in the order of the paths.
-func (x *Index) join(all []resolved) {
-	slices.SortFunc(all, func(a, b resolved) int { return cmp.Compare(a.path, b.path) })
-	total := 0
-	for _, r := range all {
-		total += len(r.uses)
+// list walks the game, and returns the files to read.
+func (x *Index) list(paths []string) (plists, others []string) {
+	places := slices.Clone(x.tops)
+	for _, top := range x.tops {
+		places = append(places, x.Game.sources(top)...)
+		if res := path.Join(top, "res"); files.IsFolder(res) {
+			x.tops = append(x.tops, res)
+		}
+	}
+	// A file that was asked about is read even if it is hidden.
+	places = append(places, slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !files.Exists(p) })...)
+	slices.Sort(places)
+	found, problems := x.Game.walk(slices.Compact(places), func(string) bool { return true })
+	for _, err := range problems {
+		x.Unread = append(x.Unread, diag.From(err))
+	}
+	for _, file := range found {
+		x.Files = append(x.Files, file.Path)
+	}
+	x.foreign = foreignFolders(x.Files)
+	for _, file := range x.Files {
+		switch class := readerOf(file).class; {
+		case IsPlist(file):
+			plists = append(plists, file)
+		case class == asset, (class != 0 || isSystemImage(file) || isScriptArchive(file)) && !x.isForeign(file):
+			others = append(others, file)
+		}
+	}
+	return plists, others
+}
+
+// join files what each reader found.
+func (x *Index) join(readings []*reading) {
+	total, readable := 0, map[string]bool{}
+	for _, r := range readings {
+		if total += len(r.uses); r.err == nil && readerOf(r.path).class == code {
+			readable[sourceName(r.path)] = true
+			x.hasCode = x.hasCode || slices.ContainsFunc(r.uses, func(use Use) bool { return IsArt(use.Name) || use.Certainty != Possible })
+		}
 	}
 	x.Uses = make(Uses, 0, total)
-	for _, r := range all {
-		if r.err != nil {
-			x.Unread = append(x.Unread, diag.At(r.path, 0, r.err))
+	for _, r := range readings {
+		// Compiled scripts hide nothing if their source is there too.
+		if r.err != nil && !(errors.Is(r.err, errCompiled) && (readable[sourceName(r.path)] || isScriptArchive(r.path) && x.hasCode)) {
+			x.Unread, x.legible[r.path] = append(x.Unread, diag.At(r.path, 0, r.err)), r.legible
 		}
-		for i, use := range r.uses {
-			index := x.ofFile
-			if use.Kind == KindFrame {
-				index = x.ofFrame
-			}
-			for _, key := range r.keys[i] {
-				index[key] = append(index[key], int32(len(x.Uses)))
-			}
-			x.Uses = append(x.Uses, use)
+		order := make([]int, len(r.uses))
+		for i := range order {
+			order[i] = i
 		}
-		x.from[x.Game.identity(r.path)] = slices.Clip(x.Uses[len(x.Uses)-len(r.uses):])
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.uses[a].Line, r.uses[b].Line) })
+		for _, i := range order {
+			x.file(r.uses[i], r.answers[i])
+		}
+		if len(r.uses) > 0 {
+			x.from[x.Game.identity(r.path)] = slices.Clip(x.Uses[len(x.Uses)-len(r.uses):])
+		}
 	}
+}
+
+// file adds a use to the list of its answer, and that list to each thing that the answer has.
+func (x *Index) file(use Use, a *answer) {
+	if a != nil {
+		list, index := &a.uses[use.Kind], x.ofFile
+		if use.Kind == KindFrame {
+			index = x.ofFrame
+		}
+		if len(*list) == 0 {
+			for _, t := range a.things[use.Kind] {
+				if lists := index[t.key]; len(lists) == 0 || lists[len(lists)-1] != list {
+					index[t.key] = append(lists, list)
+				}
+			}
+		}
+		*list = append(*list, int32(len(x.Uses)))
+	}
+	x.Uses = append(x.Uses, use)
 }

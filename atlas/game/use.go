@@ -1,6 +1,10 @@
 package game
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/atlas/atlas/texture"
+)
 
 // A Use is a place where one file names a frame or another file.
 type Use struct {
@@ -37,7 +41,19 @@ const (
 	KindTexture
 	KindPlist
 	KindFile // a font, a map, a UI file or the like
+
+	kindAny // what a string in code or data is, until it is resolved
 )
+
+func kindOfFile(name string) Kind {
+	switch {
+	case IsPlist(name):
+		return KindPlist
+	case texture.HasExtension(name):
+		return KindTexture
+	}
+	return KindFile
+}
 
 func (k Kind) String() string { return [...]string{"frame", "texture", "plist", "file"}[k] }
 

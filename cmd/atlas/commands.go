@@ -13,6 +13,7 @@ var commands = []func(*app) *cobra.Command{
 	newConvertCommand,
 	newDiffCommand,
 	newValidateCommand,
+	newUsesCommand,
 	newPreviewCommand,
 	newGCReportCommand,
 	newMemCommand,

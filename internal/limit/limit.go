@@ -38,6 +38,10 @@ const (
 
 	// ScannedBytes is the largest UI file, script or data table that is read for the art that it names.
 	ScannedBytes = 64 << 20
+	// ScannedValues is the most values of JSON or XML that are kept from one such file.
+	ScannedValues = 2_000_000
+	// NameBytes is the longest string of such a file that is taken for a name.
+	NameBytes = 1 << 10
 
 	// ConfigBytes is the largest atlas.toml.
 	ConfigBytes = 128 << 10
