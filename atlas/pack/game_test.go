@@ -97,8 +97,9 @@ func TestAtlasesThatAreLeftAsTheyAre(t *testing.T) {
 		"a skeleton": {func(g *fixture) {
 			g.text("res/a.atlas", "\nui.png\nsize: 256,256\nformat: RGBA8888\nhead\n  xy: 2, 2\n")
 		}, pack.Addressed},
-		"a plist beside it":       {func(g *fixture) { g.plist("res/ui.x.plist", `.\ui.png`) }, pack.SharedTexture},
-		"a plist in another case": {func(g *fixture) { g.plist("res/shop/shop.plist", "../UI.png") }, pack.SharedTexture},
+		"a script that draws the page": {func(g *fixture) { g.text("res/main.lua", `cc.Sprite:create("ui.png")`) }, pack.Addressed},
+		"a plist beside it":            {func(g *fixture) { g.plist("res/ui.x.plist", `.\ui.png`) }, pack.SharedTexture},
+		"a plist in another case":      {func(g *fixture) { g.plist("res/shop/shop.plist", "../UI.png") }, pack.SharedTexture},
 		"a plist through a link": {func(g *fixture) {
 			if g.plist("res/shop.plist", "shop.png"); os.Symlink("ui.png", "res/shop.png") != nil {
 				g.Skip("this system makes no links")
@@ -189,6 +190,9 @@ func TestRepackInPlaceChangesOnlyTheLayout(t *testing.T) {
 			g.text("res/hero.ExportJson", `{"armature_data": [], "config_file_path": ["ui.plist"], "config_png_path": ["ui.png"]}`)
 			g.opts.TextureFormat = pack.CCZ
 		},
+		"a texture that a script passes with the plist": func(g *fixture) {
+			g.text("res/main.lua", `cc.SpriteFrameCache:getInstance():addSpriteFrames("ui.plist", "ui.png")`)
+		},
 		"the game's own keys": func(g *fixture) {
 			g.edit("res/ui.plist", "<key>frames</key>", "<key>hitboxes</key><array><string>a</string></array><key>frames</key>")
 			g.edit("res/ui.plist", "<key>format</key>", "<key>author</key><string>b</string><key>format</key>")
@@ -249,6 +253,19 @@ func TestNewFormatGetsItsExtensionOnlyWhereNothingNamesTheOld(t *testing.T) {
 	}
 	g.opts.Engine.Version = texture.Cocos22 // which goes by a file's name
 	expectError(t, errors.Join(g.repack("").Problems...), "cocos2d-x 2.2")
+}
+
+func TestTrimAndRotateSpareFramesWhoseShapeMatters(t *testing.T) {
+	g := newFixture(t)
+	g.text("res/main.lua", `local bar = cc.ProgressTimer:create(cc.Sprite:createWithSpriteFrameName("bar.png"))`)
+	g.opts.Trim, g.opts.Rotate, g.opts.MaxSize = true, true, image.Pt(128, 14) // too low for a frame that stays turned
+	s := g.repack("")
+	if s.Retrimmed != 2 || s.Turned != 1 {
+		t.Fatalf("got %+v", s)
+	}
+	if bar := frameNamed(open(t, "res/ui.plist").Sheet, "bar.png"); bar.Size() != g.sheet.Frames[0].Size() || bar.Rotated {
+		t.Errorf("the bar is %+v", bar)
+	}
 }
 
 func TestForceSaysWhatIsLost(t *testing.T) {
