@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -60,6 +61,9 @@ The limits judge the run with the collector: add --no-gc for a game without one.
 			source, err := f.trace.source(a, args[0])
 			if err != nil {
 				return err
+			}
+			if f.sweep { // its many runs churn through nodes, and by default garbage may take as much again
+				defer debug.SetGCPercent(debug.SetGCPercent(50))
 			}
 			result, err := replay.Run(source, options)
 			if err != nil {

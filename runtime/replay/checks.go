@@ -33,6 +33,21 @@ func checkMisses(h *history, n *findingList) {
 	}
 }
 
+// checkHiddenMisses finds those of the game's that a reload by the collector happens to mend.
+func checkHiddenMisses(h *history, n *findingList) {
+	reported := map[string]bool{}
+	for _, m := range n.result.Misses {
+		reported[m.Sprite] = true
+	}
+	for _, m := range h.result.Misses {
+		if !reported[m.Sprite] {
+			reported[m.Sprite] = true
+			n.add(moment{m.Frame, m.Line}, diag.Diagnostic{Frame: m.Sprite, Fix: "replay without the collector to see each miss", Option: "no-gc"},
+				"the lookup of %q returns null %s, though not with the simulated collector: %s", m.Sprite, h.at(m.Frame), m.cause())
+		}
+	}
+}
+
 func checkOverReleases(h *history, n *findingList) {
 	for _, m := range h.overReleases {
 		effect := "which frees it under its owner"
@@ -54,10 +69,14 @@ func checkDanglings(h *history, n *findingList) {
 
 func checkPeakLimit(h *history, n *findingList) {
 	if most, m := h.options.Limits.Peak, h.memory; most != nil && m.PeakBytes > *most {
+		run := "as recorded"
+		if n.about == Collector {
+			run = "with the simulated collector"
+		}
 		fix := "shrink or let go of some of " + h.result.PeakTextures.String() + ", or compare other settings"
 		n.add(moment{m.PeakFrame, m.PeakLine}, diag.Diagnostic{Bytes: m.PeakBytes - *most, Fix: fix, Option: "sweep"},
-			"memory peaks at %v %s, %v over the limit of %v",
-			size(m.PeakBytes), h.at(m.PeakFrame), size(m.PeakBytes-*most), size(*most))
+			"memory peaks at %v %s, %v over the limit of %v, %s",
+			size(m.PeakBytes), h.at(m.PeakFrame), size(m.PeakBytes-*most), size(*most), run)
 	}
 }
 

@@ -57,6 +57,7 @@ var rules = []rule{
 	{"max-peak", diag.Error, reportedRun, checkPeakLimit, false},
 	{"max-reloads", diag.Error, simulatedRun, checkReloadLimit, false},
 	{"unchecked-limit", diag.Error, recordedRun, checkLimitsAreKnown, false},
+	{"hidden-miss", diag.Warning, recordedRun, checkHiddenMisses, false},
 	{"refused-texture", diag.Warning, recordedRun, checkRefusals, false},
 	{"over-budget", diag.Warning, simulatedRun, checkBudget, false},
 	{"leak", diag.Warning, recordedRun, checkLeaks, true},

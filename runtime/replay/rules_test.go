@@ -257,6 +257,7 @@ func TestAdvice(t *testing.T) {
 		{"one that keeps it overlaps only under the collector", "scene-overlap", overlap + "400 end", []string{"collector: the scene change at frame 200 adds 64.0 KiB"}},
 		{"a later high takes its share of the blame", "scene-overlap", overlap + "400 load_texture texture=sky.png", []string{"adds 48.0 KiB"}},
 		{"what the new scene goes on to use is no overlap", "scene-overlap", overlap + "210 show z c2; 220 remove node=z; 400 end", nil},
+		{"a reload may hide a miss", "hidden-miss", loaded + "5 remove_sprite_frame sprite=b2; 70 show x b1; 70 show y b2; 70 show z b3", []string{`game: the lookup of "b2"`}},
 		{"thrash is the collector's", "thrash", loaded + "70 show x a1", []string{"collector: a.png"}},
 	} {
 		got := messages(replay(t, root, script(c.trace), Options{Collector: defaults()}), c.rule)

@@ -58,8 +58,8 @@ const (
 	batchEvents = 8192
 	// leastRuns are never put off: a report needs two.
 	leastRuns = 2
-	// mostObjects is how many nodes all the runs of one pass may keep, at about a kilobyte each.
-	mostObjects = 150_000
+	// mostObjects is how many nodes all the runs of one pass may keep, at up to a kilobyte each.
+	mostObjects = 140_000
 )
 
 // feed plays the whole trace, and returns how many of the runs did. It puts off the last

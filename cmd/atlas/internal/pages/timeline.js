@@ -50,7 +50,7 @@ function readRun(id, title) {
     const kinds = [formats.get(lane.texture).size > 1 && lane.format, lane.copy > 1 && `copy ${lane.copy}`].filter(Boolean).join(", ");
     const spans = unpack(lane.spans, 2, (f, states) => ({f, states}));
     return {evictions: [], reloads: [], holders: [], ...lane, spans, name: kinds ? `${lane.texture} (${kinds})` : lane.texture};
-  });
+  }).sort((a, b) => b.bytes - a.bytes);
   const reloads = lanes.flatMap((lane) => lane.reloads.map((reload) => ({...reload, t: lane.name}))).sort((a, b) => a.f - b.f);
   return {...data[id], id, title, lanes, reloads, memory: curve(track.memory), budget: curve(track.budget), misses: track.misses};
 }
@@ -533,6 +533,7 @@ function showFindings() {
     finding({severity: data.purgeHelps ? "good" : "note", rule: "cache call", message: data.purgeAdvice}),
     ...none(listFindings(about("game"), 3)),
     ...simulated ? [element("h3", {}, `In the simulated collector (${data.settings}), which the game may not have`), ...none(listFindings(about("collector"), data.collectorChosen ? 3 : 0))] : [],
+    ...data.sweep ? [] : [paragraph("To find the collector that suits this game, and the call that starts it, run gc-report with --sweep.")],
     ...data.omissions.map((text) => element("p", {className: "faint"}, `${text}.`)));
 }
 

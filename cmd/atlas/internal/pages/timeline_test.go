@@ -130,9 +130,11 @@ func TestTimeline(t *testing.T) {
 
 	t.Run("table", func(t *testing.T) {
 		b.Open(t, page)
-		b.Click("#textures th:nth-child(2) button")
 		b.ExpectText("#textures tbody tr", "boss.pvr.ccz", "2.0 MiB")
-		b.Expect("view.lanes[0].name", "boss.pvr.ccz")
+		b.Click("#textures th:nth-child(1) button")
+		b.Press("Enter")
+		b.ExpectText("#textures tbody tr", "sky.jpg")
+		b.Expect("view.lanes[0].name", "sky.jpg")
 		b.Click("#filter")
 		b.Type("MENU")
 		b.Expect("$('textures').rows.length + $('textures').rows[1].innerText", "2menu.png")
