@@ -95,8 +95,11 @@ func checkLimitsAreKnown(h *history, n *findingList) {
 		return
 	}
 	for _, cut := range h.reader.Warnings() {
-		n.add(moment{h.result.LastFrame, cut.Line}, diag.Diagnostic{Fix: "record the play again and stop the recorder, or check only the frames before the cut", Option: fmt.Sprint("at-frame ", max(h.result.LastFrame-1, 0))},
-			"the limits are checked on a part of the play only: %s", cut.Message)
+		f, last := diag.Diagnostic{Fix: "record the play again, and stop the recorder before the game ends"}, h.result.LastFrame
+		if last > 0 {
+			f.Fix, f.Option = f.Fix+", or check only the whole frames", fmt.Sprint("at-frame ", last-1)
+		}
+		n.add(moment{last, cut.Line}, f, "the limits are checked on a part of the play only: %s", cut.Message)
 	}
 	for _, f := range h.files {
 		if f.guessed {

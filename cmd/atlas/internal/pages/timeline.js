@@ -513,6 +513,7 @@ function arrange() {
 // ---- What to change ----
 
 const paragraph = (...children) => element("p", {}, ...children);
+const reloadsText = (reloads, bytes) => (reloads > 0 ? `${count(reloads, "reload")} of ${size(bytes)}` : "no reloads");
 const runOf = ({about}) => (about === "collector" ? simulated : recorded);
 const placed = (found) => finding(found, element("p", {className: "faint"},
   link(runOf(found), found.rule === "max-peak" ? "peak" : found.atFrame, `Show ${when(found.atFrame)}`), found.line > 0 && ` · line ${found.line} of the trace`));
@@ -527,7 +528,7 @@ function listFindings(list, few) {
 
 function showFindings() {
   const about = (subject) => data.findings.filter((found) => found.about === subject);
-  const none = (list) => (list.length > 0 ? list : [element("p", {className: "faint"}, "Nothing was found.")]);
+  const none = (list) => (list.length > 0 ? list : [element("p", {className: "faint"}, "No findings.")]);
   $("findings").append(
     element("h3", {}, "In the game as it is"),
     finding({severity: data.purgeHelps ? "good" : "note", rule: "cache call", message: data.purgeAdvice}),
@@ -565,7 +566,7 @@ function showSummary() {
   $("summary").append(...[
     card("recorded", "The game as recorded", peak(recorded), makeup(recorded), ends(recorded, "")),
     simulated && card("simulated", "If a collector freed unused textures", peak(simulated), makeup(simulated),
-      ends(simulated, `, after ${count(total(simulated.reloads), "reload")} of ${size(data.reloadedBytes)}`)),
+      ends(simulated, `, after ${reloadsText(total(simulated.reloads), data.reloadedBytes)}`)),
     card("chosen", "What to change", paragraph(gains.filter(Boolean).join(" "), " ", toChanges)),
   ].filter(Boolean));
 }
@@ -604,7 +605,7 @@ function drawTradeOff() {
   };
   const label = (bytes) => size(bytes).replace(".0", "");
   const dot = (kind, r) => (trial) => tip(shape("circle", {class: trial.overBudget ? "overrun" : kind, r, cx: x(trial.peakBytes), cy: y(trial.reloadedBytes)}),
-    () => [trial.name, `Peak: ${size(trial.peakBytes)}`, `${count(trial.reloads, "reload")} of ${size(trial.reloadedBytes)}`, trial.overBudget && "Memory goes over this budget."]);
+    () => [trial.name, `Peak: ${size(trial.peakBytes)}`, reloadsText(trial.reloads, trial.reloadedBytes), trial.overBudget && "Memory goes over this budget."]);
   $("trade-off").replaceChildren(
     ...ticks(0, most, 6).flatMap((bytes) => [shape("line", {x1: left, x2: x(high), y1: y(bytes), y2: y(bytes)}), shape("text", {x: left - 6, y: y(bytes) + 4, "text-anchor": "end"}, label(bytes))]),
     ...ticks(low, high, width / 90).flatMap((bytes) => [shape("line", {x1: x(bytes), x2: x(bytes), y1: top, y2: bottom}), shape("text", {x: x(bytes), y: bottom + 20, "text-anchor": "middle"}, label(bytes))]),

@@ -121,12 +121,19 @@ func TexturePurgeAdvice(r *replay.Result) string {
 	const call = "removeUnusedTextures() after each scene change"
 	switch t, plainRun := r.TexturePurge, r.Plain; {
 	case t.PeakBytes < plainRun.PeakBytes:
-		return fmt.Sprintf("call %s. The peak falls from %s to %s, for %s of %s.", call,
-			sizeText(plainRun.PeakBytes), sizeText(t.PeakBytes), plain.Count(t.Reloads, "reload"), sizeText(t.ReloadedBytes))
+		return fmt.Sprintf("call %s. The peak falls from %s to %s, with %s.", call,
+			sizeText(plainRun.PeakBytes), sizeText(t.PeakBytes), reloadsText(*t))
 	case t.FinalBytes < plainRun.FinalBytes:
 		return fmt.Sprintf("%s does not lower the peak, but the game ends with %s in place of %s.", call, sizeText(t.FinalBytes), sizeText(plainRun.FinalBytes))
 	}
 	return call + " does not lower the peak. It spares every texture that has a cached frame."
+}
+
+func reloadsText(t replay.Trial) string {
+	if t.Reloads == 0 {
+		return "no reloads"
+	}
+	return plain.Count(t.Reloads, "reload") + " of " + sizeText(t.ReloadedBytes)
 }
 
 // purgeMisses warns of the usual next step.
@@ -154,8 +161,8 @@ func Forecast(s *replay.Sweep) string {
 	} else if saved < 0 {
 		compared = sizeText(-saved) + " above"
 	}
-	return fmt.Sprintf("It peaks at %s, %s the game as recorded, with %s of %s; %s.",
-		sizeText(t.PeakBytes), compared, plain.Count(t.Reloads, "reload"), sizeText(t.ReloadedBytes), s.Reason)
+	return fmt.Sprintf("It peaks at %s, %s the game as recorded, with %s; %s.",
+		sizeText(t.PeakBytes), compared, reloadsText(t), s.Reason)
 }
 
 func (p replayPage) recommendation() {
