@@ -106,7 +106,7 @@ func (s *Selection) Empty(wanted string) error {
 		others = ", only " + plain.Count(s.OtherPlists, "plist") + " of another kind"
 	}
 	if len(s.Ignored) > 0 {
-		others += " (atlas.toml ignores " + plain.Count(len(s.Ignored), "file") + ")"
+		others += " (the config ignores " + plain.Count(len(s.Ignored), "file") + ")"
 	}
 	return diag.Errorf("", 0, "found no %s in %s%s", wanted, strings.Join(s.Args, ", "), others).WithFix("name a file, or a folder that holds some")
 }

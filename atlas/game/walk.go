@@ -93,6 +93,7 @@ func (w *walker) folder(dir, realDir string) {
 		return
 	}
 	w.entered[realDir] = true
+	w.game.realDirs.get(filepath.Clean(dir), func(string) string { return realDir })
 	entries, err := os.ReadDir(dir)
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return files.NeedsMending(e.Name()) }) {
 		w.mend(dir)

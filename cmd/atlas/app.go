@@ -81,15 +81,6 @@ func (a *app) problems(errs []error) {
 	}
 }
 
-// warn tells the user something that does not change the exit code.
-func (a *app) warn(format string, args ...any) { a.tell(diag.Warningf("", 0, format, args...)) }
-
-func (a *app) warnAll(warnings []string) {
-	for _, warning := range warnings {
-		a.warn("%s", warning)
-	}
-}
-
 // tell prints diagnostics on stderr. They do not change the exit code.
 func (a *app) tell(diagnostics ...diag.Diagnostic) {
 	_ = a.stdout.Flush() // keeps the two streams in order; run reports a failure
@@ -106,13 +97,4 @@ func (a *app) print(r report.Report) error {
 		return err
 	}
 	return errFailed
-}
-
-// printOld prints a result as JSON or as text.
-func (a *app) printOld(result interface{ Text(io.Writer) }) error {
-	if a.format == "json" {
-		return report.JSON(a.stdout, result)
-	}
-	result.Text(a.stdout)
-	return nil
 }

@@ -30,7 +30,7 @@ func TestGeneratedEngines(t *testing.T) {
 			table.Row(cells...)
 		}
 		fmt.Fprintf(&page, "\n## %s\n\n%s", heading, legend)
-		table.Markdown(&page)
+		writeMarkdown(t, &page, table)
 	}
 	either := func(title string, ask func(texture.Version) bool, yes, no string) row {
 		return row{title, func(v texture.Version) string { return map[bool]string{true: yes, false: no}[ask(v)] }}

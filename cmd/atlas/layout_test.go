@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,6 +66,20 @@ func TestEachLayerImportsOnlyThoseBelowIt(t *testing.T) {
 			dir, ours := strings.CutPrefix(sharedtest.Value(strconv.Unquote(spec.Path.Value)), "github.com/atlas/atlas/")
 			if other, otherFolder := layerOf(dir); ours && other <= layer && otherFolder != folder && layer > 0 {
 				t.Errorf("%s imports %s", name, dir)
+			}
+		}
+	})
+}
+
+func TestLibrariesNameNoFlag(t *testing.T) {
+	flag := regexp.MustCompile("[\"` (]--[a-z]")
+	eachSource(t, func(name string, file *ast.File) {
+		if layer, _ := layerOf(path.Dir(name)); layer == 0 {
+			return
+		}
+		for node := range ast.Preorder(file) {
+			if text, ok := node.(*ast.BasicLit); ok && flag.MatchString(text.Value) {
+				t.Errorf("%s has %.80s", name, text.Value)
 			}
 		}
 	})

@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	// Untouched pages take no memory but count as live, which spares a short run a dozen collections.
+	// These pages are never touched, but count as live. That spares a short run a dozen collections.
 	defer runtime.KeepAlive(make([]byte, 16<<20))
 	go exitOnSignal()
 

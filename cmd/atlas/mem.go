@@ -101,7 +101,7 @@ func warnOfIdleFlags(a *app, cmd *cobra.Command, isDump bool) {
 	}
 	for _, name := range idle {
 		if cmd.Flags().Changed(name) {
-			a.warn("--%s has no effect: %s", name, why)
+			a.tell(diag.Warningf("", 0, "--%s has no effect: %s", name, why))
 		}
 	}
 }

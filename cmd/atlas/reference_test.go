@@ -81,6 +81,10 @@ func TestGeneratedLimits(t *testing.T) {
 	}
 	page := &strings.Builder{}
 	page.WriteString("\n")
-	table.Markdown(page)
+	writeMarkdown(t, page, table)
 	checkGenerated(t, "limits.md", page.String())
+}
+
+func writeMarkdown(t *testing.T, w io.Writer, table *report.Table) {
+	sharedtest.Must(t, report.Report{Page: func(p *report.Page) { p.Table(table) }}.Write(w, "markdown"))
 }

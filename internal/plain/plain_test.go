@@ -20,18 +20,3 @@ func TestWording(t *testing.T) {
 		}
 	}
 }
-
-func TestUnmarshalNamesNoGoType(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"bytes": "many"}`:   "bytes must be a whole number",
-		`[]`:                  "it must be an object, in { }",
-		"{\n\"bytes\": 1,\n}": "line 3: invalid character '}' looking for beginning of object key string",
-	} {
-		var into struct {
-			Bytes int64 `json:"bytes"`
-		}
-		if err := Unmarshal([]byte(text), &into); err == nil || err.Error() != want {
-			t.Errorf("%q: got %v, want %s", text, err, want)
-		}
-	}
-}

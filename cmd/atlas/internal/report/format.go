@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/atlas/atlas/diag"
 )
@@ -18,23 +17,23 @@ type Report struct {
 	Failed bool // the exit code is 1
 }
 
-// formats has a writer for each value of --format.
-var formats = map[string]func(Report, io.Writer) error{
-	"text":     func(r Report, w io.Writer) error { r.Page(&Page{out: w}); return nil },
-	"markdown": func(r Report, w io.Writer) error { r.Page(&Page{out: w, Markdown: true}); return nil },
-	"json":     func(r Report, w io.Writer) error { return JSON(w, r.JSON) },
-	"github":   func(r Report, w io.Writer) error { r.Findings.github(w); return nil },
-	"sarif":    func(r Report, w io.Writer) error { return r.Findings.sarif(w) },
-	"junit":    func(r Report, w io.Writer) error { return r.Findings.junit(w) },
-	"html":     func(r Report, w io.Writer) error { return r.HTML(w) },
-}
-
-// Write prints the report in a format.
+// Write prints the report in one of the formats. This is the only place that tells them apart.
 func (r Report) Write(w io.Writer, format string) error {
-	if r.Findings == nil && slices.Contains([]string{"github", "sarif", "junit"}, format) { // such as a list of rules
-		format = "text"
+	switch format {
+	case "json":
+		return JSON(w, r.JSON)
+	case "sarif":
+		return r.Findings.sarif(w)
+	case "junit":
+		return r.Findings.junit(w)
+	case "html":
+		return r.HTML(w)
+	case "github":
+		r.Findings.github(w)
+	default:
+		r.Page(&Page{out: w, Markdown: format == "markdown"})
 	}
-	return formats[format](r, w)
+	return nil
 }
 
 var severityStyles = [...]Style{diag.Note: Remark, diag.Warning: Caution, diag.Error: Bad}

@@ -58,9 +58,9 @@ func (p *Page) Table(t *Table) {
 	p.Gap()
 	p.start(tableBlock)
 	if p.Markdown {
-		t.Markdown(p.out)
+		t.markdown(p.out)
 	} else {
-		t.Text(p.out)
+		t.text(p.out)
 	}
 	p.Gap()
 }

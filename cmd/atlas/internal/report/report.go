@@ -54,11 +54,6 @@ func Paint(w io.Writer, style Style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
-// Line prints one line, made safe to show.
-func Line(w io.Writer, style Style, format string, args ...any) {
-	writeLine(w, Paint(w, style, fmt.Sprintf(format, args...)))
-}
-
 // JSON prints a command's one object.
 func JSON(w io.Writer, object any) error {
 	encoder := json.NewEncoder(w)

@@ -11,8 +11,8 @@ func TestTables(t *testing.T) {
 	table.Row("a|<b>\x1b", "", "22")
 	table.StyledRow(Strong, "@all")
 	var text, markdown strings.Builder
-	table.Text(&text)
-	table.Markdown(&markdown)
+	table.text(&text)
+	table.markdown(&markdown)
 	if want := "NAME       SIZE\n英雄.png      1\na|<b>\\x1b    22\n@all\n"; text.String() != want {
 		t.Errorf("got\n%swant\n%s", &text, want)
 	}

@@ -58,8 +58,8 @@ func (t *Table) First(n int) *Table {
 // widestColumn keeps one absurd name from pushing all other rows off the screen.
 const widestColumn = 100
 
-// Text prints the table with its columns lined up, wide characters included.
-func (t *Table) Text(w io.Writer) {
+// text prints the table with its columns lined up, wide characters included.
+func (t *Table) text(w io.Writer) {
 	shown := t.shownColumns()
 	heading := row{style: Faint}
 	for _, column := range t.columns {
@@ -86,8 +86,8 @@ func (t *Table) Text(w io.Writer) {
 	}
 }
 
-// Markdown prints the table for a pull request.
-func (t *Table) Markdown(w io.Writer) {
+// markdown prints the table for a pull request.
+func (t *Table) markdown(w io.Writer) {
 	shown := t.shownColumns()
 	line := func(cell func(i int) string) {
 		for _, i := range shown {
