@@ -190,7 +190,7 @@ func (x *Index) Missing() Uses {
 // reports whether the game loads the plist alone, and so with the texture that it names.
 func (x *Index) Passed(plist string) (textures []string, alone bool) {
 	for _, use := range x.Of(plist) {
-		if texture := x.passed(use, plist); texture != "" && !slices.Contains(textures, texture) {
+		if texture := x.passed(use, plist); texture != "" && use.Certainty != Possible && !slices.Contains(textures, texture) {
 			textures = append(textures, texture)
 		}
 		alone = alone || use.Kind == KindPlist && use.With == "" && use.Certainty == Certain

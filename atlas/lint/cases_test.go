@@ -51,7 +51,7 @@ func variants(first, second string) func(*project) {
 
 // trialsOf returns a rule's cases. The first that trips it and the first that passes are kept in testdata/broken/rules.
 func trialsOf(rule string) []trial {
-	return slices.Concat(atlasTrials[rule], engineTrials[rule])
+	return slices.Concat(atlasTrials[rule], engineTrials[rule], usesTrials[rule])
 }
 
 var atlasTrials = map[string][]trial{
@@ -288,11 +288,11 @@ var atlasTrials = map[string][]trial{
 		{"upright", passes, func(g *project) { g.asPVR2() }},
 	},
 	"missing-frame": {
-		{"misspelt", `"blink" names "c.png"`, func(g *project) { g.animate("", "a.png", "c.png", "c.png") }},
+		{"misspelt", `no atlas has the frame "c.png"`, func(g *project) { g.animate("", "a.png", "c.png", "c.png") }},
 		{"an alias", passes, func(g *project) { g.b.Aliases = []string{"c.png"}; g.animate("", "a.png", "c.png") }},
 		{"in a sheet that it lists", passes, func(g *project) {
-			g.add(".far/more.plist", "c.png", green, "d.png", yellow)
-			g.animate("<string>.far/more.plist</string>", "c.png")
+			g.add("far/more.plist", "c.png", green, "d.png", yellow)
+			g.animate("<string>far/more.plist</string>", "c.png")
 		}},
 	},
 	"bleed": {

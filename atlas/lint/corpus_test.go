@@ -46,6 +46,10 @@ func TestErrorsAgreeWithTheEngine(t *testing.T) {
 	}
 }
 
-func TestAShippedGameIsClean(t *testing.T) {
-	expect(t, lint.Checker{}.Check(plistsIn(t, sharedtest.Path(t, "corpus", "game-fantasywarrior"))).Findings, "", passes)
+// The game gives two effects their picture in code, and ships no file of the name that they have for it.
+func TestAShippedGameIsCleanButForOneImage(t *testing.T) {
+	found := lint.Checker{}.Check([]string{sharedtest.Path(t, "corpus", "game-fantasywarrior")}).Findings
+	if expect(t, found, "missing-file", "puffRing.png"); len(found) != 2 {
+		t.Errorf("got %+v", found)
+	}
 }

@@ -115,13 +115,13 @@ var engineTrials = map[string][]trial{
 			g.mixed("run_1.png", "b.png")
 			g.add("ui-2.plist", "run_2.png", green, "c.png", yellow)
 		}},
+		{"two series", passes, func(g *project) { g.mixed("run_1.png", "jump_2.png") }},
 		{"the same names in another atlas", passes, func(g *project) {
 			g.mixed("run_1.png", "run_2.png")
 			mesh(g.b, upperLeft...)
 			g.add("quads.plist", "run_1.png", red, "run_2.png", blue)
 			g.only("mesh-and-quad")
 		}},
-		{"two series", passes, func(g *project) { g.mixed("run_1.png", "jump_2.png") }},
 		{"two resolutions", passes, func(g *project) {
 			g.mixed("run_1.png", "b.png")
 			g.add("ui-hd.plist", "run_2.png", green, "c.png", yellow)

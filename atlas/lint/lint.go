@@ -12,7 +12,6 @@ import (
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
-	"github.com/atlas/atlas/internal/files"
 )
 
 // A Checker runs the rules. The zero value runs them all, for an unchanged
@@ -43,8 +42,9 @@ type Tally struct {
 	Atlases     int `json:"atlasCount"`
 	Animations  int `json:"animationPlists"`
 	OtherPlists int `json:"otherPlists"`
-	Accepted    int `json:"accepted"` // findings that the baseline holds
-	Fixed       int `json:"fixed"`    // entries of the baseline that were not found again
+	OtherFiles  int `json:"otherFiles"` // UI files, fonts, maps, particles and code whose uses were checked
+	Accepted    int `json:"accepted"`   // findings that the baseline holds
+	Fixed       int `json:"fixed"`      // entries of the baseline that were not found again
 }
 
 // Check runs the rules on the files, folders and globs that paths name. It
@@ -55,7 +55,7 @@ func (c Checker) Check(paths []string) Result {
 	if err := cmp.Or(c.checkRuleIDs(), err); err != nil {
 		return Result{Problems: []error{err}}
 	}
-	selected := c.Game.Select(paths, game.IsPlist)
+	selected := c.Game.Select(paths, game.NamesArt)
 	r := newRun(c, selected)
 	var repairs []diag.Diagnostic
 	if c.Repair {
@@ -65,11 +65,11 @@ func (c Checker) Check(paths []string) Result {
 	}
 	result := r.check()
 	result.Repairs = repairs
-	if result.Atlases == 0 {
+	if len(result.Checked) == 0 {
 		selected.Problems, selected.OtherPlists = result.Problems, result.OtherPlists
 		return Result{Problems: []error{selected.Empty("atlas")}}
 	}
-	c.applyBaseline(accepted, &result)
+	c.applyBaseline(accepted, r.covered(), &result)
 	result.Failed = slices.ContainsFunc(result.Findings, func(f diag.Diagnostic) bool { return c.fails(f.Severity) })
 	return result
 }
@@ -87,14 +87,10 @@ func (c *Checker) openBaseline() (baseline, error) {
 	return nil, nil
 }
 
-func (c *Checker) applyBaseline(accepted baseline, result *Result) {
-	paths := map[string]bool{}
-	for _, path := range result.Checked {
-		paths[stored(files.Abs(path))] = true
-	}
+func (c *Checker) applyBaseline(accepted baseline, covered map[string]bool, result *Result) {
 	checked := func(a subject) bool {
 		rule, err := FindRule(a.Rule)
-		return paths[a.Path] && (err != nil || c.runs(a.Path, rule) && (!c.NoPixels || !rule.usesPixels()))
+		return covered[a.Path] && (err != nil || c.runs(a.Path, rule) && (!c.NoPixels || !rule.usesPixels()))
 	}
 	if c.UpdateBaseline {
 		updated := accepted.updated(result.Findings, checked)

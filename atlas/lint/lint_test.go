@@ -27,7 +27,7 @@ var update = flag.Bool("update", false, "rewrite testdata/broken")
 func expect(t *testing.T, found []diag.Diagnostic, rule, want string) {
 	t.Helper()
 	for _, f := range found {
-		if want == passes || f.Rule != rule || f.Fix == "" || (f.Line == 0) != strings.Contains(f.Message, "is binary") {
+		if want == passes || f.Rule != rule || f.Fix == "" || game.IsPlist(f.Path) && (f.Line == 0) != strings.Contains(f.Message, "is binary") {
 			t.Errorf("unexpected: %+v", f)
 		}
 	}
@@ -42,7 +42,7 @@ func TestRules(t *testing.T) {
 			t.Run(rule.ID+"/"+trial.name, func(t *testing.T) {
 				g := newProject(t)
 				trial.change(g)
-				paths := plistsIn(t, write(t, t.TempDir(), g.files()))
+				paths := []string{write(t, t.TempDir(), g.files())}
 				expect(t, g.checker.Check(paths).Findings, rule.ID, trial.want)
 			})
 		}
@@ -71,7 +71,7 @@ func TestEveryRuleHasAFixtureAndANearMiss(t *testing.T) {
 				}
 				trial, g := trialsOf(rule.ID)[i], newProject(t)
 				trial.change(g)
-				paths := plistsIn(t, keep(t, g.files(), "rules", rule.ID, folder))
+				paths := []string{keep(t, g.files(), "rules", rule.ID, folder)}
 				expect(t, lint.Checker{}.Check(paths).Findings, rule.ID, trial.want)
 				expect(t, lint.Checker{Policy: lint.Policy{Skip: []string{rule.ID}}}.Check(paths).Findings, rule.ID, passes)
 				if rule.Pixels {

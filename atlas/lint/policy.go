@@ -72,14 +72,21 @@ func (p Policy) Accepts(g *game.Game) (func(path string, cause error) bool, erro
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	worst := map[subject]diag.Severity{}
+	for s, severities := range accepted {
+		s.Frame = ""
+		worst[s] = max(worst[s], slices.Max(severities))
+	}
 	return func(path string, cause error) bool {
 		rule := textureMissing
 		if errors.Is(cause, texture.ErrMissingKey) {
 			rule = unchecked.at(diag.Error)
 		} else if !errors.Is(cause, fs.ErrNotExist) {
 			return false
+		} else if game.NamesArt(path) && !game.IsPlist(path) {
+			rule = missingFile
 		}
-		severity, entries := p.Severity(g, path, rule), accepted[subjectOf(diag.Diagnostic{Rule: rule.ID, Path: path})]
-		return !p.fails(severity) || len(entries) > 0 && slices.Max(entries) >= severity
+		severity := p.Severity(g, path, rule)
+		return !p.fails(severity) || worst[subjectOf(diag.Diagnostic{Rule: rule.ID, Path: path})] >= severity
 	}, nil
 }

@@ -37,10 +37,10 @@ func (r Rule) usesPixels() bool   { return r.Pixels || r.MoreWithPixels }
 
 var rules = []Rule{
 	unreadable, badFormat, missingKey, badGeometry, duplicateFrame, aliasConflict,
-	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported,
+	textureMissing, textureCase, frameOutside, badPolygon, textureUnsupported, missingFrame, missingFile, fileCase, twinIgnored,
 
-	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, keyIgnored, platform, textureFlipped, textureMisdrawn, missingFrame,
-	textureStale, bleed, darkFringe, doublePremultiply, notPremultiplied, alphaLost, ninePatch, uvOutside, meshAndQuad,
+	nameCollision, sizeMismatch, frameOverlap, badTrim, duplicateKey, keyIgnored, platform, textureFlipped, textureMisdrawn,
+	textureStale, bleed, darkFringe, doublePremultiply, notPremultiplied, alphaLost, ninePatch, uvOutside, meshAndQuad, wrongPlist, trimmedBar,
 
 	duplicateArt, wastedSpace, pixelFormatIgnored, unchecked,
 }

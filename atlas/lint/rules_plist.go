@@ -35,6 +35,7 @@ Git LFS pointer and a wrong key are named as such. Without pixels, damage past a
 		}
 		p.reportTextureFault(damaged, "so the engine cannot load it")
 	},
+	checkTree: (*tree).reportDamagedFiles,
 }
 
 // isConflictMarker knows the markers that leave a plist well-formed XML.

@@ -120,7 +120,7 @@ var unchecked = Rule{
 	ID: "unchecked", Severity: diag.Note, MoreWithPixels: true,
 	Summary: "something that the engine may load, and atlas could not examine",
 	Doc: `atlas could not decode a file, or its frames lie on one another many times over, or it has too many odd keys.
-An encrypted texture without its key is an error, unless the project sets this rule's severity.`,
+A UI file of an unknown version is a warning. An encrypted texture without its key is an error, unless the project sets this rule's severity.`,
 	check: func(p *pass) {
 		p.reportTextureFault(unread, "so the rules that need it were skipped")
 		if len(p.sheet.Oddities) >= limit.PlistOddities {
@@ -130,6 +130,7 @@ An encrypted texture without its key is an error, unless the project sets this r
 			p.report(p.textureKey(), exportAgain, "the frames cover %s many times over; the rules that need its pixels were skipped", p.textureName())
 		}
 	},
+	checkTree: (*tree).reportUnreadFiles,
 }
 
 // A failure says why a texture was not read.

@@ -3,19 +3,14 @@ package lint
 import (
 	"fmt"
 	"image"
-	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
-	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/raster"
-	"github.com/atlas/atlas/internal/suggest"
-	"github.com/atlas/atlas/plistfmt"
 )
 
 // The rules in this file look across all the plists of a run.
@@ -68,97 +63,6 @@ func difference(mine, theirs look, sketches map[look]sketch) string {
 		return "with other pixels"
 	}
 	return ""
-}
-
-var missingFrame = Rule{
-	ID: "missing-frame", Severity: diag.Warning,
-	Summary: "an animation that names a frame which no atlas has",
-	Doc: `The engine leaves such a frame out of the animation, and drops an animation that has none left. A name counts as
-found if it is a frame or an alias in any atlas of the run, in one that atlas.toml ignores, or in one that the animation
-plist lists under spritesheets.
-
-Correct the name, or check the whole resource folder in one run. Frames that the game makes in code cannot be seen.`,
-	checkTree: func(t *tree) {
-		missing := t.missingNames()
-		if len(missing) == 0 {
-			return
-		}
-		hint := t.hinter()
-		for _, d := range t.plists {
-			if d.animations == nil {
-				continue
-			}
-			reported := map[string]bool{}
-			for _, animation := range d.animations.Animations {
-				for _, step := range animation.Steps {
-					if missing[step.Frame] && !reported[step.Frame] {
-						reported[step.Frame] = true
-						t.add(d.path, at{step.Line, step.Frame}, diag.Diagnostic{
-							Message: fmt.Sprintf("the animation %q names %q, which no atlas has, so the engine plays it without that frame", animation.Name, step.Frame),
-							Fix:     "correct the name, or add the frame to an atlas" + hint(step.Frame),
-						})
-					}
-				}
-			}
-		}
-	},
-}
-
-// missingNames returns the frames that animations name and no atlas has.
-func (t *tree) missingNames() map[string]bool {
-	missing, elsewhere := map[string]bool{}, slices.Clone(t.selected.Ignored)
-	for _, d := range t.plists {
-		if d.animations == nil {
-			continue
-		}
-		for _, sheet := range d.animations.Sheets {
-			elsewhere = append(elsewhere, filepath.Join(filepath.Dir(d.path), sheet))
-		}
-		for _, animation := range d.animations.Animations {
-			for _, step := range animation.Steps {
-				missing[step.Frame] = true
-			}
-		}
-	}
-	for name := range t.names {
-		delete(missing, name)
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	slices.Sort(elsewhere)
-	supplied := parallel.Map(slices.Compact(elsewhere), func(path string) []string {
-		sheet, err := plistfmt.ReadFile(path)
-		if err != nil { // it supplies no frames, and is not ours to report
-			return nil
-		}
-		return slices.DeleteFunc(slices.Collect(maps.Keys(sheet.Names())), func(name string) bool { return !missing[name] })
-	})
-	for _, name := range slices.Concat(supplied...) {
-		delete(missing, name)
-	}
-	return missing
-}
-
-func (t *tree) names(yield func(string) bool) {
-	for _, d := range t.plists {
-		for i := range d.entries {
-			if !yield(d.entries[i].name) {
-				return
-			}
-		}
-	}
-}
-
-// hinter suggests the nearest name, until that has cost about a second.
-func (t *tree) hinter() func(name string) string {
-	comparisons, known := 500_000, slices.Collect(t.names)
-	return func(name string) string {
-		if comparisons -= len(known); comparisons < 0 {
-			return ""
-		}
-		return suggest.Hint(name, slices.Values(known))
-	}
 }
 
 var duplicateArt = Rule{

@@ -10,6 +10,7 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/parallel"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 )
@@ -20,16 +21,53 @@ type run struct {
 	engine   texture.Version
 	selected *game.Selection
 	plists   []game.File
+	users    []string   // the files whose uses are checked: all but atlases
+	loose    []game.Use // the first use of each texture that no atlas has
 	index    *game.Index
+	quick    bool // the index is empty
 }
 
 func newRun(c Checker, selected *game.Selection) *run {
-	r := &run{Checker: c, engine: c.Game.Engine.Version, selected: selected, index: selected.Scan()}
-	r.plists = selected.Files
+	r := &run{Checker: c, engine: c.Game.Engine.Version, selected: selected}
+	if r.quick = r.mayGoWithoutUses(); r.quick {
+		r.index = &game.Index{Game: c.Game}
+	} else {
+		r.index = selected.Scan()
+	}
+	listed := map[string]bool{}
+	for _, file := range selected.Files {
+		listed[r.Game.CacheKey(file.Path)] = true
+		if game.IsPlist(file.Path) || file.Named && !game.IsAsset(file.Path) && !game.IsCode(file.Path) && len(r.index.In(file.Path)) == 0 {
+			r.plists = append(r.plists, file)
+		}
+		if r.index.Sheet(file.Path) == nil {
+			r.users = append(r.users, file.Path)
+		}
+	}
+	r.users = append(r.users, slices.DeleteFunc(selected.Code(r.index), func(file string) bool { return listed[r.Game.CacheKey(file)] })...)
+	if len(r.index.Sheets) == 0 && !slices.ContainsFunc(r.index.Files, texture.HasExtension) {
+		r.users = slices.DeleteFunc(r.users, game.IsCode) // its resources are elsewhere, so all would be missing
+	}
 	r.NoPixels = r.NoPixels || !slices.ContainsFunc(r.plists, func(file game.File) bool {
 		return slices.ContainsFunc(rules, func(rule Rule) bool { return rule.usesPixels() && r.runs(file.Path, rule) })
 	})
 	return r
+}
+
+// mayGoWithoutUses spares a commit hook the reading of the whole game. It names only atlases,
+// asks for no pixels, and each texture fits, so no use could make a finding a false one.
+func (r *run) mayGoWithoutUses() bool {
+	return r.NoPixels && !r.UpdateBaseline && !slices.ContainsFunc(r.selected.Files, func(file game.File) bool {
+		if !file.Named {
+			return true
+		}
+		a, err := r.Game.Open(file.Path)
+		if err != nil {
+			return true
+		}
+		p := r.newPass(file.Path, a.Sheet).with(a)
+		return !p.fits() || a.Misspelt || p.upload.Refusal != nil || p.upload.Misdrawn != nil || p.upload.ShaderMultiplies
+	})
 }
 
 func (c *Checker) runs(path string, rule Rule) bool {
@@ -45,15 +83,16 @@ func (r *run) check() Result {
 		return r.checkPlist(file.Path)
 	})
 	result := Result{Problems: r.selected.Problems, Findings: newTree(r, digests).check()}
-	hasAtlas := slices.ContainsFunc(digests, func(d *digest) bool { return d.kind == plistfmt.KindAtlas })
 	for i, d := range digests {
 		switch {
 		case d.err != nil:
 			result.Problems = append(result.Problems, d.err)
 		case d.kind == plistfmt.KindAtlas:
 			result.Atlases, result.Checked = result.Atlases+1, append(result.Checked, d.path)
-		case d.kind == plistfmt.KindAnimations && hasAtlas:
+		case d.kind == plistfmt.KindAnimations:
 			result.Animations, result.Checked = result.Animations+1, append(result.Checked, d.path)
+		case r.hasCertainUse(d.path):
+			result.OtherFiles, result.Checked = result.OtherFiles+1, append(result.Checked, d.path)
 		case r.plists[i].Named:
 			result.Problems = append(result.Problems, plistfmt.WrongKind(d.path, d.kind, plistfmt.KindAtlas))
 		default:
@@ -61,10 +100,65 @@ func (r *run) check() Result {
 		}
 		result.Findings = append(result.Findings, d.findings...)
 	}
+	for _, file := range r.users {
+		if !game.IsPlist(file) && (game.IsAsset(file) || r.hasCertainUse(file)) {
+			result.OtherFiles, result.Checked = result.OtherFiles+1, append(result.Checked, file)
+		}
+	}
+	r.loose = r.looseTextures(digests)
+	result.Findings = append(result.Findings, slices.Concat(parallel.Map(r.loose, r.checkLooseTexture)...)...)
 	slices.SortFunc(result.Findings, compareFindings)
 	// A plist that is loaded with two textures gives its own faults twice.
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b diag.Diagnostic) bool { return compareFindings(a, b) == 0 })
 	return result
+}
+
+func (r *run) hasCertainUse(file string) bool {
+	return slices.ContainsFunc(r.index.In(file), func(use game.Use) bool { return use.Certainty == game.Certain })
+}
+
+// covered returns the paths, as a baseline has them, of all that the check looked at.
+func (r *run) covered() map[string]bool {
+	if r.quick {
+		return nil
+	}
+	paths := slices.Concat(r.selected.Paths(), r.users)
+	for _, use := range r.loose {
+		paths = append(paths, use.Found)
+	}
+	covered := map[string]bool{}
+	for _, path := range paths {
+		covered[stored(files.Abs(path))] = true
+	}
+	return covered
+}
+
+func (r *run) looseTextures(digests []*digest) (uses []game.Use) {
+	seen := map[string]bool{}
+	for _, d := range digests {
+		seen[r.Game.CacheKey(d.page.path)] = true
+	}
+	for use := range r.uses(func(use game.Use) bool {
+		return use.Kind == game.KindTexture && use.Found != "" && use.As != game.AsAtlas && use.Needs&game.NeedsFile == 0
+	}) {
+		if key := r.Game.CacheKey(use.Found); !seen[key] {
+			seen[key], uses = true, append(uses, use)
+		}
+	}
+	return uses
+}
+
+// checkLooseTexture runs the rules on the header of a texture, as if it had a plist without frames.
+func (r *run) checkLooseTexture(use game.Use) []diag.Diagnostic {
+	p := r.newPass(use.Found, &plistfmt.Sheet{})
+	p.firstLine = 0
+	found := p.withTexture(use.Found).check()
+	for i := range found {
+		if found[i].Rule != twinIgnored.ID {
+			found[i].Message += "; " + plain.Place(use.From, use.Line) + " uses it"
+		}
+	}
+	return found
 }
 
 func compareFindings(a, b diag.Diagnostic) int {

@@ -14,10 +14,11 @@ import (
 // A tree is all the files of a run, as the rules see them.
 type tree struct {
 	*run
-	rule     Rule      // the one that is running
-	plists   []*digest // by path
-	variants func() []game.Variant
-	findings []diag.Diagnostic
+	rule       Rule      // the one that is running
+	plists     []*digest // by path
+	variants   func() []game.Variant
+	byFileName map[string]string // made when it is needed
+	findings   []diag.Diagnostic
 }
 
 func newTree(r *run, plists []*digest) *tree {

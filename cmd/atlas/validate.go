@@ -19,8 +19,8 @@ func newValidateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate PATH...",
 		Short: "Find what is wrong with atlases, and fail a build on it",
-		Long: `Check atlases, their textures and the animations that use them. Each finding
-says what the engine would do, and how to mend it.
+		Long: `Check atlases, their textures, and the UI files, fonts, maps and code that use
+them. Each finding says what the engine would do, and how to mend it.
 
 An error means that the engine fails to load, crashes or draws wrongly on some
 platform, and exits 1. Check a whole game in one run: some rules look across it.`,

@@ -34,6 +34,12 @@ func Nearest(name string, known iter.Seq[string]) (nearest string, ok bool) {
 	return nearest, ok
 }
 
+// IsSlip reports whether two names differ by a quarter at most. Among thousands of names, the nearest is often no nearer by chance.
+func IsSlip(typed, meant string) bool {
+	typed = strings.ToLower(typed)
+	return distance(typed, strings.ToLower(meant)) <= max(1, (utf8.RuneCountInString(stem(typed))+2)/4)
+}
+
 // distance counts a forgotten folder or extension as one slip.
 func distance(typed, candidate string) int {
 	return min(levenshtein.ComputeDistance(typed, candidate),

@@ -41,11 +41,14 @@ func Validate(c lint.Checker, r lint.Result, version string, all bool) Report {
 }
 
 func validateScope(t lint.Tally) string {
-	scope := plain.Count(t.Atlases, "atlas")
+	scope := []string{plain.Count(t.Atlases, "atlas")}
 	if t.Animations > 0 {
-		scope += " and " + plain.Count(t.Animations, "animation plist")
+		scope = append(scope, plain.Count(t.Animations, "animation plist"))
 	}
-	return scope
+	if t.OtherFiles > 0 {
+		scope = append(scope, plain.Count(t.OtherFiles, "other file"))
+	}
+	return plain.List(scope, "and")
 }
 
 func validateRemarks(c lint.Checker, t lint.Result) (remarks []string) {

@@ -1,0 +1,1 @@
+cc.Sprite:create("ui.png")

@@ -1,0 +1,1 @@
+cc.Sprite:createWithSpriteFrameName("a.png")
