@@ -127,23 +127,23 @@ var versions = [...]versionRow{
 	Cocos310: {
 		name: "3.10", title: "cocos2d-x 3.10", source: "3.10",
 		plists: PlistRules{Polygons: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
-		loads:  cocos3Loads,
+		loads:  cocos3Loads, pvr3: byItsFlag,
 	},
 	Cocos317: {
 		name: "3.17", title: "cocos2d-x 3.17", source: "3.17.2", ran: true,
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
-		plistFormats: cocosPlistFormats, loads: cocos3Loads, twins: true, keepsFirstShader: true,
+		plistFormats: cocosPlistFormats, loads: cocos3Loads, pvr3: byItsFlag, twins: true, keepsFirstShader: true,
 	},
 	Cocos40: {
 		name: "4.0", title: "cocos2d-x 4.0", source: "4.0rc0",
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, BinaryOnApple: true},
-		plistFormats: cocosPlistFormats, loads: cocos4Loads, metal: true, onlyMetal: true, twins: true,
+		plistFormats: cocosPlistFormats, loads: cocos4Loads, metal: true, onlyMetal: true, pvr3: byItsFlag, twins: true,
 		widens: []PixelFormat{RGB5A1, RGB565}, widensOnMetal: []PixelFormat{RGBA4444},
 	},
 	Axmol: {
 		name: "axmol", title: "axmol", source: "2.3.1",
 		plists:       PlistRules{Polygons: true, KeepsMesh: true, Anchor: true, NinePatch: true, NeedsAliases: true, MisdirectsAliases: true},
-		plistFormats: axmolPlistFormats, loads: axmolLoads, etc1AsETC2: true, metal: true, spoilsGrey: true, twins: true,
+		plistFormats: axmolPlistFormats, loads: axmolLoads, etc1AsETC2: true, metal: true, spoilsGrey: true, pvr3: byItsFlag, twins: true,
 		widens: []PixelFormat{RGB5A1, RGB565, RGBA4444},
 	},
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"image"
 	"strings"
 	"testing"
@@ -115,15 +114,15 @@ func TestEachVersionLoads(t *testing.T) {
 
 func TestEachVersionReadsPlists(t *testing.T) {
 	for want, rule := range map[string]func(texture.PlistRules) bool{
-		"polygons [3.10 3.17 4.0 axmol]":          func(r texture.PlistRules) bool { return r.Polygons },
-		"nine-patch [3.10 3.17 4.0 axmol]":        func(r texture.PlistRules) bool { return r.NinePatch },
-		"anchor [3.17 4.0 axmol]":                 func(r texture.PlistRules) bool { return r.Anchor },
-		"mesh [3.17 4.0 axmol]":                   func(r texture.PlistRules) bool { return r.KeepsMesh },
-		"aliases [3.3 3.10 3.17 4.0 axmol]":       func(r texture.PlistRules) bool { return r.NeedsAliases },
-		"misdirected [axmol]":                     func(r texture.PlistRules) bool { return r.MisdirectsAliases },
-		"binary-on-apple [2.2 3.3 3.10 3.17 4.0]": func(r texture.PlistRules) bool { return r.BinaryOnApple },
+		"polygons: cocos2d-x 3.10, 3.17, 4.0 or axmol":     func(r texture.PlistRules) bool { return r.Polygons },
+		"nine-patch: cocos2d-x 3.10, 3.17, 4.0 or axmol":   func(r texture.PlistRules) bool { return r.NinePatch },
+		"anchor: cocos2d-x 3.17, 4.0 or axmol":             func(r texture.PlistRules) bool { return r.Anchor },
+		"mesh: cocos2d-x 3.17, 4.0 or axmol":               func(r texture.PlistRules) bool { return r.KeepsMesh },
+		"aliases: cocos2d-x 3.3, 3.10, 3.17, 4.0 or axmol": func(r texture.PlistRules) bool { return r.NeedsAliases },
+		"misdirected: axmol":                               func(r texture.PlistRules) bool { return r.MisdirectsAliases },
+		"binary: cocos2d-x 2.2, 3.3, 3.10, 3.17 or 4.0":    func(r texture.PlistRules) bool { return r.BinaryOnApple },
 	} {
-		if got := texture.VersionsWhere(func(v texture.Version) bool { return rule(v.Plists()) }); !strings.HasSuffix(want, fmt.Sprint(got)) {
+		if got := texture.Titles(texture.VersionsWhere(func(v texture.Version) bool { return rule(v.Plists()) })); !strings.HasSuffix(want, ": "+got) {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}

@@ -49,13 +49,7 @@ func encodeEAC(alpha *[16]uint8, reach int) alphaCode {
 		up := down - 1
 		fitting := min(max((highest-lowest+up)/(down+up), 1), 15)
 		for multiplier := max(fitting-(reach+1)/2, 1); multiplier <= min(fitting+1+reach/2*2, 15); multiplier++ {
-			low, high := 0, 255
-			if highest == 255 {
-				low = 255 - up*multiplier
-			}
-			if lowest == 0 {
-				high = down * multiplier
-			}
+			low, high := eacBases(lowest, highest, down*multiplier, up*multiplier)
 			if low > high {
 				continue
 			}
@@ -76,6 +70,18 @@ func encodeEAC(alpha *[16]uint8, reach int) alphaCode {
 		}
 	}
 	return eacCode(best[0], best[1], best[2])
+}
+
+// eacBases is the range of bases whose furthest steps reach clear and opaque, where the block has those.
+func eacBases(lowest, highest, down, up int) (low, high int) {
+	low, high = 0, 255
+	if highest == 255 {
+		low = max(255-up, 0)
+	}
+	if lowest == 0 {
+		high = min(down, 255)
+	}
+	return low, high
 }
 
 // eacError also returns the mean miss, by which the base had better move.

@@ -81,10 +81,12 @@ func Encode(ctx context.Context, img *image.NRGBA, o Options) (texels, twin []by
 			}
 			at := (row*columns + column) * blockBytes
 			binary.BigEndian.PutUint64(texels[at+blockBytes-8:], uint64(colour))
-			if o.Format == ETC2RGBA {
+			switch o.Format {
+			case ETC2RGBA:
 				binary.BigEndian.PutUint64(texels[at:], uint64(alpha))
-			} else if o.Format == ETC1Twin {
+			case ETC1Twin:
 				binary.BigEndian.PutUint64(twin[at:], uint64(alpha))
+			default:
 			}
 		}
 	})
