@@ -41,11 +41,12 @@ func cppCall(c *runtime.Collector) string {
 	if c.KeepUndrawn {
 		text += ".keepUndrawn()"
 	}
+	lines := []string{text}
 	for _, path := range c.Protect {
 		// Compilers disagree on a source file's encoding, and ??/ is a backslash before C++17.
-		text += "\n    .protect(" + quote(path, `\%03o`, func(r rune) bool { return r <= unicode.MaxASCII && r != '?' }) + ")"
+		lines = append(lines, "    .protect("+quote(path, `\%03o`, func(r rune) bool { return r <= unicode.MaxASCII && r != '?' })+")")
 	}
-	return text + ");"
+	return strings.Join(lines, "\n") + ");"
 }
 
 func luaCall(c *runtime.Collector) string {
@@ -61,14 +62,14 @@ func luaCall(c *runtime.Collector) string {
 	if c.KeepUndrawn {
 		text += ", keepUndrawn = true"
 	}
-	if len(c.Protect) > 0 {
-		text += ", protect = {"
-		for _, path := range c.Protect {
-			text += "\n    " + quote(path, `\%03d`, func(r rune) bool { return r != unicode.ReplacementChar }) + ","
-		}
-		text += "\n}"
+	if len(c.Protect) == 0 {
+		return text + "}"
 	}
-	return text + "}"
+	lines := []string{text + ", protect = {"}
+	for _, path := range c.Protect {
+		lines = append(lines, "    "+quote(path, `\%03d`, func(r rune) bool { return r != unicode.ReplacementChar })+",")
+	}
+	return strings.Join(lines, "\n") + "\n}}"
 }
 
 // quote makes a string literal of a path. It escapes byte by byte what is not safe in the

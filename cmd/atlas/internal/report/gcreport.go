@@ -111,13 +111,14 @@ func CollectorFlags(c *runtime.Collector) string {
 	if c.NoReload {
 		text += " --no-reload"
 	}
+	flags := []string{text}
 	for _, path := range c.Protect {
 		if !shellWord.MatchString(path) {
 			path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 		}
-		text += " --protect " + path
+		flags = append(flags, "--protect", path)
 	}
-	return text
+	return strings.Join(flags, " ")
 }
 
 var shellWord = regexp.MustCompile(`^[\pL\pN_./@+-]+$`)
