@@ -188,8 +188,8 @@ func (p *parser) apply(c call, receiver value, args []value, line int) value {
 	}
 	result := value{object: shown}
 	if c.as != AsSprite || c.needs != 0 {
-		// Marks come last, so this one also reaches what the node is given later.
-		p.marks = append(p.marks, mark{shown, line, c.as, c.needs})
+		result.made = mark{shown, line, c.as, c.needs}
+		p.marks = append(p.marks, result.made)
 	}
 	if c.as == AsCode && len(c.names) == 1 && len(args) > 0 { // a texture, which may be passed along with a plist
 		result.choices, result.guessed = args[0].choices, args[0].guessed
@@ -328,6 +328,7 @@ type mark struct {
 	needs  Need
 }
 
+// apply visits each object once for each need, however many marks reach it.
 func (m mark) apply() {
 	for queue := []*object{m.object}; len(queue) > 0; queue = queue[1:] {
 		o := queue[0]

@@ -51,6 +51,9 @@ func readCSB(r *reading, data []byte) (err error) {
 	version := root.string(csbVersion)
 	if !slices.Contains(csbBuilds, version) {
 		if version == "" || strings.Trim(version, "0123456789.") != "" {
+			if root.Pos < csbStart && root.offset(csbNodeTree) != 0 {
+				return r.otherVersion("the .csb has no build id, as those of Cocos Studio 2.0 have none, and atlas reads %s", csbBuilds[0])
+			}
 			return r.damaged(0, "the file is not a .csb of Cocos Studio 2")
 		}
 		return r.otherVersion("the .csb is of build %s, and the engine reads %s", version, csbBuilds[0])

@@ -72,6 +72,7 @@ type value struct {
 	open    bool       // it may also be another
 	guessed bool       // the choices went through a variable, which may hold something else by now
 	object  *object
+	made    mark // of the call that it is the result of
 
 	name, owner string // the last two words of a.b.c
 	member      bool   // the name follows a dot
@@ -200,7 +201,10 @@ func (p *parser) assign(target, v value, declaring, constant bool) {
 	if len(variable.choices)+len(v.choices) <= mostChoices {
 		variable.choices = append(variable.choices, v.choices...)
 	}
-	variable.show(v)
+	if variable.show(v); v.made.needs != 0 { // the node keeps these needs for what it is given later
+		v.made.object = variable
+		p.marks = append(p.marks, v.made)
+	}
 }
 
 func (v value) key() string {

@@ -22,7 +22,7 @@ func (files tree) with(more tree) tree {
 
 func TestScripts(t *testing.T) {
 	for name, c := range map[string]struct{ file, text, want string }{
-		"comments": {"src/a.lua", "-- '#ok.png'\n--[==[\n'#ok.png' ]] ]==]\nf([[#box.png]]) -- \"", "4 frame box.png as sprite -> res/ui.plist"},
+		"comments":     {"src/a.lua", "-- '#ok.png'\n--[==[\n'#ok.png' ]] ]==]\nf([[#box.png]]) -- \"", "4 frame box.png as sprite -> res/ui.plist"},
 		"BOM and CRLF": {"src/a.lua", "\uFEFF-- 按钮\r\n\r\nf('#ok.png')", "3 frame ok.png as sprite -> res/ui.plist"},
 		"missing":      {"src/a.lua", `cc.Sprite:createWithSpriteFrameName("OK.png")`, "1 frame OK.png as sprite ->"},
 		"not art":      {"src/a.lua", `f("#ff0000", "gone.png", "Level " .. n) Sprite:create(dir .. "gone.png") Sprite:create("http://a/b.png")`, ""},

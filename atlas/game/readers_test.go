@@ -187,7 +187,8 @@ func TestUnreadFiles(t *testing.T) {
 		damaged    bool
 	}{
 		"cut.csb": {half(shopCSB("2.1.0.0")), "cut off", true}, "new.csb": {shopCSB("99.0"), "build 99.0", false},
-		"cut.ccbi": {half(shopCCBI(5)), "cut off", true}, "old.ccbi": {shopCCBI(4), "version 4", false},
+		"early.csb": {shopCSB(""), "no build id", false},
+		"cut.ccbi":  {half(shopCCBI(5)), "cut off", true}, "old.ccbi": {shopCCBI(4), "version 4", false},
 		"cut.csd": {half(shopCSD), "cut off", true}, "cut.ExportJson": {half(armatureJSON), "cut off", true},
 		"cut.json": {half(shopJSON), "cut off", false}, "cut.xml": {"<a><b>", "cut off", false},
 		"empty.csb": {"", "cut off", true}, "empty.fnt": {"", "no page", true},

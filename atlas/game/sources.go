@@ -48,7 +48,9 @@ func foreignFolders(paths []string) (folders []string) {
 
 // isForeign reports whether a file belongs to the engine or to a library, and so says nothing of the game's art.
 func (x *Index) isForeign(file string) bool {
-	return strings.Contains(file, "node_modules/") ||
+	base := path.Base(file)
+	bundled := extension(base) == ".js" && (strings.HasPrefix(base, "cocos2d-") || strings.HasPrefix(base, "jsb_"))
+	return bundled || strings.Contains(file, "node_modules/") ||
 		slices.ContainsFunc(x.foreign, func(folder string) bool { return strings.HasPrefix(file, folder) })
 }
 
