@@ -19,9 +19,9 @@ import (
 
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/internal/standin"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
+	"github.com/atlas/atlas/tools/standin"
 )
 
 // outcome is what a collector did in a play-through, with the keys of gc-report's JSON.
@@ -51,7 +51,9 @@ type miss struct {
 // diff lets the events of one frame come in any order.
 func (o outcome) diff(got outcome) string {
 	return gocmp.Diff(o, got, cmpopts.EquateEmpty(),
-		cmpopts.SortSlices(func(a, b eviction) int { return cmp.Or(cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Texture, b.Texture)) }),
+		cmpopts.SortSlices(func(a, b eviction) int {
+			return cmp.Or(cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Texture, b.Texture))
+		}),
 		cmpopts.SortSlices(func(a, b reload) int { return cmp.Or(cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Texture, b.Texture)) }))
 }
 
@@ -213,7 +215,9 @@ func TestCasesInTheGamesCollectors(t *testing.T) {
 	cases := slices.Concat(demoCases(t), randomCases(t, 12))
 	test := func(t *testing.T, program standin.Program) {
 		checkCases(t, program, cases)
-		t.Run("shared", func(t *testing.T) { checkCases(t, program, readCases(t, sharedtest.Path(t, "gc-cases"), sharedtest.Path(t))) })
+		t.Run("shared", func(t *testing.T) {
+			checkCases(t, program, readCases(t, sharedtest.Path(t, "gc-cases"), sharedtest.Path(t)))
+		})
 		t.Run("beside the recorder", func(t *testing.T) { checkRecording(t, program) })
 	}
 	t.Run("cpp", func(t *testing.T) { test(t, standin.Compile(t, "testdata/play.cpp")) })

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atlas/atlas/internal/standin"
+	"github.com/atlas/atlas/tools/standin"
 )
 
 func TestGuarantees(t *testing.T) {

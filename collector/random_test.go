@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/internal/standin"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/tools/standin"
 )
 
 // randomCases are games of chance on the demo's art. The runtime says what the rules make of them.

@@ -7,9 +7,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/internal/standin"
 	"github.com/atlas/atlas/runtime"
 	"github.com/atlas/atlas/runtime/trace"
+	"github.com/atlas/atlas/tools/standin"
 )
 
 // checkMapAndAnimation takes the trace of a game that shows sky.jpg as a tile map, and

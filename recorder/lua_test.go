@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atlas/atlas/internal/sharedtest"
-	"github.com/atlas/atlas/internal/standin"
 	"github.com/atlas/atlas/runtime"
+	"github.com/atlas/atlas/tools/standin"
 )
 
 // standIn plays games on the engine's stand-in, under one interpreter.

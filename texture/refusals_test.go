@@ -151,7 +151,7 @@ func TestProbeInflatesOnlyTheHeader(t *testing.T) {
 // A header and a length that do not fit each other are noticed without decoding.
 func TestProbeDoubtsAnUnlikelyLength(t *testing.T) {
 	texels := pvr3(6, 64, 64, noise(2048, 0))
-	endless := append(bytes.Clone(texels), make([]byte, limit.WrapperSlack+2<<20)...)
+	endless := append(bytes.Clone(texels), make([]byte, limit.WrapperSlackBytes+2<<20)...)
 	flood := ccz(endless, len(endless))
 	understated := append(binary.BigEndian.AppendUint32(bytes.Clone(flood[:12]), uint32(len(texels))), flood[16:]...)
 	for _, c := range []struct {

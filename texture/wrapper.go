@@ -154,7 +154,7 @@ func (w *wrapped) confirmSize(likely int64) error {
 		return nil
 	}
 	bounded := *w
-	bounded.size = min(w.size, likely+limit.WrapperSlack)
+	bounded.size = min(w.size, likely+limit.WrapperSlackBytes)
 	size, err := bounded.inflateTo(io.Discard)
 	if errors.Is(err, errOverrun) && (bounded.size < w.size || w.size == limit.TextureBytes) {
 		return diag.Errorf("", 0, "%w: it inflates past %v, the limit for this texture", ErrTooLarge, bytesize.Size(bounded.size)).WithFix(exportAgain)

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"cmd", "tools", "recorder", "collector"},
 	{"runtime"},
 	{"atlas/shrink", "atlas/build"},
-	{"atlas/lint", "atlas/memory", "atlas/diff", "atlas/pack", "atlas/convert", "atlas/inspect"},
+	{"atlas/lint", "atlas/memory", "atlas/diff", "atlas/pack", "atlas/convert", "atlas/inspect", "atlas/uses"},
 	{"atlas/game"},
 	{"atlas"},
 	{"plistfmt", "texture", "blur"},

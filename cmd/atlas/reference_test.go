@@ -1,6 +1,7 @@
 package main
 
 import (
+	stdcmp "cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -8,11 +9,15 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
@@ -41,17 +46,38 @@ func checkGenerated(t *testing.T, page, want string) {
 	}
 }
 
+// TestGeneratedCommandReference lists a flag once, under the commands that have it.
 func TestGeneratedCommandReference(t *testing.T) {
 	const width = 116
-	var page strings.Builder
 	root := newRootCommand(&app{stdout: report.NewOutput(io.Discard), game: &game.Game{}})
-	fmt.Fprintf(&page, "\n## Flags of every command\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(width))
+	type meaning struct{ name, usage, byDefault string }
+	owners := map[meaning][]string{}
+	eachFlag := func(visit func(*cobra.Command, *pflag.Flag, meaning)) {
+		for _, cmd := range root.Commands() {
+			cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { visit(cmd, f, meaning{f.Name, f.Usage, f.DefValue}) })
+		}
+	}
+	eachFlag(func(cmd *cobra.Command, _ *pflag.Flag, m meaning) { owners[m] = append(owners[m], cmd.Name()) })
+	groups := map[string]*pflag.FlagSet{}
+	eachFlag(func(cmd *cobra.Command, f *pflag.Flag, m meaning) {
+		name := plain.List(owners[m], "and")
+		if groups[name] = stdcmp.Or(groups[name], &pflag.FlagSet{}); cmd.Name() == owners[m][0] {
+			groups[name].AddFlag(f)
+		}
+	})
+
+	var page strings.Builder
 	for _, cmd := range root.Commands() {
 		if cmd.Long == "" || cmd.Example == "" {
 			t.Errorf("the help of %s lacks a description or examples", cmd.Name())
 		}
-		fmt.Fprintf(&page, "\n## %s\n\n```text\natlas %s\n\n%s\n\n%s\nExamples:\n%s\n```\n",
-			cmd.Name(), cmd.Use, cmd.Long, cmd.LocalFlags().FlagUsagesWrapped(width), cmd.Example)
+		own := stdcmp.Or(groups[cmd.Name()], &pflag.FlagSet{}).FlagUsagesWrapped(width)
+		fmt.Fprintf(&page, "\n## %s\n\n```text\n%s\n```\n", cmd.Name(), strings.TrimSpace(fmt.Sprintf("atlas %s\n\n%s\n\n%s", cmd.Use, cmd.Long, own)))
+		delete(groups, cmd.Name())
+	}
+	fmt.Fprintf(&page, "\n## Shared flags\n\nOf every command:\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(width))
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		fmt.Fprintf(&page, "\nOf %s:\n\n```text\n%s```\n", name, groups[name].FlagUsagesWrapped(width))
 	}
 	checkGenerated(t, "commands.md", page.String())
 }
@@ -71,9 +97,11 @@ func TestGeneratedLimits(t *testing.T) {
 		if spec, ok := node.(*ast.ValueSpec); ok {
 			name := spec.Names[0].Name
 			value, _ := constant.Int64Val(limits.Scope().Lookup(name).(*types.Const).Val())
-			amount := plain.Number(value)
+			amount := plain.Number(value) + " " + strings.TrimSpace(spec.Comment.Text())
 			if strings.HasSuffix(name, "Bytes") {
 				amount = strings.Replace(bytesize.Size(value).String(), ".0", "", 1)
+			} else if spec.Comment == nil {
+				t.Errorf("the limit %s has no unit", name)
 			}
 			meaning := strings.Join(strings.Fields(spec.Doc.Text()), " ")
 			table.Row(amount, strings.TrimSuffix(strings.TrimPrefix(meaning, name+" is "), "."))

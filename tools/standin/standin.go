@@ -107,7 +107,7 @@ func (p Program) Run(t testing.TB, args ...string) (out, log string) {
 // takes a script and its arguments. The script can require standin, AtlasRecorder and AtlasCollector.
 func EachLua(t *testing.T, test func(t *testing.T, lua Program)) {
 	var paths []string
-	for _, dir := range []string{"internal/standin", "recorder", "collector"} {
+	for _, dir := range []string{"tools/standin", "recorder", "collector"} {
 		paths = append(paths, filepath.Join(sharedtest.Root(t, dir), "?.lua"))
 	}
 	for _, name := range []string{"lua5.1", "luajit", "lua5.4"} {
@@ -122,7 +122,7 @@ func EachLua(t *testing.T, test func(t *testing.T, lua Program)) {
 func Compile(t testing.TB, source string) Program {
 	binary := filepath.Join(t.TempDir(), "program")
 	compiler := Program{sharedtest.Tool(t, "g++"), "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsanitize=address"}
-	for _, dir := range []string{"internal/standin/cpp", "recorder", "collector"} {
+	for _, dir := range []string{"tools/standin/cpp", "recorder", "collector"} {
 		compiler = append(compiler, "-I", sharedtest.Root(t, dir))
 	}
 	compiler.Run(t, source, "-o", binary)
