@@ -71,7 +71,7 @@ var constructors = map[string]call{
 	"EditBox":     {names: []int{1}, kind: KindFile, as: AsNineSlice, needs: NeedsShape, typed: true},
 	"LabelBMFont": fontCall, "LabelAtlas": fontCall, "TextAtlas": fontCall, "TextBMFont": fontCall,
 	"ParticleSystem": particlesCall, "ParticleSystemQuad": particlesCall, "TMXTiledMap": tileMapCall,
-	"MotionStreak":      {names: []int{4}, kind: KindFile, as: AsSprite, needs: NeedsOwnAlpha},
+	"MotionStreak":      {names: []int{4}, kind: KindFile, as: AsParticles, needs: NeedsLayout | NeedsOwnAlpha},
 	"SkeletonAnimation": skeletonCall, "SkeletonRenderer": skeletonCall,
 	"AutoPolygon": pixelsCall,
 	"Animation":   {as: AsAnimation}, "Animate": {}, "Repeat": {}, "RepeatForever": {}, "Sequence": {}, "Spawn": {},

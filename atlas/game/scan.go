@@ -100,6 +100,14 @@ func (g *Game) tops(paths []string) (tops []string) {
 	return slices.Concat(g.SearchOrder, slices.Compact(tops), g.SearchPaths)
 }
 
+// Inputs returns all the files that [Game.Scan] would meet, and those of them that it would read.
+// While neither changes, nor does the index.
+func (g *Game) Inputs(paths ...string) (met, read []string) {
+	x := &Index{Game: g, tops: g.tops(paths)}
+	plists, others := x.list(paths)
+	return x.Files, append(plists, others...)
+}
+
 // list walks the game, and returns the files to read.
 func (x *Index) list(paths []string) (plists, others []string) {
 	places := slices.Clone(x.tops)

@@ -137,14 +137,15 @@ func (j *job) lay(ctx context.Context, pictures []*picture, space spacing) ([]pa
 			items[i].Size = image.Pt(size.Y, size.X)
 		}
 	}
+	block := cmp.Or(j.Block, j.target.Format.Block())
 	laid, err := layout.Pack(ctx, items, layout.Options{
 		MaxSize: j.MaxSize, Padding: space.padding + 2*(space.extrude-space.margin()),
 		PowerOfTwo: j.PowerOfTwo, Square: j.Square, Multiple: j.SizeMultiple,
-		Block: j.target.Format.Block(), Effort: efforts[j.Effort].layout,
+		Block: block, Effort: efforts[j.Effort].layout,
 	})
 	pages := make([]page, len(laid))
 	for i, l := range laid {
-		pages[i] = newPage(l, pictures, space, j.target.Format.Block())
+		pages[i] = newPage(l, pictures, space, block)
 	}
 	return pages, err
 }

@@ -89,6 +89,9 @@ func (in input) pixelMismatch(page *texture.Image) *Kept {
 	return in.keep(UnframedArt, "%s of %s lie under no frame", plain.Count(unframed, "visible pixel"), in.TexturePath)
 }
 
+// MayMove reports whether no other file of the game depends on where the frames of a lie.
+func (r *Repacker) MayMove(a *atlas.Atlas) bool { return r.dependents(input{a}) == nil }
+
 // dependents finds another file that depends on the layout of an input.
 func (r *Repacker) dependents(in input) *Kept {
 	x := r.Index

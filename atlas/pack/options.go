@@ -30,6 +30,9 @@ type Options struct {
 	Square       bool
 	SizeMultiple int // of both sides of a page
 
+	// Block gives each image blocks of its own, for a page that the caller will compress. Zero is the pixel format's.
+	Block image.Point
+
 	// Extrude is the width of the border that repeats the edge of each image.
 	Extrude *int
 	// Padding is the transparent gap between two borders.

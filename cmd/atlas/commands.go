@@ -9,6 +9,7 @@ var commands = []func(*app) *cobra.Command{
 	newCollectorCommand,
 	newPackCommand,
 	newRepackCommand,
+	newShrinkCommand,
 	newUnpackCommand,
 	newConvertCommand,
 	newDiffCommand,

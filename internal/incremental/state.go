@@ -129,6 +129,16 @@ func (s *State[R]) Wrote(path string) bool {
 	return s.written[s.stored(path)] != ""
 }
 
+// AnyIntact reports whether some file is still as a run wrote it.
+func (s *State[R]) AnyIntact() bool {
+	for output, want := range s.written {
+		if sum, _ := s.Sum(s.located(output)); sum == want {
+			return true
+		}
+	}
+	return false
+}
+
 // Record notes that a job has put its outputs in place.
 func (s *State[R]) Record(name, key string, result R, outputs ...string) error {
 	j := job[R]{Name: name, Key: key, Result: result, Outputs: map[string]string{}}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/atlas/shrink"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
 	"github.com/atlas/atlas/internal/files"
@@ -23,6 +24,7 @@ type Config struct {
 	Game     game.Options
 	Budget   *bytesize.Size
 	Validate lint.Policy
+	Shrink   shrink.Options
 }
 
 // Find returns the nearest atlas.toml in the working folder or above it, or "".

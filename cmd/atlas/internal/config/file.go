@@ -30,6 +30,7 @@ type file struct {
 	Variants      []game.Choice  `toml:"variants"`
 	Rules         severities     `toml:"rules"`
 	Overrides     []override     `toml:"overrides"`
+	Shrink        shrinkTable    `toml:"shrink"`
 	Validate      struct {
 		FailOn   threshold `toml:"fail-on"`
 		Baseline string    `toml:"baseline"`
@@ -53,6 +54,9 @@ type override struct {
 
 // check finds what the decoder cannot know to be wrong.
 func (f *file) check(text []byte) error {
+	if err := f.Shrink.options().Check(); err != nil {
+		return err
+	}
 	ids := slices.Collect(maps.Keys(f.Rules))
 	for _, o := range f.Overrides {
 		ids = slices.AppendSeq(ids, maps.Keys(o.Rules))
@@ -87,6 +91,7 @@ func (f *file) config(dir string) *Config {
 		},
 		Budget:   f.Budget.value,
 		Validate: policy,
+		Shrink:   f.Shrink.options(),
 	}
 }
 

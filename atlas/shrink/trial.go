@@ -1,0 +1,181 @@
+package shrink
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/atlas/atlas/internal/raster"
+	"github.com/atlas/atlas/texture"
+)
+
+// A trial is how a candidate turned out.
+type trial struct {
+	quality
+	dithered bool
+	encoded  texture.Encoded // only if it meets the goal
+
+	cause  Cause // empty if it does
+	reason string
+}
+
+// A judge tries candidates on one page.
+type judge struct {
+	*page
+	goal
+	cells func() *cells
+}
+
+func newJudge(p *page, g goal) *judge {
+	return &judge{p, g, sync.OnceValue(func() *cells { return cellsOf(p.Image, nil) })}
+}
+
+func (j *judge) try(ctx context.Context, c candidate) (trial, error) {
+	if c.Compressed() {
+		return j.compress(ctx, c)
+	}
+	return j.reduce(ctx, c)
+}
+
+// least is the grade to reach.
+func (j *judge) least() float64 {
+	if j.lossless {
+		return Exact
+	}
+	return j.minPSNR
+}
+
+func (j *judge) lacking(q quality) trial {
+	if j.lossless {
+		return trial{quality: q, cause: Quality, reason: "would change pixels"}
+	}
+	return trial{quality: q, cause: Quality, reason: q.shortfall(j.minPSNR)}
+}
+
+func (j *judge) assess(result *texture.Image) trial {
+	q := j.measure(result)
+	if q.grade() < j.least() {
+		return j.lacking(q)
+	}
+	if q.psnr == Exact || j.minPSNR == 0 {
+		return trial{quality: q}
+	}
+	switch banded := j.banded(result, visibleStep); {
+	case len(banded) == 0:
+		return trial{quality: q}
+	case banded[0].name == "":
+		return trial{quality: q, cause: Banding, reason: "would band a gradient"}
+	default:
+		return trial{quality: q, cause: Banding, reason: fmt.Sprintf("would band frame %q", banded[0].name)}
+	}
+}
+
+func (j *judge) banded(result *texture.Image, levels float64) []part {
+	source := j.cells()
+	got := cellsOf(result, source)
+	return slices.DeleteFunc(slices.Clone(j.parts), func(p part) bool { return !source.bands(got, p.area, levels) })
+}
+
+// ditherStrengths are tried in turn. A full dither would cost 3 dB, and these cost 2 and 1.
+var ditherStrengths = []float64{0.8, 0.55}
+
+// reduce rounds to an uncompressed format, and dithers the parts that this would band.
+func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
+	result := marked(raster.Crop(j.Pixels, j.Pixels.Rect), j.Premultiplied)
+	texture.Quantize(result.Pixels, c.PixelFormat, false)
+	var banded []part
+	if !j.lossless && c.steps[0] > 0 {
+		banded = slices.DeleteFunc(j.banded(result, c.steps[0]/3.5), func(p part) bool { return p.stretched })
+	}
+	if len(banded) == 0 {
+		t = j.assess(result)
+	} else {
+		for _, strength := range ditherStrengths {
+			for _, p := range banded {
+				j.cells().dither(result.Pixels, j.Pixels, p.area, c.steps, strength)
+			}
+			texture.Quantize(result.Pixels, c.PixelFormat, false)
+			if t = j.assess(result); t.cause != Quality {
+				break
+			}
+		}
+	}
+	if t.dithered = len(banded) > 0; t.cause != "" {
+		return t, nil
+	}
+	if t.encoded, err = c.encoding.Encode(ctx, result.Pixels); err != nil {
+		return t, err
+	}
+	decoded, err := t.encoded.Decode(c.encoding.Key)
+	if err == nil && !bytes.Equal(decoded.Pixels.Pix, result.Pixels.Pix) {
+		err = errors.New("the new texture reads back with other pixels")
+	}
+	return t, err
+}
+
+const (
+	// sampleError is how far a sample may fall short, in decibels, of a page that meets its goal.
+	sampleError = 0.8
+	// effortGain is about what the normal effort gains over the fast one, in decibels.
+	effortGain = 0.6
+)
+
+// compress encodes a sample first, since most candidates that fail do so by far. At the
+// normal effort it works fast, and harder only for a page that falls just short.
+func (j *judge) compress(ctx context.Context, c candidate) (trial, error) {
+	quick := c.encoding
+	quick.Effort = texture.Fast
+	if sample := j.sample(c.Block().X); sample != nil {
+		bare := quick
+		bare.Wrapper = texture.Bare
+		_, result, err := j.encode(ctx, bare, sample)
+		if err != nil {
+			return trial{}, err
+		}
+		estimate := decibels(texture.Compare(marked(sample, j.Premultiplied), result, sample.Rect))
+		if estimate < j.least()-sampleError {
+			return j.lacking(quality{estimate, Part{PSNR: Exact}, Part{PSNR: Exact}}), nil
+		}
+	}
+	if c.encoding.Effort == texture.Normal {
+		if t, err := j.compressWhole(ctx, quick); err != nil || t.cause != Quality || t.grade() < j.least()-effortGain {
+			return t, err
+		}
+	}
+	return j.compressWhole(ctx, c.encoding)
+}
+
+func (j *judge) compressWhole(ctx context.Context, e texture.Encoding) (trial, error) {
+	encoded, result, err := j.encode(ctx, e, j.Pixels)
+	if err != nil {
+		return trial{}, err
+	}
+	t := j.assess(result)
+	if t.cause == "" && e.Container == texture.ASTC && j.minPSNR > 0 && j.spoilsAlpha(result.Pixels) {
+		t.cause, t.reason = Quality, "would put a haze round its edges"
+	}
+	if t.cause == "" {
+		t.encoded = encoded
+	}
+	return t, nil
+}
+
+// encode also returns what the files decode to.
+func (j *judge) encode(ctx context.Context, e texture.Encoding, pixels *image.NRGBA) (texture.Encoded, *texture.Image, error) {
+	if e.Twin { // its shader multiplies
+		pixels = marked(pixels, j.Premultiplied).Straight()
+	}
+	encoded, err := e.Encode(ctx, pixels)
+	if err != nil {
+		return encoded, nil, err
+	}
+	decoded, err := encoded.Decode(e.Key)
+	if err != nil {
+		return encoded, nil, err
+	}
+	return encoded, marked(decoded.Pixels, j.Premultiplied && !e.Twin), nil
+}
