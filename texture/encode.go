@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
-	"io"
 	"slices"
 
 	"github.com/atlas/atlas/diag"
@@ -196,16 +195,6 @@ func (e Encoding) encodeTexels(ctx context.Context, img *image.NRGBA) (texels, t
 		return encode(ctx, img, e, e.Format.Block())
 	}
 	return packedSamples(img, e.Format), nil, nil
-}
-
-// Encode writes img as one file, without a twin. See [Encoding.Encode].
-func Encode(w io.Writer, img *image.NRGBA, e Encoding) error {
-	e.Twin = false
-	out, err := e.Encode(context.Background(), img)
-	if err == nil {
-		_, err = w.Write(out.File)
-	}
-	return err
 }
 
 // Decode reads the files back.

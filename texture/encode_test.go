@@ -24,11 +24,11 @@ func noisePicture(width, height int) *image.NRGBA {
 
 func encode(t testing.TB, img *image.NRGBA, e texture.Encoding) []byte {
 	t.Helper()
-	var file bytes.Buffer
-	if err := texture.Encode(&file, img, e); err != nil {
+	encoded, err := e.Encode(t.Context(), img)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return file.Bytes()
+	return encoded.File
 }
 
 func TestQuantizedPixelsSurviveEncoding(t *testing.T) {
@@ -110,7 +110,7 @@ func TestEncodeJPEG(t *testing.T) {
 
 func TestEncodeRefusals(t *testing.T) {
 	for _, e := range []texture.Encoding{{Container: texture.DDS}, {Format: texture.ETC1}, {Wrapper: texture.EncryptedCCZ}} {
-		if err := texture.Encode(new(bytes.Buffer), noisePicture(1, 1), e); err == nil {
+		if _, err := e.Encode(t.Context(), noisePicture(1, 1)); err == nil {
 			t.Errorf("%+v is written", e)
 		}
 	}

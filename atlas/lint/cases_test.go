@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"slices"
@@ -442,9 +443,8 @@ func (f *fixture) byCocosStudio(side float32) {
 
 // nameASmallerTexture has the plist name an image that holds only its first frame.
 func (g *project) nameASmallerTexture() {
-	var png bytes.Buffer
-	sharedtest.Must(g, texture.Encode(&png, image.NewNRGBA(image.Rect(0, 0, 32, 32)), texture.Encoding{}))
-	g.extra["old.png"], g.sheet.Metadata.TextureFileName = png.Bytes(), "old.png"
+	png := sharedtest.Value(texture.Encoding{}.Encode(context.Background(), image.NewNRGBA(image.Rect(0, 0, 32, 32))))
+	g.extra["old.png"], g.sheet.Metadata.TextureFileName = png.File, "old.png"
 }
 
 // outgrow gives the texture art that the plist does not know, on a larger page.

@@ -2,6 +2,7 @@ package pack_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/color"
@@ -98,7 +99,7 @@ func BenchmarkRepackCorpus(b *testing.B) {
 
 func encode(t sharedtest.TB, img *image.NRGBA, e texture.Encoding) []byte {
 	t.Helper()
-	var file bytes.Buffer
-	sharedtest.Must(t, texture.Encode(&file, img, e))
-	return file.Bytes()
+	encoded, err := e.Encode(context.Background(), img)
+	sharedtest.Must(t, err)
+	return encoded.File
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
@@ -116,10 +115,10 @@ func BenchmarkValidateOneSheet(b *testing.B) {
 				})
 			}
 			plist, err := sheet.Encode()
-			var png bytes.Buffer
+			png, pngErr := texture.Encoding{}.Encode(b.Context(), page)
 			dir := b.TempDir()
-			if err := errors.Join(err, texture.Encode(&png, page, texture.Encoding{}),
-				os.WriteFile(filepath.Join(dir, "a.plist"), plist, 0o666), os.WriteFile(filepath.Join(dir, "a.png"), png.Bytes(), 0o666)); err != nil {
+			if err := errors.Join(err, pngErr,
+				os.WriteFile(filepath.Join(dir, "a.plist"), plist, 0o666), os.WriteFile(filepath.Join(dir, "a.png"), png.File, 0o666)); err != nil {
 				b.Fatal(err)
 			}
 			for b.Loop() {

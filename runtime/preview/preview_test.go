@@ -1,7 +1,7 @@
 package preview
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/color"
@@ -39,9 +39,7 @@ func writeTexture(dir, name string, side int, colour picture.Colour) {
 	if files.HasExt(name, ".pvr") {
 		encoding = texture.Encoding{Container: texture.PVR3, Format: texture.RGBA8888}
 	}
-	var file bytes.Buffer
-	sharedtest.Value(0, texture.Encode(&file, picture.New(image.Pt(side, side), colour), encoding))
-	write(dir, name, file.String())
+	write(dir, name, string(sharedtest.Value(encoding.Encode(context.Background(), picture.New(image.Pt(side, side), colour))).File))
 }
 
 // writeAtlas writes a plist whose frames are 4x4, trimmed from a square with the given side.
