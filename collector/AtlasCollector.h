@@ -396,7 +396,7 @@ public:
         return group.path == texture_ || stem == stem_ || stem == stem_ + ".pvr";
     }
 
-    bool preloaded = false, guarded = false;
+    bool preloaded = false, isProtected = false;
     std::weak_ptr<Group> brought; // what the preload brought in
 
 private:
@@ -583,7 +583,7 @@ public:
     }
 
     void protect(const std::string& path, bool on) {
-        if (Pin* pin = pinOf(path)) pin->guarded = on;
+        if (Pin* pin = pinOf(path)) pin->isProtected = on;
     }
 
     std::int64_t measure() {
@@ -610,7 +610,7 @@ private:
 
     bool pinned(const Group& group) const {
         for (const auto& entry : pins_) {
-            if ((entry.second.preloaded || entry.second.guarded) && entry.second.covers(group)) return true;
+            if ((entry.second.preloaded || entry.second.isProtected) && entry.second.covers(group)) return true;
         }
         return false;
     }
@@ -752,11 +752,11 @@ inline std::unique_ptr<Collector>& current() {
 
 // queueCheck puts beforeRender at the head of the render queue. No event comes between visit and render.
 inline void queueCheck() {
-    static bool queued = false;
-    if (queued) return;
-    queued = true;
+    static std::int64_t queuedIn = -1; // the frame, until the check has run
+    if (queuedIn == Director::getInstance()->getTotalFrames()) return;
+    queuedIn = Director::getInstance()->getTotalFrames();
     auto check = [] {
-        queued = false;
+        queuedIn = -1;
         if (current()) current()->beforeRender();
     };
     Renderer* renderer = Director::getInstance()->getRenderer();

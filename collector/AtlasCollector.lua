@@ -252,15 +252,15 @@ local Collector = class()
 function Collector.new()
     return setmetatable({
         first = director():getTotalFrames(),
-        resident = {},        -- groups by texture
-        evicted = {},         -- groups by path
+        resident = {},              -- groups by texture
+        evicted = {},               -- groups by path
         evictedFrames = weakKeys(), -- those groups by frame
-        frameNames = {},      -- every name and alias in a plist so far
-        formerly = weakKeys(), -- the path of each texture that was evicted, as the game may still have its value
-        known = {},           -- the base name of every texture file so far
-        plists = {},          -- by full path: its names, its texture's path, the game's wishes
-        pins = {},            -- likewise, for those plists and textures that the game has a wish for
-        unfitted = {},        -- groups that may be in the wrong format
+        formerly = weakKeys(),      -- the path of each evicted texture, since the game may still have its Lua value
+        formatUnchecked = {},       -- groups that C++ code may have loaded in another format
+        known = {},                 -- the base name of every texture file so far
+        frameNames = {},            -- every name and alias in a plist so far
+        plists = {},                -- by full path: the names, and the texture's path
+        pins = {},                  -- by full path: the game's preloads and protects
         scenePace = Pace.new(50), framePace = Pace.new(100),
         stats = {bytes = 0, peakBytes = 0, evictions = 0, reloads = 0}, uncachedBytes = 0
     }, Collector)
@@ -288,12 +288,12 @@ function Collector:followCache(frame)
     self:measure()
     if not self.changed and cache:getDescription() == self.description then return end
     for _, group in pairs(self.resident) do group.cached = false end
-    for path in pairs(cachedRefs()) do self:welcome(path, cache:getTextureForKey(path), frame or self:frame()) end
+    for path in pairs(cachedRefs()) do self:addTexture(path, cache:getTextureForKey(path), frame or self:frame()) end
     self.changed, self.description = false, cache:getDescription()
     self:measure()
 end
 
-function Collector:welcome(path, texture, frame)
+function Collector:addTexture(path, texture, frame)
     local group = self.resident[texture]
     if group then
         group.cached = true
@@ -301,7 +301,7 @@ function Collector:welcome(path, texture, frame)
         group, self.evicted[path] = self.evicted[path], nil
         for _, held in pairs(group.frames) do self.evictedFrames[held] = nil end
         group:restore(texture)
-        group.lastUsed, self.resident[texture], self.unfitted[group] = frame, group, true
+        group.lastUsed, self.resident[texture], self.formatUnchecked[group] = frame, group, true
         self.stats.reloads = self.stats.reloads + 1
         self:tell("reload", group, frame)
     else
@@ -314,16 +314,16 @@ end
 function Collector:reload(group)
     local texture = group:load()
     if not texture then return print("AtlasCollector: cannot read " .. group.path .. " again") end
-    self:welcome(group.path, texture, self:frame())
+    self:addTexture(group.path, texture, self:frame())
     self:restoreFormats()
     return texture
 end
 
 -- A new format changes a texture's GL name, so it waits while a RenderTexture has draw commands in the queue.
 function Collector:restoreFormats()
-    for group in pairs(self.bakedAt ~= self:frame() and self.unfitted or {}) do
+    for group in pairs(self.targetUsedAt ~= self:frame() and self.formatUnchecked or {}) do
         if group.texture and not isnull(group.texture) then group:restoreFormat() end
-        self.unfitted[group] = nil
+        self.formatUnchecked[group] = nil
     end
     self:measure()
 end
@@ -331,7 +331,7 @@ end
 -- settle takes up what C++ code has loaded.
 function Collector:settle()
     self:followCache()
-    if next(self.unfitted) then self:restoreFormats() end
+    if next(self.formatUnchecked) then self:restoreFormats() end
 end
 
 -- reloadHeld finds the evicted frames that C++ code has retained without asking for their texture.
@@ -558,16 +558,16 @@ function Collector:wantKey(_, path)
     if group and group.cached then self:reload(group) end
 end
 
-function Collector:successor(texture)
+function Collector:liveTexture(texture)
     local group = self:useTexture(self.formerly[texture])
     return group and group.texture
 end
 
--- revived returns a call's arguments, with a live texture for each that has been evicted.
-local function revived(value, ...)
-    if current and current.formerly[value] then value = work(Collector.successor, value) or value end
+-- withLiveTextures returns a call's arguments, with a live texture for each that has been evicted.
+local function withLiveTextures(value, ...)
+    if current and current.formerly[value] then value = work(Collector.liveTexture, value) or value end
     if select("#", ...) == 0 then return value end
-    return value, revived(...)
+    return value, withLiveTextures(...)
 end
 
 function Collector:noteFilter(name, texture, ...)
@@ -582,7 +582,7 @@ end
 
 -- Two of the frame cache's removals ask every frame for its texture. While they run, the evicted
 -- frames have an empty one, and no holder but the cache.
-function Collector:shield()
+function Collector:beforePurge()
     self:reloadHeld()
     local empty = cc.Texture2D:new()
     for _, group in pairs(self.evicted) do
@@ -594,7 +594,7 @@ function Collector:shield()
     end
 end
 
-function Collector:unshield()
+function Collector:afterPurge()
     for _, group in pairs(self.evicted) do
         for _, frame in pairs(group.frames) do
             if not isnull(frame) then
@@ -631,31 +631,32 @@ end
 local function before(method)
     return function(original, ...)
         work(method, ...)
-        return original(revived(...))
+        return original(withLiveTextures(...))
     end
 end
 
-local function shielded(original, ...)
-    local cache, texture = revived(...)
-    work(Collector.shield)
+local function purgingFrames(original, ...)
+    local cache, texture = withLiveTextures(...)
+    work(Collector.beforePurge)
     local ok, problem = pcall(original, unpack({cache, texture}, 1, select("#", ...)))
-    work(Collector.unshield)
+    work(Collector.afterPurge)
     if not ok then error(problem, 0) end
+    return cache
 end
 
-local function reviving(original, ...) return original(revived(...)) end
+local function usingTextures(original, ...) return original(withLiveTextures(...)) end
 
 local function filtering(name)
     return function(original, ...)
-        work(Collector.noteFilter, name, revived(...))
-        return original(revived(...))
+        work(Collector.noteFilter, name, withLiveTextures(...))
+        return original(withLiveTextures(...))
     end
 end
 
 local function loadingPlist(original, cache, path, ...)
     local passed = ...
     if type(path) == "string" then work(passed and Collector.wantNames or Collector.beforePlist, passed or path) end
-    original(revived(cache, path, ...))
+    original(withLiveTextures(cache, path, ...))
     if type(path) == "string" then work(Collector.afterPlist, path) end
     return cache
 end
@@ -672,7 +673,7 @@ local function removingTexture(original, cache, texture)
 end
 
 local function purging(original, ...)
-    shielded(original, ...)
+    purgingFrames(original, ...)
     work(Collector.afterTextureRemoval, unused)
 end
 
@@ -687,9 +688,9 @@ local function makingMap(original, ...)
     return map
 end
 
-function Collector:beforeBake()
+function Collector:beforeRenderTexture()
     self:settle()
-    self.bakedAt = self:frame()
+    self.targetUsedAt = self:frame()
 end
 
 local naming, settling, removing = before(Collector.wantNames), after(Collector.reloadHeld), after(Collector.afterFrameRemoval)
@@ -707,19 +708,19 @@ local HOOKS = {
     },
     ["cc.SpriteFrameCache"] = {
         ["^addSpriteFrames$"] = loadingPlist, ["^getSpriteFrame$"] = naming,
-        ["^removeUnused"] = shielded, ["^removeSpriteFramesFromTexture$"] = shielded,
+        ["^removeUnused"] = purgingFrames, ["^removeSpriteFramesFromTexture$"] = purgingFrames,
         ["^removeSpriteFrames$"] = removing, ["^removeSpriteFramesFromFile"] = removing, ["^removeSpriteFrameByName$"] = removing
     },
     ["cc.Texture2D"] = {
-        ["^get[^D]"] = reviving, ["^has"] = reviving, ["^generateMipmap$"] = reviving,
+        ["^get[^D]"] = usingTextures, ["^has"] = usingTextures, ["^generateMipmap$"] = usingTextures,
         ["^setTexParameters$"] = filtering("setTexParameters"), ["^setAliasTexParameters$"] = filtering("setAliasTexParameters"),
         ["^setAntiAliasTexParameters$"] = filtering("setAntiAliasTexParameters")
     },
     ["cc.Sprite"] = {["^create"] = naming, ["^initWith"] = naming, ["^setSpriteFrame$"] = naming, ["^setTexture$"] = naming},
-    ["cc.SpriteFrame"] = {["^createWithTexture$"] = reviving},
+    ["cc.SpriteFrame"] = {["^createWithTexture$"] = usingTextures},
     ["cc.SpriteBatchNode"] = {["^create"] = naming},
-    ["cc.ParticleSystem"] = {["^setTexture$"] = reviving},
-    ["cc.RenderTexture"] = {["^begin"] = before(Collector.beforeBake)},
+    ["cc.ParticleSystem"] = {["^setTexture$"] = usingTextures},
+    ["cc.RenderTexture"] = {["^begin"] = before(Collector.beforeRenderTexture)},
     ["cc.AnimationCache"] = {["^addAnimations"] = settling},
     ["cc.CSLoader"] = {["^create"] = after(Collector.settle)},
     ["cc.FastTMXTiledMap"] = {["^create"] = makingMap}, ["ccexp.TMXTiledMap"] = {["^create"] = makingMap},

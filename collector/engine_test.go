@@ -19,11 +19,12 @@ func TestForecastIsWhatTheCollectorDidInTheEngine(t *testing.T) {
 	type run struct {
 		Language                    string
 		Idle, PeakBytes, FinalBytes int64
+		Protect                     []string
 		Reloads                     int
 	}
 	for _, want := range sharedtest.Lines[run](t, "testdata/engine/collected.jsonl") {
-		c := testCase{trace: recording(want.Language), root: sharedtest.Root(t, "testdata", "demo"), settings: runtime.Collector{Idle: want.Idle, Interval: 60}}
-		got := c.replay(t)
+		settings := runtime.Collector{Idle: want.Idle, Interval: 60, Protect: want.Protect}
+		got := testCase{trace: recording(want.Language), root: sharedtest.Root(t, "testdata", "demo"), settings: settings}.replay(t)
 		const leftOver = 16 // the C++ collector leaves one pixel in each evicted texture
 		if math.Abs(float64(got.PeakBytes-want.PeakBytes)) > leftOver || math.Abs(float64(got.FinalBytes-want.FinalBytes)) > leftOver || len(got.Reloads) != want.Reloads {
 			t.Errorf("the forecast is %+v; the engine had %+v", got, want)

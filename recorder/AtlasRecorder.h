@@ -202,100 +202,103 @@ public:
     // Line writes one event; it ends when the Line goes out of scope.
     class Line {
     public:
-        explicit Line(std::FILE* file) : file_(file) {}
-        Line(Line&& other) : file_(other.file_) { other.file_ = nullptr; }
+        explicit Line(std::string* out) : out_(out) {}
+        Line(Line&& other) : out_(other.out_) { other.out_ = nullptr; }
         ~Line() {
-            if (file_) std::fputs("}\n", file_);
+            if (out_) *out_ += "}\n";
         }
-        Line& text(const char* key, const std::string& value) {
-            std::fprintf(file_, ",\"%s\":\"%s\"", key, escape(value).c_str());
+        Line& text(const char* name, const std::string& value) {
+            escape(value, key(name) += '"');
+            *out_ += '"';
             return *this;
         }
-        Line& flag(const char* key, bool value) {
-            std::fprintf(file_, ",\"%s\":%s", key, value ? "true" : "false");
+        Line& flag(const char* name, bool value) {
+            key(name) += value ? "true" : "false";
             return *this;
         }
-        Line& number(const char* key, float value) {
-            std::fprintf(file_, ",\"%s\":", key);
-            return digits(value);
-        }
-        template <size_t count> Line& numbers(const char* key, const std::array<float, count>& values) {
-            std::fprintf(file_, ",\"%s\":", key);
-            for (size_t i = 0; i < count; i++) {
-                std::fputc(i ? ',' : '[', file_);
-                digits(values[i]);
-            }
-            std::fputc(']', file_);
+        Line& number(const char* name, double value) {
+            digits(value, key(name));
             return *this;
         }
-        Line& whole(const char* key, int value) {
-            std::fprintf(file_, ",\"%s\":%d", key, value);
+        template <size_t count> Line& numbers(const char* name, const std::array<float, count>& values) {
+            key(name);
+            for (size_t i = 0; i < count; i++) digits(values[i], *out_ += i ? ',' : '[');
+            *out_ += ']';
             return *this;
         }
         Line& shape(Texture2D* texture) {
-            std::fprintf(file_, ",\"width\":%d,\"height\":%d", texture->getPixelsWide(), texture->getPixelsHigh());
+            number("width", texture->getPixelsWide()).number("height", texture->getPixelsHigh());
             const char* format = formatName(texture);
             return format ? text("pixelFormat", format) : *this;
         }
 
     private:
-        // digits writes up to four decimals. %g is slower, and writes a comma in some locales.
-        Line& digits(float value) {
-            long long scaled = std::fabs(value) < 1e12f ? std::llround(std::fabs(value) * 1e4) : 0;
-            char text[24], *end = text + sizeof text, *start = end;
-            for (int place = 0; scaled || place < 5; place++, scaled /= 10) {
-                if (place == 4 && start != end) *--start = '.';
-                if (place >= 4 || start != end || scaled % 10) *--start = char('0' + scaled % 10);
-            }
-            if (value < 0) *--start = '-';
-            std::fwrite(start, 1, end - start, file_);
-            return *this;
-        }
+        std::string& key(const char* name) { return out_->append(",\"").append(name).append("\":"); }
 
-        std::FILE* file_;
+        std::string* out_;
     };
 
     explicit Trace(std::FILE* file) : file_(file, std::fclose), first_(Director::getInstance()->getTotalFrames()) {}
     ~Trace() { // at exit the director may be gone
-        if (begun_) std::fprintf(file_.get(), "{\"frame\":%u,\"op\":\"end\"}\n", last_);
+        if (begun_) open("end");
+        flush();
     }
     unsigned frame() const { return Director::getInstance()->getTotalFrames() - first_; }
     void keepTime() { last_ = frame(); }
     Line event(const char* op) {
         if (!begun_) writeHeader();
         keepTime();
-        std::fprintf(file_.get(), "{\"frame\":%u,\"op\":\"%s\"", last_, op);
-        return Line(file_.get());
+        return open(op);
     }
     Line event(const char* op, const std::string& node) { return std::move(event(op).text("node", node)); }
     std::string newId(const std::string& name) { return name + StringUtils::format("#%u", ++serial_); }
-    bool flush() { return std::fflush(file_.get()) == 0; }
+    bool flush() {
+        bool written = std::fwrite(pending_.data(), 1, pending_.size(), file_.get()) == pending_.size();
+        pending_.clear();
+        return written && std::fflush(file_.get()) == 0;
+    }
 
 private:
+    Line open(const char* op) {
+        digits(last_, pending_ += "{\"frame\":");
+        pending_.append(",\"op\":\"").append(op) += '"';
+        return Line(&pending_);
+    }
+
+    // digits writes up to four decimals. %g is slower, and writes a comma in some locales.
+    static void digits(double value, std::string& out) {
+        long long scaled = std::fabs(value) < 1e12 ? static_cast<long long>(std::fabs(value) * 1e4 + 0.5) : 0;
+        char text[24], *end = text + sizeof text, *start = end;
+        for (int place = 0; scaled || place < 5; place++, scaled /= 10) {
+            if (place == 4 && start != end) *--start = '.';
+            if (place >= 4 || start != end || scaled % 10) *--start = char('0' + scaled % 10);
+        }
+        if (value < 0) *--start = '-';
+        out.append(start, end);
+    }
+
     // The header waits for the first event, by when the game has set up its screen.
     void writeHeader() {
         Director* director = Director::getInstance();
         Size screen = director->getVisibleSize() * director->getContentScaleFactor();
-        std::fputs("{\"trace\":1", file_.get());
-        Line header(file_.get());
-        header.whole("fps", static_cast<int>(1 / director->getAnimationInterval() + 0.5)).text("recorder", "cpp");
+        Line header(&(pending_ += "{\"trace\":1"));
+        header.number("fps", std::round(1 / director->getAnimationInterval())).text("recorder", "cpp");
         if (screen.width >= 1 && screen.height >= 1) header.numbers<2>("size", {{std::round(screen.width), std::round(screen.height)}});
         begun_ = true;
     }
 
     // A name may be in GBK, or cut in mid-character, but the trace must be UTF-8.
-    static std::string escape(const std::string& text) {
+    static void escape(const std::string& text, std::string& out) {
         static const char hex[] = "0123456789abcdef";
-        std::string out;
         for (size_t i = 0; i < text.size();) {
             auto c = static_cast<unsigned char>(text[i]);
             size_t length = c < 0x20 ? 0 : characterLength(reinterpret_cast<const unsigned char*>(text.c_str()) + i);
             if (c == '"' || c == '\\') out += '\\';
-            if (length) out.append(text, i, length);
+            if (length == 1) out += text[i];
+            else if (length) out.append(text, i, length);
             else out += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
             i += length ? length : 1;
         }
-        return out;
     }
 
     // characterLength is 0 where the text does not start with well-formed UTF-8.
@@ -341,6 +344,7 @@ private:
     }
 
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+    std::string pending_; // the lines since the last flush
     unsigned first_, last_ = 0, serial_ = 0;
     bool begun_ = false;
 };
@@ -611,16 +615,30 @@ struct Look {
         if (to.transform != transform || to.anchored != anchored) line.numbers("transform", to.transform);
         if (to.cropped && (to.rect != rect || !cropped)) line.numbers("rect", to.rect);
         if (to.stretch != stretch) line.numbers("stretch", to.stretch);
-        if (to.z != z) line.whole("z", to.z);
+        if (to.z != z) line.number("z", to.z);
         if (to.globalZ != globalZ) line.number("globalZ", to.globalZ);
         if (to.color != color) line.text("color", StringUtils::format("#%06x", to.color));
-        if (to.opacity != opacity) line.whole("opacity", to.opacity);
+        if (to.opacity != opacity) line.number("opacity", to.opacity);
         if (to.flipX != flipX) line.flag("flipX", to.flipX);
         if (to.flipY != flipY) line.flag("flipY", to.flipY);
         if (to.additive != additive) line.text("blend", to.additive ? "additive" : "normal");
-        if (to.material != material) line.whole("material", to.material);
+        if (to.material != material) line.number("material", to.material);
         if (to.custom != custom) line.flag("custom", to.custom);
         *this = to;
+    }
+};
+
+// SpriteState is a sprite's own members, as they are. Comparing them is much cheaper than working out its Look.
+struct SpriteState : Sprite {
+    using Values = std::array<float, 13>;
+    static Values of(Sprite* sprite) {
+        const Color3B& color = sprite->*(&SpriteState::_displayedColor);
+        const Size& size = sprite->*(&SpriteState::_contentSize);
+        const Rect& rect = sprite->*(&SpriteState::_rect);
+        const BlendFunc& blend = sprite->*(&SpriteState::_blendFunc);
+        return {{float(color.r << 16 | color.g << 8 | color.b), float(sprite->*(&SpriteState::_displayedOpacity)), sprite->*(&SpriteState::_globalZOrder),
+            float(sprite->*(&SpriteState::_flippedX)), float(sprite->*(&SpriteState::_flippedY)), float(int(blend.src)), float(int(blend.dst)),
+            size.width, size.height, rect.origin.x, rect.origin.y, rect.size.width, rect.size.height}};
     }
 };
 
@@ -637,12 +655,13 @@ public:
         return number_;
     }
 
-private:
 #if COCOS2D_VERSION >= 0x00040000
     static const void* shaderOf(Sprite* sprite) { return sprite->getProgramState() ? sprite->getProgramState()->getProgram() : nullptr; }
 #else
     static const void* shaderOf(Sprite* sprite) { return sprite->getGLProgramState(); }
 #endif
+
+private:
     using Key = std::pair<const void*, unsigned>;
     std::map<Key, int> numbers_;
     Key last_;
@@ -688,20 +707,23 @@ struct Watched {
     bool named = false;         // the trace has it on a texture that was cached
     bool framed = false;        // and on a frame of it
     Look look;
+    SpriteState::Values state;        // when its look was last worked out
+    const void* shader = nullptr;
+    bool stateUnknown = true;
     int z = 0;                  // among what its holder draws
     unsigned arrival = 0;       // breaks ties of z
     bool overtaken = false;     // it now comes after a sibling that arrived later
 };
 
-// Tripwire is the weak reference that the engine lacks. It takes the place of one of a node's
+// WeakNode is the weak reference that the engine lacks. It takes the place of one of a node's
 // callbacks, which it passes on, and so is destroyed with the node.
-struct Tripwire {
+struct WeakNode {
     std::function<void()> callback;
     std::shared_ptr<Watched> watched;
 
-    explicit Tripwire(std::function<void()> original) : callback(std::move(original)) {}
-    Tripwire(const Tripwire& other) : callback(other.callback) {} // a copy may outlive the node
-    ~Tripwire() {
+    explicit WeakNode(std::function<void()> original) : callback(std::move(original)) {}
+    WeakNode(const WeakNode& other) : callback(other.callback) {} // a copy may outlive the node
+    ~WeakNode() {
         if (watched) watched->node = nullptr;
     }
     void operator()() const {
@@ -735,9 +757,10 @@ public:
         discover();
         auto sceneOps = followScene();
         for (const auto& w : all_) detach(*w, !sceneOps.empty());
-        bury();
+        forgetDead();
         for (const char* op : sceneOps) trace_.event(op);
         caches_.sync();
+        lastCached_ = nullptr;
         for (const auto& w : all_) show(*w);
         for (const auto& w : all_) {
             if (!w->holder) attach(*w);
@@ -758,13 +781,13 @@ private:
     Watched* watch(Node* node) {
         if (!node) return nullptr;
         auto& slot = ExitCallback::of(node);
-        Tripwire* wire = slot.target<Tripwire>();
-        if (!wire) {
-            slot = Tripwire(slot);
-            wire = slot.target<Tripwire>();
+        WeakNode* weak = slot.target<WeakNode>();
+        if (!weak) {
+            slot = WeakNode(slot);
+            weak = slot.target<WeakNode>();
         }
-        if (wire->watched.use_count() > 1) return wire->watched.get(); // else new, or an earlier recording's
-        auto w = wire->watched = std::make_shared<Watched>();
+        if (weak->watched.use_count() > 1) return weak->watched.get(); // else new, or an earlier recording's
+        auto w = weak->watched = std::make_shared<Watched>();
         w->node = node;
         w->sprite = dynamic_cast<Sprite*>(node);
         w->label = dynamic_cast<Label*>(node);
@@ -788,6 +811,7 @@ private:
         watch(NextScene::of(director));
         watch(director->getNotificationNode());
         for (const auto& w : all_) w->holder = nullptr;
+        held_.swap(heldBefore_);
         held_.clear();
         for (size_t i = 0; i < all_.size(); i++) { // all_ grows meanwhile
             if (all_[i]->node) discoverParts(*all_[i]);
@@ -810,7 +834,8 @@ private:
     // adopt meets a holder's nodes in the order in which they are drawn. A trace orders those of
     // equal z by their arrival, so one that is out of that order has to arrive again.
     void adopt(Watched& holder, Node* node, int z) {
-        Watched* w = watch(node);
+        Watched* w = held_.size() < heldBefore_.size() ? heldBefore_[held_.size()] : nullptr; // most are where they were
+        if (!node || !w || w->node != node) w = watch(node);
         if (!w || w->holder) return;
         Watched* before = held_.empty() ? nullptr : held_.back();
         bool arrives = w->parent != &holder || w->z != z;
@@ -859,7 +884,7 @@ private:
         w.retained = true;
     }
 
-    void bury() {
+    void forgetDead() {
         auto dead = [](const std::shared_ptr<Watched>& w) { return !w->node; };
         for (const auto& w : all_) {
             if (w->node) continue;
@@ -894,17 +919,19 @@ private:
     void show(Watched& w) {
         Texture2D* texture = textureOf(w);
         SpriteFrame* frame = w.sprite ? HeldFrame::of(w.sprite) : nullptr;
-        Caches::Texture* cached = caches_.texture(identify(texture));
-        if (w.id.empty() || w.frame != identify(frame) || w.texture != identify(texture)) dress(w, frame, texture, cached);
+        if (!lastCached_ || texture != lastTexture_) lastCached_ = caches_.texture(identify(lastTexture_ = texture)); // neighbours share one
+        Caches::Texture* cached = lastCached_;
+        if (w.id.empty() || w.frame != identify(frame) || w.texture != identify(texture)) writePicture(w, frame, texture, cached);
         if (cached) cached->shown = true;
         if (texture && !(cached && w.named)) useUncached(w, texture, w.named);
         if (texture && w.label) useLaterPages(w);
         if (w.visible != w.node->isVisible()) trace_.event("set_visible", w.id).flag("visible", w.visible = !w.visible);
     }
 
-    // dress writes what a node shows: a frame by name where the cache has it, else just the texture.
-    void dress(Watched& w, SpriteFrame* frame, Texture2D* texture, const Caches::Texture* cached) {
+    // writePicture writes what a node shows: a frame by name where the cache has it, else just the texture.
+    void writePicture(Watched& w, SpriteFrame* frame, Texture2D* texture, const Caches::Texture* cached) {
         const std::string* name = caches_.frameName(identify(frame));
+        w.stateUnknown = true;
         bool told = name && HeldTexture::of(frame) == texture; // the trace has it on this texture
         if (w.id.empty()) {
             w.id = newId(w.node);
@@ -986,9 +1013,30 @@ private:
         return look;
     }
 
+    static bool isPlainSprite(const Watched& w) { return w.sprite && w.holder && !w.holder->timer && !w.holder->clipper && w.z == w.look.z; }
+
+    static bool changedState(Watched& w) {
+        SpriteState::Values state = SpriteState::of(w.sprite);
+        const void* shader = Materials::shaderOf(w.sprite);
+        if (!w.stateUnknown && state == w.state && shader == w.shader) return false;
+        w.state = state, w.shader = shader, w.stateUnknown = false;
+        return true;
+    }
+
+    void move(Watched& w) {
+        auto position = w.look.position;
+        auto transform = w.look.transform;
+        w.look.place(w.node, scale_);
+        if (position == w.look.position && transform == w.look.transform) return;
+        auto line = trace_.event("set", w.id);
+        line.numbers("position", w.look.position);
+        if (transform != w.look.transform) line.numbers("transform", w.look.transform);
+    }
+
     // restyle writes how a node has changed where it is.
     void restyle(Watched& w) {
         if (!w.visible && w.z == w.look.z) return;
+        if (isPlainSprite(w) && !changedState(w)) return move(w);
         Look look = lookOf(w);
         if (look == w.look) return;
         auto line = trace_.event("set", w.id);
@@ -1004,6 +1052,7 @@ private:
             auto line = trace_.event("add_child", w.id);
             if (w.parent) line.text("parent", w.parent->id);
             w.look.change(lookOf(w), line);
+            w.stateUnknown = true;
         }
         bool loose = !w.parent && !w.onStage;
         if (loose != w.retained) trace_.event(loose ? "retain" : "release", w.id);
@@ -1014,8 +1063,10 @@ private:
     Caches& caches_;
     std::vector<std::shared_ptr<Watched>> all_; // oldest first
     std::vector<Watched*> scenes_;              // the running one last; null where destroyed
-    std::vector<Watched*> held_;                // those with a holder, each holder's in the order of drawing
+    std::vector<Watched*> held_, heldBefore_;   // those with a holder, each holder's in the order of drawing
     std::map<Identity, Uncached> uncached_;
+    Texture2D* lastTexture_ = nullptr;
+    Caches::Texture* lastCached_ = nullptr;
     Materials materials_;
     unsigned arrivals_ = 0;
     float scale_ = 1; // pixels to a point

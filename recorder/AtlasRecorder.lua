@@ -141,7 +141,7 @@ end
 -- texture that is cached, or that cached frames still lie on.
 local Caches = class()
 
-local HOLDER_PATIENCE = 30 -- frames between looks for an unseen holder, since a look asks every frame of a page
+local HOLDER_INTERVAL = 30 -- frames between looks for an unseen holder, since a look asks every frame of a page
 
 local function corner(rect) return rect.y * 65536 + rect.x end
 
@@ -340,7 +340,7 @@ function Caches:findUnseenHolders()
         if page.shown or page.builtIn or not page.cached then
             page.shown, page.suspect, page.nextLook = false, true, 0 -- a gap after the last node would let a collector in
         elseif now >= page.nextLook then
-            page.nextLook = now + HOLDER_PATIENCE
+            page.nextLook = now + HOLDER_INTERVAL
             if not isHeld(page) then
                 self:letGo(page)
             elseif not page.suspect then -- it may be the autorelease pool
@@ -367,7 +367,11 @@ if not cc.Node.getGLProgramState then ONE, SRC_ALPHA, ONE_MINUS_SRC_ALPHA = 1, 4
 local getBlendFunc = cc.Sprite.getBlendFunc or function() return {src = ONE, dst = ONE_MINUS_SRC_ALPHA} end -- not bound in 3.3
 
 -- decimal is %g, but for NaN and for locales with a comma.
-local function decimal(number) return math.abs(number) < 1e12 and format("%.7g", number):gsub(",", ".") or "0" end
+local COMMA = format("%.1f", 0.5) ~= "0.5"
+local function decimal(number)
+    local text = math.abs(number) < 1e12 and format("%.7g", number) or "0"
+    return COMMA and text:gsub(",", ".") or text
+end
 
 local function list(...)
     local items = {...}
@@ -502,7 +506,7 @@ end
 --   stacked, covered          it is one of scenes; pushScene was called over it
 --   texture, frame, visible   what the trace has it show
 --   look, z, arrival          how it looks there; arrival breaks ties of z, and overtaken says that it must arrive again
---   stirred, dressed          its placement, or all of its look, may have changed
+--   mayHaveMoved              its matrix must be asked for; with mayHaveChanged, all of its look
 --   page                      set if the trace has it on a texture that was cached
 local Nodes = class()
 
@@ -541,7 +545,7 @@ function Nodes:sample()
     for _, list in ipairs({self.unheld, self.moved}) do
         for _, w in ipairs(list) do self:detach(w, #sceneOps > 0) end
     end
-    if self.anyDead then self:bury() end
+    if self.anyDead then self:forgetDead() end
     for _, op in ipairs(sceneOps) do self.trace:event(op) end
     self.caches:sync()
     for i = 1, #all do self:show(all[i]) end
@@ -614,7 +618,7 @@ function Nodes:order(w, before, z)
     w.overtaken = not arrives and before ~= nil and before.holder == w.holder and before.z == z and before.arrival > w.arrival
     w.before, w.z = before, z
     if not (arrives or w.overtaken) then return end
-    w.arrival, w.arrivedAt, w.stirred, self.arrivals = self.arrivals, self.looks, true, self.arrivals + 1
+    w.arrival, w.arrivedAt, w.mayHaveMoved, self.arrivals = self.arrivals, self.looks, true, self.arrivals + 1
     self.moved[#self.moved + 1] = w
 end
 
@@ -657,7 +661,7 @@ function Nodes:detach(w, sceneChanged)
     w.parent, w.onStage, w.retained, w.overtaken = nil, false, true, false
 end
 
-function Nodes:bury()
+function Nodes:forgetDead()
     filter(self.all, function(w)
         if not w.dead then return true end
         if w.id and not (w.parent and w.parent.dead) then self.trace:event("destroy", "node", w.id) end
@@ -675,18 +679,18 @@ function Nodes:show(w)
         local page = self.caches.pageOf[texture]
         frame = page and w.kind.isSprite and #page.frames > 0 and Caches.frameShown(page, node) or nil
     end
-    if not w.id or texture ~= w.texture or frame ~= w.frame then self:dress(w, frame, texture) end
+    if not w.id or texture ~= w.texture or frame ~= w.frame then self:writePicture(w, frame, texture) end
     if w.page then w.page.shown = true end
     if texture and not (w.page and w.page.cached) then self:useUncached(w) end
     if isVisible(node) ~= w.visible then
         w.visible = not w.visible
-        w.dressed, w.stirred = true, true
+        w.mayHaveChanged, w.mayHaveMoved = true, true
         self.trace:event("set_visible", "node", w.id, "visible", w.visible)
     end
 end
 
--- dress writes what a node shows: a frame by name where the cache has it, else just the texture.
-function Nodes:dress(w, frame, texture)
+-- writePicture writes what a node shows: a frame by name where the cache has it, else just the texture.
+function Nodes:writePicture(w, frame, texture)
     local page = self.caches.pageOf[texture]
     local path = not frame and page and page.cached and page.path or nil
     if not w.id then
@@ -696,14 +700,14 @@ function Nodes:dress(w, frame, texture)
     elseif frame then
         self.trace:event("set_sprite", "node", w.id, "sprite", frame.name)
     elseif texture == w.texture then -- a nameless part of the same texture: nothing to tell
-        w.frame, w.look.framed, w.dressed, w.stirred = nil, true, true, true
+        w.frame, w.look.framed, w.mayHaveChanged, w.mayHaveMoved = nil, true, true, true
         return
     else
         if w.page then self.trace:event("set_texture", "node", w.id) end
         if path then self.trace:event("set_texture", "node", w.id, "texture", path) end
     end
-    if texture ~= w.texture then w.look.blend, w.dressed = '"normal"', true end
-    w.look.rect, w.look.framed, w.stirred = nil, false, true
+    if texture ~= w.texture then w.look.blend, w.mayHaveChanged = '"normal"', true end
+    w.look.rect, w.look.framed, w.mayHaveMoved = nil, false, true
     w.frame, w.texture, w.page = frame, texture, (frame or path) and page or nil
 end
 
@@ -750,9 +754,9 @@ end
 
 -- changes returns the keys of what has changed in a node's look.
 function Nodes:changes(w, turn)
-    local look, node, kind, thorough = w.look, w.node, w.kind, turn or w.dressed
+    local look, node, kind, thorough = w.look, w.node, w.kind, turn or w.mayHaveChanged
     local keys = self:placement(w) .. look:set("z", w.z)
-    w.dressed, w.stirred = false, look.turning or w.onStage
+    w.mayHaveChanged, w.mayHaveMoved = false, look.turning or w.onStage
     if not thorough then return keys end
     if not (kind.isSprite and w.texture) then
         return keys .. look:set("custom", kind.drawsItself or w.texture ~= nil or kind.isClipping ~= nil and kind.isClipping(node))
@@ -765,14 +769,16 @@ end
 -- restyle passes over a node that stands still, until its turn.
 function Nodes:restyle(w, turn)
     local x, y = getPosition(w.node)
-    if not (turn or w.stirred or x ~= w.x or y ~= w.y) then return end
+    if not (turn or w.mayHaveMoved or x ~= w.x or y ~= w.y) then return end
     w.x, w.y = x, y
     local keys = self:changes(w, turn)
-    if keys ~= "" then self.trace:styled(keys, "set", "node", w.id) end
+    if keys == "" then return end
+    w.quoted = w.quoted or ',"node":' .. quote(w.id)
+    self.trace:styled(w.quoted .. keys, "set")
 end
 
 function Nodes:attach(w, rank)
-    if w.parent or w.onStage then return (w.visible or w.stirred) and self:restyle(w, self:hasTurn(rank)) end
+    if w.parent or w.onStage then return (w.visible or w.mayHaveMoved) and self:restyle(w, self:hasTurn(rank)) end
     w.parent, w.onStage, w.ownsStage = w.holder, belongsOnStage(w), w == self.scenes[#self.scenes]
     local loose = not (w.parent or w.onStage)
     if not loose then self.trace:styled(self:changes(w, true), "add_child", "node", w.id, "parent", w.parent and w.parent.id) end

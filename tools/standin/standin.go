@@ -121,7 +121,7 @@ func EachLua(t *testing.T, test func(t *testing.T, lua Program)) {
 // A warning fails the test, and so does any use of freed memory when the program runs.
 func Compile(t testing.TB, source string) Program {
 	binary := filepath.Join(t.TempDir(), "program")
-	compiler := Program{sharedtest.Tool(t, "g++"), "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsanitize=address"}
+	compiler := Program{sharedtest.Tool(t, "g++"), "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsanitize=address", "-no-pie"}
 	for _, dir := range []string{"tools/standin/cpp", "recorder", "collector"} {
 		compiler = append(compiler, "-I", sharedtest.Root(t, dir))
 	}

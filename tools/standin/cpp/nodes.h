@@ -56,7 +56,7 @@ public:
     static Sprite* createWithTexture(Texture2D* texture) {
         auto sprite = autoreleased(new Sprite);
         hold(sprite->texture_, texture);
-        sprite->rect_.size = texture->getContentSize();
+        sprite->_rect.size = texture->getContentSize();
         return sprite;
     }
     static Sprite* createWithSpriteFrameName(const std::string& name) {
@@ -66,24 +66,29 @@ public:
     }
     ~Sprite() { hold(_spriteFrame, nullptr), hold(texture_, nullptr); }
 
-    void setSpriteFrame(SpriteFrame* frame) { hold(_spriteFrame, frame), hold(texture_, frame->getTexture()), rect_ = frame->getRect(); }
+    void setSpriteFrame(SpriteFrame* frame) { hold(_spriteFrame, frame), hold(texture_, frame->getTexture()), _rect = frame->getRect(); }
     Texture2D* getTexture() const override { return texture_; }
-    const Rect& getTextureRect() const { return rect_; }
-    const Size& getContentSize() const { return rect_.size; }
-    const BlendFunc& getBlendFunc() const { return BlendFunc::ALPHA_PREMULTIPLIED; }
-    Color3B getDisplayedColor() const { return {255, 255, 255}; }
-    int getDisplayedOpacity() const { return 255; }
-    bool isFlippedX() const { return false; }
-    bool isFlippedY() const { return false; }
+    const Rect& getTextureRect() const { return _rect; }
+    const Size& getContentSize() const { return _rect.size; }
+    const BlendFunc& getBlendFunc() const { return _blendFunc; }
+    Color3B getDisplayedColor() const { return _displayedColor; }
+    int getDisplayedOpacity() const { return _displayedOpacity; }
+    bool isFlippedX() const { return _flippedX; }
+    bool isFlippedY() const { return _flippedY; }
     const void* getGLProgramState() const { return nullptr; }
 
 protected:
     SpriteFrame* _spriteFrame = nullptr;
-    bool _insideBounds = true;
+    Rect _rect;
+    Size _contentSize{};
+    Color3B _displayedColor{255, 255, 255};
+    BlendFunc _blendFunc = BlendFunc::ALPHA_PREMULTIPLIED;
+    unsigned char _displayedOpacity = 255;
+    float _globalZOrder = 0;
+    bool _insideBounds = true, _flippedX = false, _flippedY = false;
 
 private:
     Texture2D* texture_ = nullptr;
-    Rect rect_;
 };
 
 struct Camera : Node {};
