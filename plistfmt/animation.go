@@ -1,6 +1,7 @@
 package plistfmt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/atlas/atlas/internal/files"
@@ -81,4 +82,24 @@ func (d *decoder) readAnimation(dict value, weighted bool) Animation {
 		animation.Steps = append(animation.Steps, step)
 	}
 	return animation
+}
+
+// Encode returns the list as a plist in the AnimationCache's format 2.
+func (l *AnimationList) Encode() []byte {
+	dict, array := func() value { return value{{typ: typeDict}} }, func() value { return value{{typ: typeArray}} }
+	number := func(n float32) value { return value{{typ: typeReal, text: formatNumber(n)}} }
+	animations, sheets := dict(), array()
+	for _, animation := range l.Animations {
+		var unit float32 // the first step that takes any time
+		frames := array()
+		for _, step := range animation.Steps {
+			unit = cmp.Or(unit, step.Seconds)
+			frames = frames.with("", dict().with("delayUnits", number(step.Seconds/cmp.Or(unit, 1))).with("spriteframe", stringValue(step.Frame)))
+		}
+		animations = animations.with(animation.Name, dict().with("delayPerUnit", number(unit)).with("frames", frames).with("loops", integerValue(animation.Loops)))
+	}
+	for _, sheet := range l.Sheets {
+		sheets = sheets.with("", stringValue(sheet))
+	}
+	return encodeXML(dict().with("animations", animations).with("properties", dict().with("format", integerValue(2)).with("spritesheets", sheets)))
 }

@@ -32,10 +32,14 @@ func (s *Sheet) Encode() ([]byte, error) {
 	if s.Encoding == Binary {
 		return encodeBinary(root)
 	}
+	return encodeXML(root), nil
+}
+
+func encodeXML(root value) []byte {
 	out := bytes.NewBufferString(xmlHeader)
 	writeXML(out, root, 0)
 	out.WriteString("</plist>\n")
-	return out.Bytes(), nil
+	return out.Bytes()
 }
 
 // EncodeChecked is Encode, but reads the plist back, and fails unless each name

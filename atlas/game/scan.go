@@ -120,7 +120,8 @@ func (x *Index) list(paths []string) (plists, others []string) {
 	// A file that was asked about is read even if it is hidden.
 	places = append(places, slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !files.Exists(p) })...)
 	slices.Sort(places)
-	found, problems := x.Game.walk(slices.Compact(places), func(string) bool { return true })
+	walked := x.Game.walk(slices.Compact(places), func(string) bool { return true })
+	found, problems := walked.found, walked.problems
 	for _, err := range problems {
 		x.Unread = append(x.Unread, diag.From(err))
 	}

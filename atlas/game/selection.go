@@ -39,9 +39,9 @@ func IsPlist(path string) bool { return files.HasExt(path, ".plist") }
 // Select lists the files that args name: files, folders and globs. Of the files
 // in folders and globs it takes those whose path keep accepts.
 func (g *Game) Select(args []string, keep func(path string) bool) *Selection {
-	found, problems := g.walk(args, keep)
-	s := &Selection{Game: g, Args: args, Problems: problems}
-	for _, file := range found {
+	w := g.walk(args, keep)
+	s := &Selection{Game: g, Args: args, Problems: w.problems}
+	for _, file := range w.found {
 		switch {
 		case file.Named:
 			s.Files = append(s.Files, file)

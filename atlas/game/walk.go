@@ -3,6 +3,7 @@ package game
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +19,8 @@ import (
 // walk turns files, folders and globs into a list of files, sorted by path.
 // Links are followed, a folder is entered once however many lead to it, and
 // hidden entries are passed over. A bad argument does not stop the others.
-func (g *Game) walk(args []string, keep func(path string) bool) (found []File, problems []error) {
-	w := walker{game: g, keep: keep, entered: map[string]bool{}, mended: map[string]bool{}, index: map[string]int{}}
+func (g *Game) walk(args []string, keep func(path string) bool) *walker {
+	w := &walker{game: g, keep: keep, entered: map[string]bool{}, mended: map[string]bool{}, index: map[string]int{}}
 	for _, arg := range slices.Sorted(slices.Values(args)) {
 		w.argument(arg)
 	}
@@ -31,7 +32,12 @@ func (g *Game) walk(args []string, keep func(path string) bool) (found []File, p
 		w.folder(link.Path, files.Real(link.Path))
 	}
 	slices.SortFunc(w.found, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return w.found, w.problems
+	return w
+}
+
+// Folders lists the real paths of the folders that a search of args enters.
+func (g *Game) Folders(args []string) []string {
+	return slices.Sorted(maps.Keys(g.walk(args, func(string) bool { return false }).entered))
 }
 
 type walker struct {

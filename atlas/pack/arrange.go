@@ -34,6 +34,7 @@ const (
 // spacing is what lies between pictures.
 type spacing struct {
 	extrude, padding int
+	gap              int // between a border and the page's edge
 	// flush lets pictures touch the page's edge, where the sampler's clamping does the border's work.
 	flush bool
 }
@@ -43,13 +44,16 @@ func (s spacing) margin() int {
 	if s.flush {
 		return 0
 	}
-	return s.extrude
+	return s.extrude + s.gap
 }
 
 // arrange lays the sprites of one variant out on pages.
 func (j *job) arrange(ctx context.Context, sprites []sprite, scale float64) ([]page, error) {
 	pictures := j.share(sprites)
 	asked := spacing{extrude: *cmp.Or(j.Extrude, new(defaultExtrude)), padding: j.Padding}
+	if j.EdgeGap {
+		asked.gap = 1
+	}
 	if j.repack != nil && scale == 1 {
 		if pages, err := j.arrangeWithin(ctx, sprites, pictures, asked); pages != nil || err != nil {
 			return pages, err
@@ -139,7 +143,7 @@ func (j *job) lay(ctx context.Context, pictures []*picture, space spacing) ([]pa
 	}
 	block := cmp.Or(j.Block, j.target.Format.Block())
 	laid, err := layout.Pack(ctx, items, layout.Options{
-		MaxSize: j.MaxSize, Padding: space.padding + 2*(space.extrude-space.margin()),
+		MaxSize: j.MaxSize, Fixed: j.FixedSize, Padding: max(0, space.padding+2*(space.extrude-space.margin())),
 		PowerOfTwo: j.PowerOfTwo, Square: j.Square, Multiple: j.SizeMultiple,
 		Block: block, Effort: efforts[j.Effort].layout,
 	})

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -82,16 +83,36 @@ func (j *job) inheritPixelFormat(records []*record) {
 // reads. An editor's own files, such as .psd, often lie beside their exports, and are not among them.
 var unreadImages = []string{".gif", ".apng", ".avif", ".heic", ".jxl", ".jp2"}
 
+func (o ArtOptions) takes(path string) bool {
+	isImage := files.HasExt(path, unreadImages...) || texture.HasExtension(path) && !strings.HasSuffix(path, texture.TwinSuffix)
+	return isImage && (o.Skip == nil || !o.Skip(path))
+}
+
+// Inputs lists the images and the manifests that [PlanFiles] would read, and opens none of them.
+// It also lists the textures of an earlier run, unless the options skip them.
+func Inputs(paths []string, opts Options) (inputs []game.File, err error) {
+	selected := cmp.Or(opts.Game, &game.Game{}).Select(paths, opts.takes)
+	inputs, seen := selected.Files, map[string]bool{}
+	for _, file := range selected.Files {
+		for dir := path.Dir(file.Path); !seen[dir]; dir = path.Dir(dir) {
+			if seen[dir] = true; files.Exists(path.Join(dir, manifestName)) {
+				inputs = append(inputs, game.File{Path: path.Join(dir, manifestName)})
+			}
+			if dir == rootOf(file) {
+				break
+			}
+		}
+	}
+	return inputs, firstFew(selected.Problems)
+}
+
 // findImages passes over the textures of an earlier run, which may lie among its sources.
 func (j *job) findImages(paths []string) ([]game.File, error) {
 	earlier := pathSet{}
-	for _, page := range pagesOf(j.Game, j.out) {
+	for _, page := range pagesOf(j.Game, j.pattern) {
 		maps.Copy(earlier, newPathSet(page.TexturePath))
 	}
-	selected := j.Game.Select(paths, func(path string) bool {
-		return files.HasExt(path, unreadImages...) ||
-			texture.HasExtension(path) && !strings.HasSuffix(path, texture.TwinSuffix) && (len(earlier) == 0 || !earlier.has(path))
-	})
+	selected := j.Game.Select(paths, func(path string) bool { return j.takes(path) && (len(earlier) == 0 || !earlier.has(path)) })
 	found, problems := slices.DeleteFunc(selected.Files, func(file game.File) bool {
 		unread := files.HasExt(file.Path, unreadImages...)
 		if unread {
@@ -129,6 +150,7 @@ func (j *job) load(file game.File, r *record) (sprite, error) {
 	if r != nil {
 		r.apply(&s)
 	}
+	j.describe(&s, file.Root)
 	if img.Orientation != 0 {
 		j.notes.add(diag.Warningf(file.Path, 0, "its EXIF data has a viewer turn or mirror it, and it is packed as it is stored, as the engine would draw it").
 			WithFix("save it upright"))

@@ -2,9 +2,12 @@ package pack
 
 import (
 	"cmp"
+	"errors"
 	"image"
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -22,6 +25,8 @@ import (
 // of one pixel. In [Repack], what is left out follows the input, and each frame
 // keeps its trim, its rotation and its border.
 type Options struct {
+	ArtOptions
+
 	// PlistFormat is 0 to 3.
 	PlistFormat *int
 
@@ -29,6 +34,10 @@ type Options struct {
 	PowerOfTwo   bool
 	Square       bool
 	SizeMultiple int // of both sides of a page
+	// FixedSize sets each side that is not zero, whatever the other rules say.
+	FixedSize image.Point
+	// OnePage refuses art that needs more.
+	OnePage bool
 
 	// Block gives each image blocks of its own, for a page that the caller will compress. Zero is the pixel format's.
 	Block image.Point
@@ -37,6 +46,8 @@ type Options struct {
 	Extrude *int
 	// Padding is the transparent gap between two borders.
 	Padding int
+	// EdgeGap keeps a transparent pixel at the page's edge, and at least two between borders.
+	EdgeGap bool
 
 	// NoRotate and NoTrim are glob patterns of frame names. One without a slash
 	// matches in any folder, so "*" is every frame.
@@ -49,6 +60,13 @@ type Options struct {
 
 	// Scales makes a variant for each factor.
 	Scales []float64
+
+	// Texture is the path of the texture, with the page's number as in [PagePath]. By default it is named after the plist.
+	Texture string
+	// TextureFolder goes before the name by which the plist refers to the texture.
+	TextureFolder string
+	// PVR2 writes a PVR in version 2, unless it is premultiplied.
+	PVR2 bool
 
 	TextureFormat TextureFormat
 	PixelFormat   texture.PixelFormat
@@ -65,13 +83,13 @@ type Options struct {
 	// Engine prices the pages. A page that its version or device would not draw rightly is refused.
 	Engine texture.Engine
 	// Game finds the images, and passes over those that it ignores. Nil is one with no settings.
-	Game *game.Game
+	Game *game.Game `json:"-"`
 	// Force turns the refusal to lose something into a warning.
 	Force bool
 
 	Effort Effort
 	// Progress, if set, is called from any goroutine as images are read and pages made.
-	Progress func()
+	Progress func() `json:"-"`
 }
 
 // Effort is how long to search for a small page, and to compress it.
@@ -98,6 +116,20 @@ const (
 	defaultExtrude = 1
 )
 
+// ParsePageSize reads one side for both, as 2048, or 2048x1024.
+func ParsePageSize(text string) (size image.Point, err error) {
+	width, height, both := strings.Cut(strings.ToLower(text), "x")
+	if !both {
+		height = width
+	}
+	size.X, _ = strconv.Atoi(strings.TrimSpace(width))
+	size.Y, _ = strconv.Atoi(strings.TrimSpace(height))
+	if min(size.X, size.Y) < 1 {
+		return size, errors.New("give pixels, as 2048 or 2048x1024")
+	}
+	return size, nil
+}
+
 // Check reports what would be refused in o whatever the input.
 func (o Options) Check() error {
 	_, err := o.checked()
@@ -117,6 +149,10 @@ func (o Options) checked() (Options, error) {
 		{"plist format", *cmp.Or(o.PlistFormat, new(0)), plistfmt.MaxFormat},
 		{"largest width", o.MaxSize.X, limit.ImageSide},
 		{"largest height", o.MaxSize.Y, limit.ImageSide},
+		{"width", o.FixedSize.X, limit.ImageSide},
+		{"height", o.FixedSize.Y, limit.ImageSide},
+		{"trim threshold", o.TrimThreshold, 255},
+		{"trim margin", o.TrimMargin, limit.Border},
 		{"size multiple", o.SizeMultiple, limit.ImageSide},
 		{"extrusion", *cmp.Or(o.Extrude, new(0)), limit.Border},
 		{"padding", o.Padding, limit.Border},
@@ -125,6 +161,18 @@ func (o Options) checked() (Options, error) {
 		if number.value < 0 || number.value > number.most {
 			return o, diag.Errorf("", 0, "the %s cannot be %d", number.name, number.value).WithFix("choose from 0 to %d", number.most)
 		}
+	}
+	if !slices.Contains([]Crop{"", NoCrop, CropFlush, CropKeepOffset}, o.Crop) {
+		return o, diag.Errorf("", 0, "there is no crop %q", o.Crop).WithFix("choose none, flush or keep-position")
+	}
+	if o.FrameRate != 0 && !(o.FrameRate >= 0.01 && o.FrameRate <= limit.FramesPerSecond) {
+		return o, diag.Errorf("", 0, "the frame rate cannot be %g", o.FrameRate).WithFix("choose from 0.01 to %d", limit.FramesPerSecond)
+	}
+	if a := o.Anchor; a != nil && !(max(a.X, -a.X, a.Y, -a.Y) <= limit.ImageSide) {
+		return o, diag.Errorf("", 0, "the anchor cannot be %v", *a).WithFix("give shares of the frame, such as 0.5 and 0")
+	}
+	if o.Texture != "" && len(o.Scales) > 1 {
+		return o, diag.Errorf("", 0, "several scales cannot share the texture %s", o.Texture).WithFix("pack each on its own")
 	}
 	for _, pattern := range slices.Concat(o.NoRotate, o.NoTrim) {
 		if !doublestar.ValidatePattern(pattern) {

@@ -42,8 +42,13 @@ func PlanSprites(ctx context.Context, sprites []Sprite, out string, opts Options
 	named := parallel.Map(sprites, func(given Sprite) []sprite {
 		s := newSprite(given.Name, imaging.Clone(given.Image))
 		s.source, s.Frame.Anchor = given.Name, given.Anchor
+		j.describe(&s, "")
 		j.tidy(&s)
-		return s.withAliases(given.Aliases)
+		var aliases []string
+		for _, alias := range given.Aliases {
+			aliases = append(aliases, j.frameName(alias, ""))
+		}
+		return s.withAliases(aliases)
 	})
 	return j.plan(ctx, slices.Concat(named...))
 }

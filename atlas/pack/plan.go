@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -21,15 +22,17 @@ type Plan struct {
 
 	job     *job
 	layouts []page // by page
+	lists   []File // of animations
 }
 
 // A job holds the settings of one atlas, with all its pages and variants.
 type job struct {
 	Options
-	out    string
-	format int // of the plists
-	target target
-	sheet  plistfmt.Sheet // what all pages have in common
+	out     string // the first page
+	pattern string // of all pages, as it was given
+	format  int    // of the plists
+	target  target
+	sheet   plistfmt.Sheet // what all pages have in common
 
 	inputs   []string // the files read
 	versions []files.Version
@@ -48,7 +51,7 @@ func newJob(out string, opts Options, inputs []input) (*job, error) {
 	if err := checkOutputName(out); err != nil {
 		return nil, err
 	}
-	j := &job{Options: opts, out: files.Slash(out), format: plistfmt.MaxFormat}
+	j := &job{Options: opts, out: files.Slash(PagePath(out, 0)), pattern: files.Slash(out), format: plistfmt.MaxFormat}
 	longest := defaultSide
 	for i, in := range inputs {
 		if i == 0 || in.Sheet.Format > j.format {
@@ -60,6 +63,7 @@ func newJob(out string, opts Options, inputs []input) (*job, error) {
 		j.format = *opts.PlistFormat
 	}
 	j.MaxSize = cmp.Or(j.MaxSize, image.Pt(longest, longest))
+	j.MaxSize = image.Pt(cmp.Or(j.FixedSize.X, j.MaxSize.X), cmp.Or(j.FixedSize.Y, j.MaxSize.Y))
 	j.target, err = chooseTarget(opts, inputs, &j.notes)
 	return j, err
 }
@@ -87,18 +91,25 @@ func (j *job) plan(ctx context.Context, sprites []sprite) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		layouts, err := j.arrange(ctx, variant, scale)
+		layouts, err := j.arrange(ctx, j.cropped(variant), scale)
 		if err != nil {
 			return nil, err
+		}
+		if len(layouts) > 1 && (j.OnePage || j.Texture != "" && !pagePattern.MatchString(j.Texture)) {
+			return nil, diag.Errorf(j.plistPath(scale, 0), 0, "the frames need %d pages of %dx%d, and only one is allowed", len(layouts), j.MaxSize.X, j.MaxSize.Y).
+				WithFix("allow more pages, or larger ones").WithOption("max-size")
 		}
 		if j.repack != nil && !j.repack.optional && len(layouts) > len(j.repack.inputs) {
 			j.lose(warning("the frames now lie on %d pages, and the game must load each plist", len(layouts)).
 				WithFix("allow larger pages").WithOption("max-size"))
 		}
 		for i, layout := range layouts {
-			page := j.price(layout, j.plistPath(scale, i))
-			page.Scale, page.LargestError = scale, alphaError
+			page := j.price(layout, scale, i)
+			page.LargestError = alphaError
 			plan.Pages, plan.layouts = append(plan.Pages, page), append(plan.layouts, layout)
+		}
+		if j.Animations {
+			plan.lists = append(plan.lists, j.animationsFile(variant, plan.Pages[len(plan.Pages)-len(layouts):]))
 		}
 	}
 	forced, err := allow(j.Force, j.losses.list(j.out)...)
@@ -119,12 +130,13 @@ func (j *job) lose(d diag.Diagnostic, frames ...string) {
 	j.losses.add(d, frames...)
 }
 
-func (j *job) price(p page, plistPath string) Page {
-	texturePath := j.texturePath(plistPath)
+func (j *job) price(p page, scale float64, number int) Page {
+	plistPath := j.plistPath(scale, number)
+	texturePath := j.texturePath(plistPath, number)
 	info, frames := j.encoding(p).Info(texturePath, p.size), j.frames(p)
 	upload := j.Engine.Upload(info, j.target.uploadAs)
 	return Page{
-		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Frames: len(frames),
+		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Scale: scale, Frames: len(frames),
 		Occupancy:   float64(atlas.CoveredArea(frames, p.size)) / float64(raster.Area(p.size)),
 		PixelFormat: upload.Format, Bytes: upload.Bytes, Engines: j.checkEngines(p, info),
 	}
@@ -146,7 +158,8 @@ func (j *job) sheetOf(p page, priced Page) *plistfmt.Sheet {
 	sheet.Format, sheet.Frames = j.format, j.frames(p)
 	m := &sheet.Metadata
 	m.Size, m.PixelFormat, m.PremultiplyAlpha = toSize(p.size), j.target.uploadAs, j.target.Premultiplied || j.target.hinted
-	m.TextureFileName, m.RealTextureFileName = filepath.Base(priced.Texture), filepath.Base(priced.Texture)
+	name := path.Join(j.TextureFolder, filepath.Base(priced.Texture))
+	m.TextureFileName, m.RealTextureFileName = name, name
 	if priced.Plist != j.out {
 		m.FirstPage = filepath.Base(j.out)
 	} else if j.repack != nil && j.repack.replaces != nil {

@@ -43,7 +43,7 @@ func (p *Plan) Render(page int) *Rendering {
 // frees the sprites as it goes, so the plan cannot be rendered or built again.
 func (p *Plan) Build(ctx context.Context) (*Result, error) {
 	j := p.job
-	result := &Result{Pages: slices.Clone(p.Pages), Warnings: p.Warnings, out: j.out, inputs: j.inputs, versions: j.versions}
+	result := &Result{Pages: slices.Clone(p.Pages), Warnings: p.Warnings, out: j.out, pattern: j.pattern, inputs: j.inputs, versions: j.versions}
 	if j.repack != nil {
 		result.Retrimmed, result.Turned, result.checked = j.repack.retrimmed, j.repack.turned, j.repack.checked
 	}
@@ -56,6 +56,7 @@ func (p *Plan) Build(ctx context.Context) (*Result, error) {
 		result.Files = append(result.Files, files...)
 		j.advance()
 	}
+	result.Files = append(result.Files, p.lists...)
 	return result, ctx.Err()
 }
 

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ type destination struct {
 func (w *Writer) newDestination(r *Result) *destination {
 	d := &destination{Writer: w, result: r, own: newPathSet(r.inputs...)}
 	if r.out != "" {
-		d.earlier = pagesOf(w.Game, r.out)
+		d.earlier = pagesOf(w.Game, cmp.Or(r.pattern, r.out))
 	}
 	if r.checked || d.own.has(r.out) { // repacking one page of an atlas leaves the others their frames
 		d.earlier = slices.DeleteFunc(d.earlier, func(a *atlas.Atlas) bool { return a.Path != r.out && !d.own.has(a.Path) && d.page(a.Path) == nil })
@@ -34,16 +35,19 @@ func (w *Writer) newDestination(r *Result) *destination {
 }
 
 // pagesOf opens the atlas at out, if there is one, and the pages that name it as their first.
-func pagesOf(g *game.Game, out string) (pages []*atlas.Atlas) {
+// Where the output has a pattern for the page's number, another packer's pages count too.
+func pagesOf(g *game.Game, pattern string) (pages []*atlas.Atlas) {
+	out := PagePath(pattern, 0)
 	first := filepath.Base(out)
+	prefix, names := pageNames(pattern)
 	plists := []string{out}
-	for _, name := range g.NamesIn(filepath.Dir(out), files.TrimExt(first)) {
-		if name != first && game.IsPlist(name) && pageSuffix.MatchString(files.TrimExt(name[len(files.TrimExt(first)):])) {
+	for _, name := range g.NamesIn(filepath.Dir(out), prefix) {
+		if name != first && game.IsPlist(name) && names.MatchString(files.TrimExt(name)) {
 			plists = append(plists, files.Slash(filepath.Join(filepath.Dir(out), name)))
 		}
 	}
 	for _, plist := range plists {
-		if a, err := g.Open(plist); err == nil && (plist == out || a.Sheet.Metadata.FirstPage == first) {
+		if a, err := g.Open(plist); err == nil && (plist == out || a.Sheet.Metadata.FirstPage == first || a.Sheet.Metadata.FirstPage == "" && pattern != out) {
 			pages = append(pages, a)
 		}
 	}
@@ -103,7 +107,7 @@ func (d *destination) lostByReplacing(file File) []diag.Diagnostic {
 	}
 	old, page := d.replaced(file.Path), d.page(file.Path)
 	switch {
-	case !files.Exists(file.Path), filepath.Base(file.Path) == manifestName:
+	case !files.Exists(file.Path), filepath.Base(file.Path) == manifestName, d.Owns != nil && d.Owns(file.Path):
 		return nil
 	case d.result.out == "":
 		return lost("this image differs from its frame, perhaps by an artist's edits, and would be overwritten")
@@ -111,6 +115,11 @@ func (d *destination) lostByReplacing(file File) []diag.Diagnostic {
 		return lost("a further page of %s would overwrite this file, which is not one", d.result.out)
 	case game.IsPlist(file.Path) && old != nil:
 		return d.lostWith(old, file)
+	case game.IsPlist(file.Path) && page == nil:
+		if !generatedAnimations(file.Path) {
+			return lost("is not a list of animations as atlas writes one, and would be overwritten")
+		}
+		return nil
 	case game.IsPlist(file.Path):
 		_, err := plistfmt.ReadFile(file.Path)
 		if kind, ok := plistfmt.OtherKind(err); ok {
@@ -207,6 +216,13 @@ func (d *destination) leftOver() (paths []string) {
 	}
 	for _, a := range d.earlier {
 		if a.Path == d.result.out {
+			continue
+		}
+		if a.Sheet.Metadata.FirstPage == "" && !d.own.has(a.Path) { // another packer's
+			if _, written := d.claimed[pathKey(a.Path)]; !written {
+				d.result.Warnings = append(d.result.Warnings, diag.Warningf(a.Path, 0, "this page is no longer needed, and atlas did not write it").
+					WithFix("delete it and its texture, and have the game stop loading it"))
+			}
 			continue
 		}
 		add(a.Path)

@@ -20,6 +20,7 @@ type Result struct {
 	Stale, Removed []string
 
 	out      string   // the plist that was asked for; empty for images
+	pattern  string   // of all the pages
 	inputs   []string // the files that it was made from
 	versions []files.Version
 	checked  bool              // a [Repacker] made it of one atlas, and has checked what else depends on that

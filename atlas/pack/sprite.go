@@ -164,7 +164,7 @@ func (j *job) mayTrim(s *sprite) bool {
 func (j *job) tidy(s *sprite) {
 	box := s.Pixels.Rect
 	if j.mayTrim(s) {
-		box = s.visible()
+		box = j.trimBox(s)
 	}
 	s.crop(box.Union(meshBounds(s.Frame.Polygon)))
 	if s.Pixels.Rect.Empty() {

@@ -69,6 +69,9 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 	if err := t.setContainer(o); err != nil {
 		return t, err
 	}
+	if o.PVR2 && t.Container == texture.PVR3 {
+		t.Container = texture.PVR2
+	}
 	if err := t.setFormat(o); err != nil {
 		return t, err
 	}

@@ -25,6 +25,8 @@ type Writer struct {
 	Force bool
 	// DryRun changes nothing, and fills in [Result.Stale].
 	DryRun bool
+	// Owns, if set, tells which files the caller made itself. Replacing one loses nothing.
+	Owns func(path string) bool
 
 	mu      sync.Mutex
 	spared  pathSet

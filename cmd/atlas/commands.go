@@ -8,6 +8,7 @@ var commands = []func(*app) *cobra.Command{
 	newRecorderCommand,
 	newCollectorCommand,
 	newPackCommand,
+	newBuildCommand,
 	newRepackCommand,
 	newShrinkCommand,
 	newUnpackCommand,

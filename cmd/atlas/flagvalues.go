@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atlas/atlas/atlas/pack"
+	"github.com/atlas/atlas/plistfmt"
 	"github.com/atlas/atlas/texture"
 
 	"github.com/spf13/cobra"
@@ -104,13 +106,9 @@ func parseDimensions(text string) (size image.Point) {
 type pageSize image.Point
 
 func (s *pageSize) Set(text string) error {
-	if !strings.ContainsAny(text, "xX") {
-		text += "x" + text
-	}
-	if *s = pageSize(parseDimensions(text)); min(s.X, s.Y) < 1 {
-		return errors.New("give pixels, as 2048 or 2048x1024")
-	}
-	return nil
+	size, err := pack.ParsePageSize(text)
+	*s = pageSize(size)
+	return err
 }
 
 func (*pageSize) String() string { return "" }
@@ -132,6 +130,21 @@ func (f *factors) Set(text string) error {
 
 func (*factors) String() string { return "" }
 func (*factors) Type() string   { return "factors" }
+
+// anchor is a flag's value: X,Y.
+type anchor struct{ point **plistfmt.Point }
+
+func (a anchor) Set(text string) error {
+	var pair factors
+	if pair.Set(text) != nil || len(pair) != 2 {
+		return errors.New("give two numbers, as 0.5,0")
+	}
+	*a.point = &plistfmt.Point{X: float32(pair[0]), Y: float32(pair[1])}
+	return nil
+}
+
+func (anchor) String() string { return "" }
+func (anchor) Type() string   { return "x,y" }
 
 // pixelFormat is a flag's value that takes any of a format's names.
 type pixelFormat texture.PixelFormat

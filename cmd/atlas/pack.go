@@ -19,8 +19,8 @@ by its path below the folder given, or as the manifest of atlas unpack says.
 
 Images are trimmed, rotated and given a border of one pixel, and identical ones
 share a rectangle. The texture is a PNG unless another format is chosen. Further
-pages are OUT-2.plist and so on. Before anything is written, every frame is read
-back and compared with its image.`,
+pages are OUT-2.plist and so on, unless OUT holds {n} or {n1} for their number.
+Before anything is written, every frame is read back and compared with its image.`,
 		Example: `  atlas pack art/hero -o res/hero.plist
   atlas pack art/ui -o res/ui.plist --scale 1,0.5 --no-trim-for 'bar_*'
   atlas pack art/level -o res/level.plist --texture-format pvr.ccz --pixel-format RGBA4444 --dither
@@ -48,6 +48,7 @@ back and compared with its image.`,
 		},
 	}
 	flags.register(a, cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
+	artFlags(cmd, &flags.ArtOptions)
 	must(cmd.MarkFlagFilename("output", "plist"))
 	return cmd
 }

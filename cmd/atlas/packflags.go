@@ -28,6 +28,7 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	flags.BoolVar(&f.PowerOfTwo, "pot", false, "make both sides of a page powers of two")
 	flags.BoolVar(&f.Square, "square", false, "make pages square")
 	flags.IntVar(&f.SizeMultiple, "size-multiple", 0, "make both sides of a page multiples of `N`")
+	flags.BoolVar(&f.OnePage, "one-page", false, "fail if the frames need more than one page")
 	flags.IntVar(&f.extrude, "extrude", 1, "repeat the edge of each image this many `pixels` outwards")
 	flags.IntVar(&f.Padding, "padding", 0, "leave this many transparent `pixels` between borders")
 	flags.BoolVar(&f.noRotate, "no-rotate", false, "rotate no frame")
@@ -52,6 +53,20 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
 	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, as a `percentage`")
 	a.engineFlags(cmd)
+}
+
+// artFlags adds the flags that only new art has.
+func artFlags(cmd *cobra.Command, o *pack.ArtOptions) {
+	flags := cmd.Flags()
+	flags.BoolVar(&o.NoExtension, "no-extension", false, "leave the image's extension out of a frame's name")
+	flags.StringVar(&o.Prefix, "prefix", "", "put this `text` before each frame's name")
+	flags.BoolVar(&o.FolderNames, "folder-names", false, "start a frame's name with the name of the folder given")
+	flags.IntVar(&o.TrimThreshold, "trim-threshold", 1, "trim the edges whose `alpha` is below this, from 1 to 255")
+	flags.IntVar(&o.TrimMargin, "trim-margin", 0, "leave this many `pixels` around a picture when trimming")
+	choiceFlag(cmd, &o.Crop, "crop", "give a frame its trimmed size: none, flush or keep-position", pack.NoCrop, pack.CropFlush, pack.CropKeepOffset)
+	flags.Var(anchor{&o.Anchor}, "anchor", "the anchor of the frames that have none, from 0 to 1 and y up, such as 0.5,0")
+	flags.BoolVar(&o.Animations, "animations", false, "also write OUT-animations.plist, from the frames that differ only in a number")
+	flags.Float64Var(&o.FrameRate, "fps", pack.DefaultFrameRate, "the `frames` a second of those animations")
 }
 
 // options returns what the flags ask for, once they have been parsed.

@@ -164,9 +164,12 @@ func (s *State[R]) Record(name, key string, result R, outputs ...string) error {
 }
 
 // Prune forgets the jobs that this run has not met. Call it only after a run of everything.
-func (s *State[R]) Prune() {
+func (s *State[R]) Prune() { s.PruneAmong(func(string) bool { return true }) }
+
+// PruneAmong is Prune after a run of some jobs, which covered tells by their names.
+func (s *State[R]) PruneAmong(covered func(name string) bool) {
 	for name := range s.jobs {
-		if !s.met[name] {
+		if !s.met[name] && covered(name) {
 			delete(s.jobs, name)
 			s.changed = true
 		}

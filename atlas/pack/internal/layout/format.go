@@ -26,7 +26,7 @@ func newFormat(o Options) (format, error) {
 	if o.Padding < 0 {
 		return format{}, fmt.Errorf("a padding of %d is negative", o.Padding)
 	}
-	f := format{x: newAxis(o, o.MaxSize.X, o.Block.X), y: newAxis(o, o.MaxSize.Y, o.Block.Y), square: o.Square, padding: o.Padding}
+	f := format{x: newAxis(o, o.MaxSize.X, o.Fixed.X, o.Block.X), y: newAxis(o, o.MaxSize.Y, o.Fixed.Y, o.Block.Y), square: o.Square, padding: o.Padding}
 	if o.Square {
 		f.x.sides = slices.DeleteFunc(f.x.sides, func(side int) bool {
 			_, found := slices.BinarySearch(f.y.sides, side)
@@ -40,10 +40,14 @@ func newFormat(o Options) (format, error) {
 	return f, nil
 }
 
-func newAxis(o Options, longest, block int) axis {
+func newAxis(o Options, longest, fixed, block int) axis {
 	block = max(block, 1)
 	step := max(o.Multiple, 1)
 	a := axis{sides: make([]int, 0, max(longest/step, 0)), block: block, overhang: o.Padding / block * block}
+	if fixed > 0 {
+		a.sides = append(a.sides, fixed)
+		return a
+	}
 	for side := step; side <= longest; side += step {
 		// No power of two is a whole number of 5- or 6-texel blocks.
 		if o.PowerOfTwo && bits.OnesCount(uint(side)) == 1 || !o.PowerOfTwo && side%block == 0 {

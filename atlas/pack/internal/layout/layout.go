@@ -41,7 +41,8 @@ const (
 // Options constrain the pages. Only MaxSize is required.
 type Options struct {
 	MaxSize    image.Point
-	Padding    int // between items, not at the page's edge
+	Fixed      image.Point // each side that is not zero is the only one allowed
+	Padding    int         // between items, not at the page's edge
 	PowerOfTwo bool
 	Square     bool
 	Multiple   int         // of both sides of a page

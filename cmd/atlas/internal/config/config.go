@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/atlas/atlas/atlas/build"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/atlas/shrink"
@@ -25,6 +26,7 @@ type Config struct {
 	Budget   *bytesize.Size
 	Validate lint.Policy
 	Shrink   shrink.Options
+	Project  *build.Project
 }
 
 // Find returns the nearest atlas.toml in the working folder or above it, or "".
@@ -68,5 +70,8 @@ func parse(path string, data []byte) (*Config, error) {
 	if err := f.check(text); err != nil {
 		return nil, diag.At(path, 0, err)
 	}
-	return f.config(filepath.Dir(path)), nil
+	config := f.config(filepath.Dir(path))
+	var err error
+	config.Project, err = f.project(path)
+	return config, err
 }

@@ -44,6 +44,8 @@ func keyHint(key toml.Key) string {
 		return name + " belongs above the first [table]"
 	case typeOf(toml.Key{"validate", name}) != nil:
 		return name + " belongs under [validate]"
+	case len(key) == 1 && typeOf(toml.Key{"build", name}) != nil:
+		return name + " belongs under [build] or [[atlas]]"
 	case near:
 		return `did you mean "` + nearest + `"?`
 	case len(known) == 0:
@@ -58,12 +60,16 @@ func shape(t reflect.Type) string {
 		return "of another type"
 	case t.Kind() == reflect.Slice && isTable:
 		return "a list of tables, each headed in [[double brackets]]"
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Float32:
+		return "two numbers, such as [0.5, 0]"
 	case t.Kind() == reflect.Slice:
 		return `a list of strings, such as ["a", "b"]`
 	case isTable, t.Kind() == reflect.Map:
 		return "a table, headed in [single brackets]"
 	case t.Kind() == reflect.Int:
 		return "a whole number"
+	case t.Kind() == reflect.Float64:
+		return "a number"
 	case t.Kind() == reflect.Bool:
 		return "true or false"
 	}
@@ -74,7 +80,11 @@ func shape(t reflect.Type) string {
 func typeOf(key toml.Key) reflect.Type {
 	t := reflect.TypeFor[file]()
 	for _, name := range key {
-		t = keysOf(t)[name]
+		if t != nil && t.Kind() == reflect.Map {
+			t = t.Elem()
+		} else {
+			t = keysOf(t)[name]
+		}
 	}
 	return t
 }
@@ -86,9 +96,11 @@ func keysOf(t reflect.Type) map[string]reflect.Type {
 	}
 	keys := map[string]reflect.Type{}
 	if t != nil && t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
+		for _, field := range reflect.VisibleFields(t) {
 			if name := field.Tag.Get("toml"); name != "" {
-				keys[name] = field.Type
+				if keys[name] = field.Type; field.Type.Kind() == reflect.Pointer {
+					keys[name] = field.Type.Elem()
+				}
 			}
 		}
 	}

@@ -31,6 +31,8 @@ type file struct {
 	Rules         severities     `toml:"rules"`
 	Overrides     []override     `toml:"overrides"`
 	Shrink        shrinkTable    `toml:"shrink"`
+	Build         buildTable     `toml:"build"`
+	Atlases       []atlasTable   `toml:"atlas"`
 	Validate      struct {
 		FailOn   threshold `toml:"fail-on"`
 		Baseline string    `toml:"baseline"`

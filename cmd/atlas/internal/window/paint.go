@@ -86,7 +86,7 @@ func describe(r *preview.Region) string {
 }
 
 func (v *viewer) title() string {
-	parts := []string{plain.Text(v.options.Title), }
+	parts := []string{plain.Text(v.options.Title)}
 	if v.picture.Uncounted == "" {
 		parts = append(parts, plain.Count(v.picture.Stats.DrawCalls, "draw call"))
 	}

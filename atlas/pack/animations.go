@@ -1,0 +1,93 @@
+package pack
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/atlas/atlas/atlas/game"
+	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/pick"
+	"github.com/atlas/atlas/plistfmt"
+)
+
+// DefaultFrameRate is the frames a second of the animations that are made of numbered frames.
+const DefaultFrameRate = 12
+
+const separators = "-_./ "
+
+var (
+	// lastNumber captures what stands before and after the last number in a file's name.
+	lastNumber = regexp.MustCompile(`^(.*?)\d+([^\d/]*)$`)
+	density    = regexp.MustCompile(`@\dx$`)
+)
+
+// animationsFile lists the numbered frames of one variant, whose pages the engine is to load first.
+func (j *job) animationsFile(sprites []sprite, pages []Page) File {
+	stem := strings.Trim(pagePattern.ReplaceAllString(files.TrimExt(path.Base(j.pattern)), ""), separators)
+	list := plistfmt.AnimationList{Animations: j.animations(sprites, stem)}
+	if len(list.Animations) == 0 {
+		j.notes.add(warning("no two frames differ only in a number, so the list of animations is empty").WithFix("name them like run_1.png and run_2.png"))
+	}
+	for _, page := range pages {
+		list.Sheets = append(list.Sheets, path.Base(page.Plist))
+	}
+	name := strings.TrimPrefix(stem+j.scaleSuffix(pages[0].Scale)+"-animations.plist", "-")
+	return File{path.Join(path.Dir(j.out), name), list.Encode()}
+}
+
+// animations groups the names that differ only in their last number. Those with nothing but a number take the atlas's name.
+func (j *job) animations(sprites []sprite, atlasName string) (list []plistfmt.Animation) {
+	type around struct{ before, after string }
+	groups := map[around][]string{}
+	for _, s := range sprites {
+		for _, name := range append([]string{s.Frame.Name}, s.Frame.Aliases...) {
+			if match := lastNumber.FindStringSubmatch(density.ReplaceAllString(game.TrimImageExt(name), "")); match != nil && !s.namedNinePatch() {
+				key := around{match[1], match[2]}
+				groups[key] = append(groups[key], name)
+			}
+		}
+	}
+	taken := map[string]bool{}
+	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b around) int {
+		return cmp.Or(strings.Compare(a.before, b.before), strings.Compare(a.after, b.after))
+	}) {
+		if len(groups[key]) < 2 {
+			continue
+		}
+		name := cmp.Or(strings.TrimRight(key.before, separators)+key.after, atlasName)
+		if taken[name] { // run_1 beside run-1
+			name = key.before + "#" + key.after
+		}
+		animation := plistfmt.Animation{Name: name, Loops: 1}
+		for _, frame := range slices.SortedFunc(slices.Values(groups[key]), pick.Compare) {
+			animation.Steps = append(animation.Steps, plistfmt.AnimationStep{Frame: frame, Seconds: float32(1 / cmp.Or(j.FrameRate, DefaultFrameRate))})
+		}
+		list, taken[name] = append(list, animation), true
+	}
+	return list
+}
+
+// generatedAnimations reports whether a file is a list of animations in the very form that this
+// package writes, with no timing or anything else that a person may have added.
+func generatedAnimations(path string) bool {
+	data, _ := files.Read(path, limit.PlistBytes)
+	list, err := plistfmt.ParseAnimations(path, data)
+	if err != nil {
+		return false
+	}
+	for i, animation := range list.Animations {
+		list.Animations[i].Loops = 1
+		for k := range animation.Steps {
+			if first := list.Animations[0].Steps; len(first) > 0 {
+				animation.Steps[k].Seconds = first[0].Seconds
+			}
+		}
+	}
+	return bytes.Equal(list.Encode(), bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+}
