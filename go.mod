@@ -31,11 +31,13 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/google/flatbuffers v26.12.11+incompatible
+require (
+	github.com/fsnotify/fsnotify v1.10.1
+	github.com/google/flatbuffers v26.12.11+incompatible
+)
 
 require (
 	github.com/clipperhouse/uax29/v2 v2.2.0 // indirect
-	github.com/fsnotify/fsnotify v1.10.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/pierrec/lz4/v4 v4.1.21 // indirect
