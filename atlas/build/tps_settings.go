@@ -189,7 +189,8 @@ func (r *tpsReader) targets(shared pack.Options) (targets []Target) {
 	// Version 3.0 has no {v}. Its variants come beside the main one, and replace a part of that one's names.
 	variants, marker := get("autoSDSettings").Items(), "{v}"
 	main := get("mainExtension")
-	if main != nil || len(variants) == 0 {
+	isMain := func(variant *tps.Value) bool { return variant.Get("extension").String() == main.String() }
+	if main != nil && !slices.ContainsFunc(variants, isMain) || len(variants) == 0 {
 		variants = append([]*tps.Value{{Members: []*tps.Value{{Keys: []string{"extension"}, Text: main.String()}}}}, variants...)
 		marker = cmp.Or(main.String(), marker)
 	}

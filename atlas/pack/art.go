@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"image"
+	"math"
 	"path"
 	"slices"
 
@@ -77,7 +78,15 @@ func (j *job) describe(s *sprite, folder string) {
 			s.Frame.Anchor = &anchor
 		}
 	}
-	s.Frame.Anchor = cmp.Or(s.Frame.Anchor, j.Anchor)
+	if a := cmp.Or(s.Frame.Anchor, j.Anchor); a != nil {
+		s.Frame.Anchor = anchorAt(a.X, a.Y)
+	}
+}
+
+// anchorAt rounds an anchor, since the engine reads only seven decimals.
+func anchorAt(x, y float32) *plistfmt.Point {
+	round := func(share float32) float32 { return float32(math.Round(float64(share)*1e7) / 1e7) }
+	return &plistfmt.Point{X: round(x), Y: round(y)}
 }
 
 // trimBox is the part of a sprite's pixels that trimming keeps.
@@ -125,11 +134,11 @@ func (j *job) cropped(sprites []sprite) []sprite {
 		if f.SourceSize = f.Size(); j.Crop == CropFlush {
 			f.Offset = plistfmt.Point{}
 		}
-		if a := was.Anchor; a != nil {
-			f.Anchor = &plistfmt.Point{
-				X: 0.5 + ((a.X-0.5)*was.SourceSize.W-was.Offset.X+f.Offset.X)/f.SourceSize.W,
-				Y: 0.5 + ((a.Y-0.5)*was.SourceSize.H-was.Offset.Y+f.Offset.Y)/f.SourceSize.H,
-			}
+		if a := was.Anchor; a != nil { // the conversions forbid a fused multiply-add, which only some machines have
+			f.Anchor = anchorAt(
+				0.5+(float32((a.X-0.5)*was.SourceSize.W)-was.Offset.X+f.Offset.X)/f.SourceSize.W,
+				0.5+(float32((a.Y-0.5)*was.SourceSize.H)-was.Offset.Y+f.Offset.Y)/f.SourceSize.H,
+			)
 		}
 	}
 	return sprites
