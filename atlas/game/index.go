@@ -23,9 +23,9 @@ type Index struct {
 	hasCode       bool            // some code names art
 	legible       map[string]bool // the unread files that hide no name
 	names         names
-	answers       sync.Map          // by query
-	sheets        map[string]*Sheet // by identity, as are the next two
-	from          map[string]Uses
+	answers       sync.Map              // by query
+	sheets        map[string]*Sheet     // by identity, as are the next two
+	from          map[string][]Uses     // for each link to the file, since its names start at that link's folder
 	ofFile        map[string][]*[]int32 // lists of indices into Uses
 	ofFrame       map[string][]*[]int32 // by name
 	// What [Index.Unused] needs besides: each string of code and data, and the patterns that are too vague to be uses.
@@ -52,7 +52,13 @@ type Frame struct {
 func (g *Game) identity(path string) string { return g.identities.get(g.CacheKey(path), files.Real) }
 
 // In returns the uses that a file makes.
-func (x *Index) In(path string) Uses { return x.from[x.Game.identity(path)] }
+func (x *Index) In(path string) Uses {
+	byLink := x.from[x.Game.identity(path)]
+	if len(byLink) == 0 {
+		return nil
+	}
+	return byLink[max(0, slices.IndexFunc(byLink, func(uses Uses) bool { return x.Game.CacheKey(uses[0].From) == x.Game.CacheKey(path) }))]
+}
 
 // Of returns the uses that name a file. A texture's include the plists that name
 // it, and the uses that pass it along with a plist: all of these are [AsAtlas].
@@ -126,7 +132,7 @@ func (x *Index) Textures(plist string) (textures []string) {
 			add(x.passed(use, plist))
 		}
 	}
-	for _, use := range x.In(plist) {
+	for _, use := range slices.Concat(x.In(plist), slices.Concat(x.from[x.Game.identity(plist)]...)) {
 		for _, texture := range x.Targets(use) {
 			add(texture)
 		}

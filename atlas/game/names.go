@@ -128,6 +128,17 @@ func (n *names) exactly(name string) (found []*thing) {
 	return found
 }
 
+// namesakes returns the images, in any folder, that have a file's name but for the extension.
+func (n *names) namesakes(file string) (found []*thing) {
+	name := TrimImageExt(fold(path.Base(file)))
+	for _, t := range n.byWord[name] {
+		if t.kind == KindTexture && TrimImageExt(path.Base(t.folded)) == name {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
 // loosely returns the frames and files that have a name, or one that code could make from it.
 func (n *names) loosely(word string) (found []*thing) {
 	dir, base := path.Split(fold(tidy(word)))

@@ -32,6 +32,9 @@ func readPlist(r *reading, data []byte) error {
 			needs = NeedsFile
 		}
 		for _, text := range texts {
+			if text.Key == "textureFilename" { // a character map (CCFontCharMap.cpp)
+				r.addBeside(Use{Line: text.Line, Kind: KindTexture, Name: text.Value, As: AsFont, Certainty: Possible, Needs: NeedsLayout})
+			}
 			r.mention(text.Line, text.Value, needs)
 		}
 	}

@@ -14,20 +14,38 @@ import (
 	"github.com/atlas/atlas/internal/parallel"
 )
 
-// Scan is [Game.Scan] for the game around a selection.
-func (s *Selection) Scan() *Index {
-	var paths []string
+// Scan is [Game.Scan] for the game around a selection. Name the files that are to be replaced: a
+// link or a texture's path can lead out of that game, and then the folders there are read too.
+func (s *Selection) Scan(replaced ...string) *Index {
+	var paths, tops []string
 	for _, file := range s.Files {
 		paths = append(paths, cmp.Or(file.Root, file.Path))
 	}
-	return s.Game.Scan(slices.Compact(paths)...)
+	paths = slices.Compact(paths)
+	for _, top := range s.Game.tops(paths) {
+		tops = append(tops, files.Real(top))
+	}
+	for _, file := range replaced {
+		for _, dir := range []string{filepath.Dir(file), filepath.Dir(files.Real(file))} {
+			root := s.Game.Root(dir)
+			if realRoot := files.Real(root); !slices.ContainsFunc(tops, func(top string) bool { return isBelow(top, realRoot) }) {
+				paths, tops = append(paths, root), append(tops, realRoot)
+			}
+		}
+	}
+	return s.Game.Scan(paths...)
+}
+
+func isBelow(dir, path string) bool {
+	_, below := files.Below(dir, path)
+	return below
 }
 
 // Scan reads the game around some files and folders: all that lies below the [Game.Root]
 // of each and on the search paths, and the game's code. It decodes no texture.
 func (g *Game) Scan(paths ...string) *Index {
 	x := &Index{
-		Game: g, tops: g.tops(paths), sheets: map[string]*Sheet{}, from: map[string]Uses{},
+		Game: g, tops: g.tops(paths), sheets: map[string]*Sheet{}, from: map[string][]Uses{},
 		ofFile: map[string][]*[]int32{}, ofFrame: map[string][]*[]int32{}, words: map[string]bool{}, vague: map[string]bool{}, legible: map[string]bool{},
 	}
 	plists, others := x.list(paths)
@@ -164,7 +182,8 @@ func (x *Index) join(readings []*reading) {
 			x.file(r.uses[i], r.answers[i])
 		}
 		if len(r.uses) > 0 {
-			x.from[x.Game.identity(r.path)] = slices.Clip(x.Uses[len(x.Uses)-len(r.uses):])
+			id := x.Game.identity(r.path)
+			x.from[id] = append(x.from[id], slices.Clip(x.Uses[len(x.Uses)-len(r.uses):]))
 		}
 	}
 }

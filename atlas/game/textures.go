@@ -14,8 +14,9 @@ import (
 )
 
 // OtherTextures returns the images that the game might load with an atlas in place of its
-// texture. They are those of [Index.Textures], and any image that has its name or the
-// plist's, room for the frames, and no plist of its own: code that the index cannot see may pass it.
+// texture. They are those of [Index.Textures], and those that code which the index cannot see may pass.
+// Such an image has the texture's name or the plist's, and no plist of its own. It lies beside
+// them and has room for the frames, or lies anywhere and has the texture's size.
 func (x *Index) OtherTextures(a *atlas.Atlas) (others []string) {
 	g := x.Game
 	add := func(file string) {
@@ -37,6 +38,14 @@ func (x *Index) OtherTextures(a *atlas.Atlas) (others []string) {
 		}
 		if info, err := texture.Probe(file, g.Key); err != nil || info.Width >= least.X && info.Height >= least.Y {
 			add(file)
+		}
+	}
+	for _, t := range slices.Concat(x.names.namesakes(a.TexturePath), x.names.namesakes(a.Path)) {
+		if len(x.Plists(t.path)) > 0 {
+			continue
+		}
+		if info, err := texture.Probe(t.path, g.Key); err == nil && info.Width == a.Texture.Width && info.Height == a.Texture.Height {
+			add(t.path)
 		}
 	}
 	return others

@@ -53,6 +53,10 @@ type walker struct {
 }
 
 func (w *walker) argument(arg string) {
+	if arg == "" {
+		w.problems = append(w.problems, diag.Errorf("", 0, "a path is empty, as it would be from a variable that is not set").WithFix("name a file or a folder"))
+		return
+	}
 	if dir := filepath.Dir(files.FromWindows(arg)); !files.IsFolder(arg) {
 		w.mend(dir)
 	}

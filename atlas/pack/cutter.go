@@ -93,11 +93,8 @@ func (c *cutter) cut(i int) (sprite, error) {
 
 // bordered returns the sides of a frame, upright, beyond which filtering finds colour.
 func (c *cutter) bordered(frame plistfmt.Frame) (sides raster.Sides) {
-	r, page := frame.Footprint(), c.page.Pixels
-	for i, beyond := range [...]image.Rectangle{
-		image.Rect(r.Min.X-1, r.Min.Y, r.Min.X, r.Max.Y), image.Rect(r.Min.X, r.Min.Y-1, r.Max.X, r.Min.Y),
-		image.Rect(r.Max.X, r.Min.Y, r.Max.X+1, r.Max.Y), image.Rect(r.Min.X, r.Max.Y, r.Max.X, r.Max.Y+1),
-	} {
+	page := c.page.Pixels
+	for i, beyond := range linesAround(frame.Footprint()) {
 		strip := atlas.Drawing{Pixels: page.SubImage(beyond).(*image.NRGBA), Premultiplied: c.pattern.hiddenColourShows()}
 		if !beyond.In(page.Rect) || !strip.Trimmed().Pixels.Rect.Empty() { // at the page's edge, the GPU repeats it
 			sides |= raster.Left << i
@@ -107,6 +104,34 @@ func (c *cutter) bordered(frame plistfmt.Frame) (sides raster.Sides) {
 		return sides.Turned().Turned().Turned()
 	}
 	return sides
+}
+
+// linesAround returns the pixels beside r, in the order of [raster.Sides].
+func linesAround(r image.Rectangle) [4]image.Rectangle {
+	return [...]image.Rectangle{
+		image.Rect(r.Min.X-1, r.Min.Y, r.Min.X, r.Max.Y), image.Rect(r.Min.X, r.Min.Y-1, r.Max.X, r.Min.Y),
+		image.Rect(r.Max.X, r.Min.Y, r.Max.X+1, r.Max.Y), image.Rect(r.Min.X, r.Max.Y, r.Max.X, r.Max.Y+1),
+	}
+}
+
+// fringes returns the faint lines beside a frame, placed from its corner on the page. A packer that
+// trims at a threshold leaves them. Filtering draws them, and the frame's edge would be too strong in their place.
+func (c *cutter) fringes(frame plistfmt.Frame) (lines []*image.NRGBA) {
+	const solid = 128
+	r := frame.Footprint()
+	for _, beyond := range linesAround(r) {
+		line, strongest := raster.Crop(c.page.Pixels, beyond), uint8(0)
+		for pixel := range slices.Chunk(line.Pix, 4) {
+			strongest = max(strongest, pixel[3])
+		}
+		if strongest > 0 && strongest < solid && frame.Polygon == nil {
+			if line.Rect = beyond.Sub(r.Min); !c.pattern.hiddenColourShows() {
+				raster.ClearHidden(line)
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // hasHiddenColour reports whether any transparent pixel of the page has a colour.

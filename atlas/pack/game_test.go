@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"io/fs"
 	"maps"
 	"os"
@@ -59,13 +60,25 @@ func (g *fixture) image(path string) {
 
 func (g *fixture) text(path, text string) { writeFile(g, path, []byte(text)) }
 
+func (g *fixture) move(from, to string) {
+	sharedtest.Must(g, errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Rename(from, to)))
+}
+
+func (g *fixture) link(path, target string) {
+	if errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.Symlink(target, path)) != nil {
+		g.Skip("this system makes no links")
+	}
+}
+
 func (g *fixture) edit(path, from, to string) {
 	g.text(path, strings.Replace(string(sharedtest.Value(os.ReadFile(path))), from, to, 1))
 }
 
-func (g *fixture) repack(out string) *pack.Summary {
+func (g *fixture) repack(out string) *pack.Summary { return g.repackAll("res/ui.plist", out) }
+
+func (g *fixture) repackAll(path, out string) *pack.Summary {
 	g.Helper()
-	selected := (&game.Game{Options: g.settings}).Select([]string{"res/ui.plist"}, game.IsPlist)
+	selected := (&game.Game{Options: g.settings}).Select([]string{path}, game.IsPlist)
 	summary, err := pack.RepackSelection(g.Context(), selected, out, g.opts, &pack.Writer{InPlace: out == "", Force: g.opts.Force})
 	sharedtest.Must(g, err)
 	return summary
@@ -74,8 +87,8 @@ func (g *fixture) repack(out string) *pack.Summary {
 func snapshot(t *testing.T, dir string) map[string]string {
 	all := map[string]string{}
 	sharedtest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			all[path] = string(sharedtest.Value(os.ReadFile(filepath.Join(dir, path))))
+		if file := filepath.Join(dir, path); err == nil && files.Exists(file) && !files.IsFolder(file) {
+			all[path] = string(sharedtest.Value(os.ReadFile(file)))
 		}
 		return err
 	}))
@@ -97,15 +110,49 @@ func TestAtlasesThatAreLeftAsTheyAre(t *testing.T) {
 		"a skeleton": {func(g *fixture) {
 			g.text("res/a.atlas", "\nui.png\nsize: 256,256\nformat: RGBA8888\nhead\n  xy: 2, 2\n")
 		}, pack.Addressed},
-		"a script that draws the page": {func(g *fixture) { g.text("res/main.lua", `cc.Sprite:create("ui.png")`) }, pack.Addressed},
-		"a plist beside it":            {func(g *fixture) { g.plist("res/ui.x.plist", `.\ui.png`) }, pack.SharedTexture},
-		"a plist in another case":      {func(g *fixture) { g.plist("res/shop/shop.plist", "../UI.png") }, pack.SharedTexture},
+		"a script that draws the page":         {func(g *fixture) { g.text("res/main.lua", `cc.Sprite:create("ui.png")`) }, pack.Addressed},
+		"a plist beside it":                    {func(g *fixture) { g.plist("res/ui.x.plist", `.\ui.png`) }, pack.SharedTexture},
+		"a plist in another case":              {func(g *fixture) { g.plist("res/shop/shop.plist", "../UI.png") }, pack.SharedTexture},
+		"a font that the system will not open": {func(g *fixture) { g.link("res/a.fnt", "a.fnt") }, pack.Addressed},
+		"a character map": {func(g *fixture) {
+			g.text("res/digits.plist", "<plist><dict><key>textureFilename</key><string>ui.png</string><key>itemWidth</key><integer>8</integer></dict></plist>")
+		}, pack.Addressed},
+		"a trimmed frame that is a bar": {func(g *fixture) {
+			g.sheet.Frames[0].SourceSize.W = 60
+			g.plist("res/ui.plist", "ui.png")
+			g.text("res/main.lua", `ccui.LoadingBar:create("bar.png", ccui.TextureResType.plistType, 50)`)
+		}, pack.Addressed},
+		"a font beside a texture outside the game": {func(g *fixture) {
+			g.plist("res/ui.plist", "../pages/ui.png")
+			g.move("res/ui.png", "pages/ui.png")
+			g.text("pages/digits.fnt", fmt.Sprintf(font, "ui.png"))
+		}, pack.Addressed},
+		"a font in the game that a linked folder lies in": {func(g *fixture) {
+			g.move("res", "other/res/ui")
+			g.link("res", "other/res/ui")
+			g.text("other/res/digits.fnt", fmt.Sprintf(font, "ui/ui.png"))
+		}, pack.Addressed},
 		"a plist through a link": {func(g *fixture) {
-			if g.plist("res/shop.plist", "shop.png"); os.Symlink("ui.png", "res/shop.png") != nil {
-				g.Skip("this system makes no links")
-			}
+			g.plist("res/shop.plist", "shop.png")
+			g.link("res/shop.png", "ui.png")
 		}, pack.SharedTexture},
-		"another format": {func(g *fixture) { g.image("res/ui.pvr.ccz") }, pack.SecondTexture},
+		"a texture that is a link into another game": {func(g *fixture) {
+			g.move("res/ui.png", "common/ui.png")
+			g.link("res/ui.png", "../common/ui.png")
+			g.plist("common/ui.plist", "ui.png")
+		}, pack.SharedTexture},
+		"a plist that is a link to one with its own texture": {func(g *fixture) {
+			g.move("res/ui.plist", "res/day/ui.plist")
+			g.link("res/ui.plist", "day/ui.plist")
+			g.image("res/day/ui.png")
+		}, pack.SecondTexture},
+		"a plist that is a link into another game": {func(g *fixture) {
+			g.move("res/ui.plist", "common/ui.plist")
+			g.link("res/ui.plist", "../common/ui.plist")
+			g.image("common/ui.png")
+		}, pack.SecondTexture},
+		"a skin in another folder": {func(g *fixture) { g.image("res/skins/red/UI.png") }, pack.SecondTexture},
+		"another format":           {func(g *fixture) { g.image("res/ui.pvr.ccz") }, pack.SecondTexture},
 		"another format with wider margins": {func(g *fixture) {
 			g.page = raster.Crop(g.page, image.Rect(0, 0, 260, 260))
 			g.image("res/ui.pvr.ccz")
@@ -154,7 +201,8 @@ func TestAtlasesThatAreLeftAsTheyAre(t *testing.T) {
 			}
 			out := t.TempDir()
 			g.repack(out)
-			if copied := open(t, out+"/ui.plist"); copied.TextureErr != nil || snapshot(t, out)["ui.plist"] != before["res/ui.plist"] {
+			plists := new(game.Game).Select([]string{out}, game.IsPlist).Paths()
+			if copied := open(t, plists[0]); copied.TextureErr != nil || !bytes.Equal(sharedtest.Value(os.ReadFile(plists[0])), sharedtest.Value(os.ReadFile("res/ui.plist"))) {
 				t.Errorf("the output folder holds %q", names(snapshot(t, out)))
 			}
 		})
@@ -165,7 +213,7 @@ func TestSmallerFilesPayForLargerOnes(t *testing.T) {
 	g := newFixture(t)
 	g.text("res/small.plist", strings.NewReplacer("\t", "", "\n", "", "ui.png", "small.png").Replace(snapshot(t, "res")["ui.plist"]))
 	writeFile(t, "res/small.png", encode(t, g.page, texture.Encoding{Indexed: true, Effort: texture.Best}))
-	s := sharedtest.Value(pack.RepackSelection(t.Context(), new(game.Game).Select([]string{"res"}, game.IsPlist), "", g.opts, &pack.Writer{InPlace: true}))
+	s := g.repackAll("res", "")
 	if len(s.Pages) != 2 || s.Pages[0].FileBytes <= s.Pages[0].BeforeFileBytes || s.AfterFileBytes > s.BeforeFileBytes {
 		t.Errorf("got %+v", s)
 	}
@@ -185,6 +233,13 @@ func TestRepackInPlaceChangesOnlyTheLayout(t *testing.T) {
 			sharedtest.Must(g, os.Remove("res/ui.png"))
 			g.image("ios/ui.png")
 			g.settings.SearchPaths = []string{"ios"}
+		},
+		"a link that leads nowhere": func(g *fixture) { g.link("res/a.fnt", "gone.fnt") },
+		"a smaller image of the same name elsewhere": func(g *fixture) {
+			writeFile(g, "res/icons/ui.png", encode(g, drawing("R"), texture.Encoding{}))
+		},
+		"a bar that is not trimmed at its sides": func(g *fixture) {
+			g.text("res/main.lua", `ccui.LoadingBar:create("bar.png", ccui.TextureResType.plistType, 50)`)
 		},
 		"an armature's texture in a new format": func(g *fixture) {
 			g.text("res/hero.ExportJson", `{"armature_data": [], "config_file_path": ["ui.plist"], "config_png_path": ["ui.png"]}`)
@@ -255,6 +310,79 @@ func TestNewFormatGetsItsExtensionOnlyWhereNothingNamesTheOld(t *testing.T) {
 	expectError(t, errors.Join(g.repack("").Problems...), "cocos2d-x 2.2")
 }
 
+func TestLinksToOneAtlasAreRepackedOnce(t *testing.T) {
+	g := newFixture(t)
+	g.link("res/shop/ui.plist", "../ui.plist")
+	g.link("res/shop/ui.png", "../ui.png")
+	want := looksOfAtlas(t, open(t, "res/ui.plist"))
+	if s := g.repackAll("res", ""); len(s.Pages) != 1 || len(s.Kept)+len(s.Problems) > 0 {
+		t.Errorf("got %+v", s)
+	}
+	looksOfAtlas(t, open(t, "res/shop/ui.plist")).expect(t, want)
+}
+
+func TestLinkedWorkingFolder(t *testing.T) {
+	g := newFixture(t)
+	g.move("res", "game/res/ui")
+	g.text("game/res/digits.fnt", fmt.Sprintf(font, "ui/ui.png"))
+	g.link("here", "game/res/ui")
+	t.Chdir(files.Abs("here"))
+	if s := g.repackAll("ui.plist", "../copy"); len(s.Kept) != 1 || !files.Exists("../copy/ui.plist") {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestOutputFolder(t *testing.T) {
+	t.Run("inside the inputs", func(t *testing.T) {
+		g := newFixture(t)
+		g.repackAll("res", "res/small")
+		first := snapshot(t, ".")
+		if s := g.repackAll("res", "res/small"); len(s.Pages) != 1 || len(s.Problems) > 0 || !maps.Equal(snapshot(t, "."), first) {
+			t.Errorf("a second run gives %+v, and the files %q", s, names(snapshot(t, ".")))
+		}
+	})
+	t.Run("with a font of its own", func(t *testing.T) {
+		g := newFixture(t)
+		g.plist("out/ui.plist", "ui.png")
+		g.image("out/ui.png")
+		g.text("out/digits.fnt", fmt.Sprintf(font, "ui.png"))
+		expectError(t, errors.Join(g.repack("out").Problems...), "coordinates in out/digits.fnt")
+	})
+}
+
+func TestTwinThatAUseWouldNotReadIsRefused(t *testing.T) {
+	g := newFixture(t)
+	g.opts.TextureFormat = pack.ETC1
+	g.text("res/main.lua", `ccui.Button:create("icon.png", "", "", ccui.TextureResType.plistType)`)
+	before := snapshot(t, ".")
+	if expectError(t, errors.Join(g.repack("").Problems...), "reads no alpha twin"); !maps.Equal(snapshot(t, "."), before) {
+		t.Error("a file changed")
+	}
+	g.text("res/main.lua", `cc.Sprite:createWithSpriteFrameName("icon.png")`)
+	if s := g.repack(""); len(s.Problems) > 0 || !files.Exists("res/ui.png@alpha") {
+		t.Errorf("a sprite reads the twin, but got %+v", s)
+	}
+}
+
+func TestFaintLineBesideAFrameMovesWithIt(t *testing.T) {
+	g := newFixture(t)
+	faint := color.NRGBA{R: 200, A: 60}
+	beside := func(f plistfmt.Frame) image.Point { return f.Footprint().Min.Add(image.Pt(-1, 5)) }
+	for _, f := range g.sheet.Frames {
+		g.page.SetNRGBA(beside(f).X, beside(f).Y, faint)
+		g.page.SetNRGBA(beside(f).X+1, beside(f).Y, palette['R'])
+	}
+	g.image("res/ui.png")
+	g.repack("")
+	a := open(t, "res/ui.plist")
+	page := sharedtest.Value(a.Decode()).Pixels
+	for _, f := range a.Sheet.Frames {
+		if got := page.NRGBAAt(beside(f).X, beside(f).Y); got != faint || page.Rect == g.page.Rect {
+			t.Errorf("beside %s lies %v, on a page of %v", f.Name, got, page.Rect)
+		}
+	}
+}
+
 func TestTrimAndRotateSpareFramesWhoseShapeMatters(t *testing.T) {
 	g := newFixture(t)
 	g.text("res/main.lua", `local bar = cc.ProgressTimer:create(cc.Sprite:createWithSpriteFrameName("bar.png"))`)
@@ -310,6 +438,12 @@ func TestWhatPackDoesNotReplaceOrDrop(t *testing.T) {
 		"has an anchor": func(g *fixture) {
 			g.sheet.Frames[0].Anchor = &plistfmt.Point{}
 			g.plist("res/ui.plist", "ui.png")
+		},
+		"has capInsets": func(g *fixture) {
+			g.edit("res/ui.plist", "<key>aliases</key>", "<key>capInsets</key><string>c</string><key>spriteTrimmed</key><true/><key>aliases</key>")
+		},
+		"has hitboxes, which": func(g *fixture) {
+			g.edit("res/ui.plist", "<key>frames</key>", "<key>hitboxes</key><array/><key>texture</key><dict/><key>frames</key>")
 		},
 		"2.2 does not read anchors": func(g *fixture) {
 			g.text(manifest, `{"version": 1, "frames": [{"file": "Bar.PNG", "anchor": [0, 0]}]}`)

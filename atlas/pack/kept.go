@@ -104,6 +104,9 @@ func (r *Repacker) dependents(in input) *Kept {
 		}
 	}
 	for _, unread := range r.unread() {
+		if unread.shut {
+			return in.keep(Addressed, "%s cannot be opened, and may depend on the layout of %s", unread.path, in.TexturePath)
+		}
 		if bytes.Contains(unread.text, []byte(strings.ToLower(path.Base(in.TexturePath)))) {
 			return in.keep(Addressed, "%s is named in %s, which cannot be read", in.TexturePath, unread.path)
 		}

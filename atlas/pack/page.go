@@ -64,6 +64,9 @@ func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, bl
 	}
 	if space.extrude > 0 {
 		raster.Extrude(page, area, cell, edges)
+		for _, line := range p.fringes(place.Rotated) {
+			raster.Paste(page, area.Min.Add(line.Rect.Min), line)
+		}
 	} else if space.padding > 0 {
 		cell = cell.Union(area.Inset(-1))
 	}
@@ -73,6 +76,14 @@ func (p *picture) paint(page *image.NRGBA, place layout.Place, space spacing, bl
 	if bleed && p.bleeds {
 		raster.Bleed(page, cell, max(block.X, block.Y))
 	}
+}
+
+// fringes are those that a repacked picture had, if it still lies as it did.
+func (p *picture) fringes(rotated bool) []*image.NRGBA {
+	if len(p.sprites) == 0 || p.sprites[0].was == nil || p.sprites[0].was.frame.Rotated != rotated {
+		return nil
+	}
+	return p.sprites[0].was.fringes
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

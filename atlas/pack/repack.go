@@ -86,8 +86,7 @@ func (j *job) keepOtherKeys(in input) {
 	var lost, lostMetadata []string
 	j.sheet.Other, lost = j.sheet.Other.Merge(in.Sheet.Other)
 	j.sheet.Metadata.Other, lostMetadata = j.sheet.Metadata.Other.Merge(in.Sheet.Metadata.Other)
-	// Packers note in these which files they wrote, and how large.
-	lost = slices.DeleteFunc(append(lost, lostMetadata...), func(key string) bool { return key == "smartupdate" || key == "texture" })
+	lost = slices.DeleteFunc(append(lost, lostMetadata...), func(key string) bool { return slices.Contains(packersKeys, key) })
 	if len(lost) > 0 {
 		j.lose(diag.Warningf(in.Path, 0, "its %s differs from that of an earlier input, and is left out", plain.List(lost, "and")))
 	}
@@ -162,6 +161,9 @@ func (j *job) cutAll(ctx context.Context, c *cutter) ([]sprite, error) {
 		}
 		if keepsBorders {
 			s.was.bordered = new(c.bordered(c.frames[i]))
+		}
+		if keepsBorders && s.Premultiplied == j.target.Premultiplied {
+			s.was.fringes = c.fringes(c.frames[i])
 		}
 		if j.repack.uses != nil {
 			_, s.shapeMatters = j.repack.uses.OfFrame(s.Frame.Name).Needing(game.NeedsShape)

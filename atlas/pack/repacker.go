@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"path"
 	"sync"
+	"syscall"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
@@ -32,14 +35,17 @@ type Repacker struct {
 type unreadFile struct {
 	path string
 	text []byte // in lower case
+	shut bool   // the system will not open it, so it may name any texture
 }
 
 // NewRepacker takes the index of the whole game, as [game.Selection.Scan] gives it.
 func NewRepacker(index *game.Index, opts Options) *Repacker {
 	return &Repacker{Index: index, Options: opts, unread: sync.OnceValue(func() (unread []unreadFile) {
 		for _, d := range index.Unread {
-			if data, err := files.Read(d.Path, limit.DocumentBytes); err == nil {
-				unread = append(unread, unreadFile{d.Path, bytes.ToLower(files.Text(data))})
+			if cause, ok := errors.AsType[syscall.Errno](d); ok && !errors.Is(cause, fs.ErrNotExist) && !index.Game.Matches(index.Game.Ignore, d.Path) {
+				unread = append(unread, unreadFile{path: d.Path, shut: true})
+			} else if data, err := files.Read(d.Path, limit.DocumentBytes); err == nil {
+				unread = append(unread, unreadFile{path: d.Path, text: bytes.ToLower(files.Text(data))})
 			}
 		}
 		return unread

@@ -128,7 +128,7 @@ func (d *destination) lostByReplacing(file File) []diag.Diagnostic {
 			return lost("cannot be read as an atlas, and would be overwritten")
 		}
 		return nil
-	case d.result.checked && (d.own.has(file.Path) || old != nil || len(d.result.Pages) == 0 && len(d.earlier) > 0):
+	case d.result.checked && (d.own.has(file.Path) || len(d.result.Pages) == 0 && len(d.earlier) > 0):
 		return nil
 	}
 	if use, ok := d.addresser(file.Path); ok {
@@ -160,11 +160,17 @@ func (d *destination) lostWith(old *atlas.Atlas, plist File) (losses []diag.Diag
 		return losses // a repack has already said what it drops
 	}
 	var dropped notes
+	if keys := gameKeys(old.Sheet.Other); len(keys) > 0 {
+		dropped.add(warning("the atlas that is there has %s, which the game may read, and the new one has not", plain.List(keys, "and")).WithFix("keep a copy of it"))
+	}
 	names := sheet.Names()
 	for _, was := range old.Sheet.Frames {
 		i, ok := names[was.Name]
 		if ok && was.Anchor != nil && *was.Anchor != (plistfmt.Point{X: 0.5, Y: 0.5}) && sheet.Frames[i].Anchor == nil {
 			dropped.add(warning("the atlas that is there has an anchor, and the new one has none").WithFix("pack with the manifest that unpack gives"), was.Name)
+		}
+		if keys := gameKeys(was.Other); ok && len(keys) > 0 {
+			dropped.add(warning("the atlas that is there has %s, which the game may read, and the new one has not", plain.List(keys, "and")).WithFix("keep a copy of it"), was.Name)
 		}
 		if ok && atlas.Mesh(was) != nil && sheet.Frames[i].Polygon == nil {
 			dropped.add(warning("the atlas that is there has a mesh, and the new one has none").WithFix("pack with the manifest that unpack gives"), was.Name)
@@ -172,6 +178,13 @@ func (d *destination) lostWith(old *atlas.Atlas, plist File) (losses []diag.Diag
 	}
 	return append(losses, dropped.list(plist.Path)...)
 }
+
+// gameKeys lists the keys that the engine ignores, but for those in which packers note what they wrote.
+func gameKeys(other plistfmt.OtherKeys) []string {
+	return slices.DeleteFunc(other.Names(), func(key string) bool { return slices.Contains(packersKeys, key) })
+}
+
+var packersKeys = []string{"smartupdate", "texture", "spriteTrimmed", "spriteColorRect", "spriteSourceColorRect", "sourceColorRect"}
 
 func (d *destination) index() *game.Index {
 	if d.Index != nil {

@@ -54,6 +54,9 @@ func RepackSelection(ctx context.Context, selected *game.Selection, out string, 
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
+	if out != "" && !game.IsPlist(out) {
+		selected.Files = slices.DeleteFunc(selected.Files, func(file game.File) bool { return isEarlierOutput(file, out) })
+	}
 	inputs, err := openAll(selected, opts.AssumePremultiplied, w)
 	if err != nil {
 		return nil, err
@@ -61,7 +64,11 @@ func RepackSelection(ctx context.Context, selected *game.Selection, out string, 
 	if game.IsPlist(out) {
 		return mergeAll(ctx, selected, inputs, out, opts, w)
 	}
-	repacker, place := NewRepacker(selected.Scan(), opts), newPlacer(selected, inputs, out)
+	index := selected.Scan(filesOf(inputs)...)
+	if out == "" {
+		inputs = withoutLinks(inputs)
+	}
+	repacker, place := NewRepacker(index, opts), newPlacer(selected, inputs, out)
 	progress := selected.Game.Start("repacking", len(inputs))
 	defer progress.Done()
 
@@ -87,6 +94,30 @@ func RepackSelection(ctx context.Context, selected *game.Selection, out string, 
 		total.add(o, inputs[i])
 	}
 	return &total.Summary, nil
+}
+
+// isEarlierOutput reports whether a file was found only because the output folder lies inside a folder of inputs.
+func isEarlierOutput(file game.File, out string) bool {
+	_, inOutput := files.Below(out, file.Path)
+	_, wanted := files.Below(out, file.Root)
+	return inOutput && !wanted && !file.Named
+}
+
+func filesOf(inputs []opened) (paths []string) {
+	for _, in := range inputs {
+		paths = append(paths, in.files()...)
+	}
+	return paths
+}
+
+// withoutLinks leaves one of the atlases whose plists and textures are the same two files.
+func withoutLinks(inputs []opened) []opened {
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(inputs, func(in opened) (again bool) {
+		pair := [2]string{files.Real(in.Path), files.Real(in.TexturePath)}
+		again, seen[pair] = seen[pair], true
+		return again
+	})
 }
 
 // An outcome is what became of one atlas.
@@ -236,7 +267,7 @@ func mergeAll(ctx context.Context, selected *game.Selection, inputs []opened, ou
 		j.versions = append(j.versions, in.versions...)
 	}
 	if opts.Trim || opts.Rotate || j.repack.inPlace {
-		j.repack.uses = selected.Scan()
+		j.repack.uses = selected.Scan(j.inputs...)
 	}
 	if in := j.repack.replaces; in != nil {
 		repacker := NewRepacker(j.repack.uses, opts)

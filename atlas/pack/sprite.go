@@ -40,6 +40,7 @@ type former struct {
 	reshaped bool
 	// bordered has the sides, upright, beyond which the texture was not transparent. Nil asks for the usual border.
 	bordered *raster.Sides
+	fringes  []*image.NRGBA // see [cutter.fringes]
 }
 
 // isPlain reports whether the plist's rectangle is just what is drawn.
@@ -63,7 +64,7 @@ func (s *sprite) onPage(at image.Point, rotated bool) plistfmt.Frame {
 func (s *sprite) reshape() {
 	if s.was != nil {
 		was := *s.was
-		was.reshaped, was.bordered = true, nil
+		was.reshaped, was.bordered, was.fringes = true, nil, nil
 		s.was = &was
 	}
 }

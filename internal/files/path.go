@@ -34,6 +34,9 @@ func Abs(path string) string {
 
 // Real is Abs with the links resolved, if path exists.
 func Real(path string) string {
+	if path = filepath.Clean(path); strings.HasPrefix(path, "..") { // goes up from where the working folder really is
+		path = filepath.Join(Real("."), path)
+	}
 	path = Abs(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
