@@ -32,6 +32,7 @@ require (
 )
 
 require (
+	github.com/HugoSmits86/nativewebp v1.2.1
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/google/flatbuffers v26.12.11+incompatible
 )

@@ -71,6 +71,7 @@ var containers = [...]containerRow{
 	WebP: {
 		name: "WebP", extensions: []string{".webp"}, signatures: []signature{{8, "WEBPVP8"}},
 		probe: probeWebP, decode: decodeWebP, premultiply: premultiplyWebP,
+		writes: []PixelFormat{RGBA8888, RGB888, RGBA4444, RGB5A1, RGB565}, encode: encodeWebP,
 	},
 	PVR2: {
 		name: "PVR v2", extensions: []string{".pvr"}, signatures: []signature{{44, pvr2Magic}},

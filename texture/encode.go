@@ -8,8 +8,11 @@ import (
 	"image"
 	"slices"
 
+	"github.com/disintegration/imaging"
+
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/deflate"
+	"github.com/atlas/atlas/internal/palette"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/raster"
 )
@@ -48,6 +51,8 @@ type Encoding struct {
 	Twin bool
 	// Indexed gives a PNG a palette, if its colours are few enough.
 	Indexed bool
+	// Colors has Reduce leave a PNG or a WebP at most so many colours, from 2 to 256. It implies Indexed.
+	Colors int
 	// Quality is a JPEG's, from 1 to 100. Zero is 90.
 	Quality int
 	Effort  Effort
@@ -71,7 +76,7 @@ func UncompressedFormats() []PixelFormat {
 }
 
 func (e Encoding) withDefaults() Encoding {
-	e.Container = cmp.Or(e.Container, PNG)
+	e.Container, e.Indexed = cmp.Or(e.Container, PNG), e.Indexed || e.Colors != 0
 	if formats := e.Container.Formats(); e.Format == 0 && formats != nil {
 		e.Format = formats[0]
 	}
@@ -112,9 +117,9 @@ func (e Encoding) Info(path string, size image.Point) Info {
 // storedFormat is the format that the loader finds in the file.
 func (e Encoding) storedFormat() PixelFormat {
 	switch {
-	case e.Container == JPEG && e.Format != I8, e.Container == PNG && e.Indexed && !e.Format.HasAlpha():
+	case e.Container == JPEG && e.Format != I8, (e.Container == WebP || e.Container == PNG && e.Indexed) && !e.Format.HasAlpha():
 		return RGB888
-	case e.Container == PNG && (e.Indexed || e.Format != RGB888 && e.Format != AI88 && e.Format != I8):
+	case e.Container == WebP, e.Container == PNG && (e.Indexed || e.Format != RGB888 && e.Format != AI88 && e.Format != I8):
 		return RGBA8888
 	}
 	return e.Format
@@ -133,6 +138,12 @@ func (e Encoding) Check() error {
 	case !slices.Contains(formats, e.Format) && e.Container.row().alsoWrites&e.Format.row().family == 0:
 		return diag.Errorf("", 0, "a %s file cannot hold %s pixels, only %s", e.Container, e.Format, plain.List(names(formats), "or")).
 			WithFix("choose another pixel format or kind of file")
+	case e.Colors != 0 && (e.Colors < 2 || e.Colors > palette.MaxColors):
+		return diag.Errorf("", 0, "the number of colours cannot be %d", e.Colors).WithFix("choose from 2 to %d", palette.MaxColors)
+	case e.Colors != 0 && e.Container != PNG && e.Container != WebP:
+		return diag.Errorf("", 0, "a %s file has no palette", e.Container).WithFix("leave the number of colours open, or write a PNG").WithOption("texture-format png")
+	case e.Colors != 0 && e.Format != RGBA8888 && e.Format != RGB888:
+		return diag.Errorf("", 0, "a palette's colours would be rounded again for %s", e.Format).WithFix("choose a number of colours or that pixel format, not both")
 	case e.Wrapper == EncryptedCCZ && slices.Contains(e.Key[:], 0):
 		return diag.Errorf("", 0, "an encrypted CCZ needs a key none of whose four words is zero")
 	case e.Container == ASTC:
@@ -142,10 +153,13 @@ func (e Encoding) Check() error {
 	return nil
 }
 
-// Reduce returns img in the colours that the pixel format has. It is img itself
+// Reduce returns img in the colours that the pixel format or the palette has. It is img itself
 // if those are all, or if the encoder chooses them.
 func (e Encoding) Reduce(img *image.NRGBA, dither bool) *image.NRGBA {
 	e = e.withDefaults()
+	if e.Colors != 0 {
+		return e.reduceToPalette(img, dither)
+	}
 	if e.Format == RGBA8888 || e.Format == BGRA8888 || e.Format.Compressed() && (e.Format.HasAlpha() || e.Format == ETC1 && e.Container == PKM) {
 		return img
 	}
@@ -157,6 +171,12 @@ func (e Encoding) Reduce(img *image.NRGBA, dither bool) *image.NRGBA {
 		Quantize(img, e.Format, dither)
 	}
 	return img
+}
+
+func (e Encoding) reduceToPalette(img *image.NRGBA, dither bool) *image.NRGBA {
+	opts := palette.Options{Colors: e.Colors, Dither: dither, Quick: e.Effort == Fast}
+	e.Colors = 0
+	return imaging.Clone(palette.Reduce(e.Reduce(img, false), opts))
 }
 
 // Encode stores the samples of img as they are. Where an uncompressed format has

@@ -2,13 +2,16 @@ package texture
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
 
+	"github.com/HugoSmits86/nativewebp"
 	"golang.org/x/image/webp"
 
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture/internal/ycc"
 )
 
@@ -55,6 +58,27 @@ func decodeWebP(data []byte, _ Info) (*image.NRGBA, error) {
 		return pixels, nil
 	}
 	return storedPixels(img), nil
+}
+
+// encodeWebP is lossless. It writes a palette if there can be one, which makes a far smaller file.
+func encodeWebP(img *image.NRGBA, _ Encoding) ([]byte, error) {
+	var file bytes.Buffer
+	var picture image.Image = img
+	if indexed := raster.Index(img, color.NRGBA{}); indexed != nil {
+		for i, c := range indexed.Palette {
+			indexed.Palette[i] = premultipliedExactly(c.(color.NRGBA))
+		}
+		picture = indexed
+	}
+	err := nativewebp.Encode(&file, picture, nil)
+	return file.Bytes(), err
+}
+
+// premultipliedExactly rounds so that package draw, with which the encoder reads a palette, gets c back.
+func premultipliedExactly(c color.NRGBA) color.RGBA64 {
+	weight := uint32(cmp.Or(c.A, 0xff)) // it does not divide by an alpha of zero
+	level := func(v uint8) uint16 { return uint16((uint32(v)<<8*weight + 0xfe) / 0xff) }
+	return color.RGBA64{R: level(c.R), G: level(c.G), B: level(c.B), A: uint16(c.A) * 0x101}
 }
 
 // premultiplyWebP is what libwebp does for MODE_rgbA.

@@ -6,6 +6,8 @@ import (
 	"image/gif"
 	"io"
 	"time"
+
+	"github.com/atlas/atlas/internal/palette"
 )
 
 // WriteGIF writes an animated GIF. Each frame has a palette of its own, and an
@@ -43,21 +45,11 @@ func indexed(frame, kept *image.NRGBA) *image.Paletted {
 	if kept != nil {
 		area = changed(kept, frame)
 	}
-	eachNew := func(visit func(c rgb, x, y int)) {
-		eachPixel(frame, area, func(pixel []byte, x, y int) {
-			if c := get(pixel); c.A >= 0x80 && (kept == nil || kept.NRGBAAt(x, y) != c) {
-				visit(rgb{c.R, c.G, c.B}, x, y)
-			}
-		})
-	}
-	counts := map[rgb]int{}
-	eachNew(func(c rgb, _, _ int) { counts[c]++ })
-	colours, index := quantize(counts, 255)
-
-	dst := image.NewPaletted(area, color.Palette{color.RGBA{}})
-	for _, c := range colours {
-		dst.Palette = append(dst.Palette, color.RGBA{R: c[0], G: c[1], B: c[2], A: 0xff})
-	}
-	eachNew(func(c rgb, x, y int) { dst.SetColorIndex(x, y, 1+index[c]) })
-	return dst
+	fresh := image.NewNRGBA(area)
+	eachPixel(frame, area, func(pixel []byte, x, y int) {
+		if c := get(pixel); c.A >= 0x80 && (kept == nil || kept.NRGBAAt(x, y) != c) {
+			fresh.SetNRGBA(x, y, color.NRGBA{R: c.R, G: c.G, B: c.B, A: 0xff})
+		}
+	})
+	return palette.Reduce(fresh, palette.Options{Colors: palette.MaxColors, Quick: true}) // dithering would crawl from frame to frame
 }
