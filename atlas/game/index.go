@@ -23,6 +23,7 @@ type Index struct {
 	hasCode       bool            // some code names art
 	legible       map[string]bool // the unread files that hide no name
 	names         names
+	animations    [][]string            // the frames of each
 	answers       sync.Map              // by query
 	sheets        map[string]*Sheet     // by identity, as are the next two
 	from          map[string][]Uses     // for each link to the file, since its names start at that link's folder
@@ -46,6 +47,7 @@ type Frame struct {
 	Aliases []string
 	Line    int
 	Size    image.Point // on the texture, upright
+	HasMesh bool
 }
 
 // identity is the same for all the paths that lead to one file.

@@ -23,7 +23,7 @@ func readPlist(r *reading, data []byte) error {
 	case kind == plistfmt.KindAtlas:
 		return sheetErr
 	case kind == plistfmt.KindAnimations:
-		return r.animations(data)
+		return r.animationList(data)
 	case kind == plistfmt.KindParticles:
 		r.particles(texts)
 	default:
@@ -44,7 +44,7 @@ func readPlist(r *reading, data []byte) error {
 func (r *reading) atlas(sheet *plistfmt.Sheet) {
 	r.sheet = &Sheet{Path: r.path, Frames: make([]Frame, len(sheet.Frames)), pixelFormat: strings.Clone(sheet.Metadata.PixelFormat)}
 	for i, frame := range sheet.Frames {
-		r.sheet.Frames[i] = Frame{Name: strings.Clone(frame.Name), Line: frame.Line, Size: frame.Size().Pixels()}
+		r.sheet.Frames[i] = Frame{Name: strings.Clone(frame.Name), Line: frame.Line, Size: frame.Size().Pixels(), HasMesh: atlas.Mesh(frame) != nil}
 		for _, alias := range frame.Aliases {
 			r.sheet.Frames[i].Aliases = append(r.sheet.Frames[i].Aliases, strings.Clone(alias))
 		}
@@ -52,8 +52,8 @@ func (r *reading) atlas(sheet *plistfmt.Sheet) {
 	r.addBeside(Use{Line: sheet.Metadata.TextureLine, Kind: KindTexture, Name: atlas.TextureName(r.path, sheet), As: AsAtlas})
 }
 
-// animations follows CCAnimationCache.cpp.
-func (r *reading) animations(data []byte) error {
+// animationList follows CCAnimationCache.cpp.
+func (r *reading) animationList(data []byte) error {
 	list, err := plistfmt.ParseAnimations(r.path, data)
 	if err != nil {
 		return err
@@ -62,9 +62,12 @@ func (r *reading) animations(data []byte) error {
 		r.addBeside(Use{Kind: KindPlist, Name: sheet, As: AsAnimation})
 	}
 	for _, animation := range list.Animations {
+		var frames []string
 		for _, step := range animation.Steps {
+			frames = append(frames, strings.Clone(step.Frame))
 			r.add(Use{Line: step.Line, Kind: KindFrame, Name: step.Frame, As: AsAnimation})
 		}
+		r.animations = append(r.animations, frames)
 	}
 	return nil
 }

@@ -86,6 +86,7 @@ type reading struct {
 	sheet *Sheet // if the file is an atlas
 	err   error
 
+	animations [][]string // the frames of each
 	labels     []label
 	references []reference
 	checksums  int

@@ -43,7 +43,10 @@ func isBelow(dir, path string) bool {
 
 // Scan reads the game around some files and folders: all that lies below the [Game.Root]
 // of each and on the search paths, and the game's code. It decodes no texture.
-func (g *Game) Scan(paths ...string) *Index {
+func (g *Game) Scan(paths ...string) *Index { return g.ScanWith(nil, paths...) }
+
+// ScanWith is [Game.Scan] for the game as it will be once a planned atlas is written.
+func (g *Game) ScanWith(planned *Sheet, paths ...string) *Index {
 	x := &Index{
 		Game: g, tops: g.tops(paths), sheets: map[string]*Sheet{}, from: map[string][]Uses{},
 		ofFile: map[string][]*[]int32{}, ofFrame: map[string][]*[]int32{}, words: map[string]bool{}, vague: map[string]bool{}, legible: map[string]bool{},
@@ -57,8 +60,12 @@ func (g *Game) Scan(paths ...string) *Index {
 		defer progress.Add(1)
 		return read(file)
 	})
+	if planned != nil {
+		readings = slices.DeleteFunc(readings, func(r *reading) bool { return g.identity(r.path) == g.identity(planned.Path) })
+		readings = append(readings, &reading{path: planned.Path, sheet: planned})
+	}
 	for _, r := range readings {
-		if r.sheet != nil {
+		if x.animations = append(x.animations, r.animations...); r.sheet != nil {
 			x.Sheets, x.sheets[g.identity(r.path)] = append(x.Sheets, r.sheet), r.sheet
 		}
 	}

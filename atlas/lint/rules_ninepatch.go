@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
@@ -19,7 +20,7 @@ var ninePatch = Rule{
 column. A file that does not decode to RGBA8888 is an error, even for clubs.9.png. Trimming moves the marks, and a rotated
 nine-patch is drawn unturned. The ninth of a series is otherwise only a note, and a lone one whose border is art passes.`,
 	check: func(p *pass) {
-		patches := slices.DeleteFunc(slices.Clone(p.sound), func(f *plistfmt.Frame) bool { return !isNinePatch(f.Name) })
+		patches := slices.DeleteFunc(slices.Clone(p.sound), func(f *plistfmt.Frame) bool { return !atlas.IsNinePatch(f.Name) })
 		stretched := slices.DeleteFunc(slices.Clone(patches), func(f *plistfmt.Frame) bool { return p.inSeries(f.Name) || min(f.Rect.W, f.Rect.H) < 2 })
 		readsMarkers := func(v texture.Version) bool { return v.Plists().NinePatch }
 		switch {
@@ -45,12 +46,6 @@ nine-patch is drawn unturned. The ninth of a series is otherwise only a note, an
 			}
 		}
 	},
-}
-
-const ninePatchSuffix = ".9.png"
-
-func isNinePatch(name string) bool {
-	return len(name) > len(ninePatchSuffix) && strings.HasSuffix(name, ninePatchSuffix)
 }
 
 // checkMarkers lets art on the border of a lone nine-patch pass, since its name may be an accident.
@@ -81,7 +76,7 @@ func (p *pass) checkMarkers(f *plistfmt.Frame, lone bool) {
 }
 
 func (p *pass) inSeries(name string) bool {
-	stem := strings.TrimSuffix(name, ninePatchSuffix)
+	stem := strings.TrimSuffix(name, atlas.NinePatchSuffix)
 	for n := range 14 {
 		if n != 9 && p.frame(stem+"."+strconv.Itoa(n)+".png") != nil {
 			return true

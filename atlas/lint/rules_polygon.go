@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -116,11 +115,9 @@ whose names differ only in their last number.`,
 	},
 }
 
-var lastNumber = regexp.MustCompile(`\d+(\D*)$`)
-
 // seriesKey is the same for run_1.png and run_02.png, and zero for a name without a number.
 func seriesKey(e *entry) uint64 {
-	if series := lastNumber.ReplaceAllString(e.name, "\x00$1"); series != e.name && !isNinePatch(e.name) {
+	if series := atlas.Series(e.name); series != "" {
 		return xxhash.Sum64String(series)
 	}
 	return 0

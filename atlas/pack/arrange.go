@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"regexp"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/pack/internal/layout"
@@ -120,15 +119,10 @@ func (j *job) mayRotate(name string) bool {
 	return j.format >= firstWithRotation && !matchesAny(j.NoRotate, name)
 }
 
-// numbered matches a name such as run_07.png, and captures it up to the number.
-var numbered = regexp.MustCompile(`^(.*?)\d+(?:@\dx)?\D*$`)
-
 // animation is what the names of one animation's frames have in common, or empty.
 func (p *picture) animation() string {
 	if len(p.sprites) > 0 {
-		if match := numbered.FindStringSubmatch(p.sprites[0].Frame.Name); match != nil {
-			return match[1] + "#"
-		}
+		return atlas.Series(p.sprites[0].Frame.Name)
 	}
 	return ""
 }

@@ -34,11 +34,11 @@ func (in input) target() target {
 	}
 }
 
-// reducedOnLoad names the smaller pixel format that the plist has the engine make of a PNG or a JPEG, if any.
+// reducedOnLoad names the smaller pixel format that the plist has the engine make of a PNG, a JPEG or a WebP, if any.
 func (in input) reducedOnLoad() string {
 	format := in.Upload(texture.Engine{}).Format
 	switch {
-	case format == texture.RGBA8888, in.Texture.Container != texture.PNG && in.Texture.Container != texture.JPEG:
+	case format == texture.RGBA8888, in.Texture.Container != texture.PNG && in.Texture.Container != texture.JPEG && in.Texture.Container != texture.WebP:
 		return ""
 	case format == texture.A8 && !in.Texture.HasAlpha(): // made of brightness, and an image with alpha would give that instead
 		return ""

@@ -2,7 +2,6 @@ package pack
 
 import (
 	"image"
-	"image/color"
 	"slices"
 
 	"github.com/atlas/atlas/atlas"
@@ -45,7 +44,7 @@ func (s *sprite) octagon() []image.Point {
 	cuts := [4]int{most, most, most, most} // clockwise from the top left
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
-			if c := s.Pixels.NRGBAAt(x, y); c.A != 0 || s.hiddenColourShows() && c != (color.NRGBA{}) {
+			if s.shows(x, y) {
 				left, top, right, bottom := x-box.Min.X, y-box.Min.Y, box.Max.X-1-x, box.Max.Y-1-y
 				cuts = [4]int{min(cuts[0], left+top), min(cuts[1], right+top), min(cuts[2], right+bottom), min(cuts[3], left+bottom)}
 			}

@@ -58,6 +58,11 @@ type Options struct {
 	// one name has several.
 	Prefer []string
 
+	// Polygons traces a mesh round each frame where that pays, and where the game's uses of the frame allow it.
+	// It replaces the meshes that frames have. MaxVertices bounds that of one frame: zero is [DefaultMaxVertices].
+	Polygons    bool
+	MaxVertices int
+
 	// Scales makes a variant for each factor.
 	Scales []float64
 
@@ -70,7 +75,9 @@ type Options struct {
 
 	TextureFormat TextureFormat
 	PixelFormat   texture.PixelFormat
-	Dither        bool
+	// Colors is the most colours on a page of a PNG or a WebP, from 2 to 256. Zero is any number.
+	Colors int
+	Dither bool
 	// Premultiply stores colours multiplied by alpha, and says so in a PVR's header.
 	Premultiply bool
 	// AssumePremultiplied has [RepackSelection] read its inputs as premultiplied, though they are not marked so.
@@ -173,6 +180,9 @@ func (o Options) checked() (Options, error) {
 	}
 	if o.Texture != "" && len(o.Scales) > 1 {
 		return o, diag.Errorf("", 0, "several scales cannot share the texture %s", o.Texture).WithFix("pack each on its own")
+	}
+	if err := o.checkPolygons(); err != nil {
+		return o, err
 	}
 	for _, pattern := range slices.Concat(o.NoRotate, o.NoTrim) {
 		if !doublestar.ValidatePattern(pattern) {

@@ -61,6 +61,8 @@ func newJob(out string, opts Options, inputs []input) (*job, error) {
 	}
 	if opts.PlistFormat != nil {
 		j.format = *opts.PlistFormat
+	} else if opts.Polygons {
+		j.format = plistfmt.MaxFormat
 	}
 	j.MaxSize = cmp.Or(j.MaxSize, image.Pt(longest, longest))
 	j.MaxSize = image.Pt(cmp.Or(j.FixedSize.X, j.MaxSize.X), cmp.Or(j.FixedSize.Y, j.MaxSize.Y))
@@ -85,13 +87,16 @@ func (j *job) plan(ctx context.Context, sprites []sprite) (*Plan, error) {
 	if j.format == plistfmt.MaxFormat && !j.Engine.Version.Plists().MisdirectsAliases {
 		sprites = foldAliases(sprites)
 	}
-	plan := &Plan{job: j}
+	plan, families := &Plan{job: j}, j.families(sprites)
 	for _, scale := range j.Scales {
 		variant, err := j.scaled(sprites, scale)
+		if err == nil {
+			variant, err = j.traced(ctx, j.cropped(variant), families)
+		}
 		if err != nil {
 			return nil, err
 		}
-		layouts, err := j.arrange(ctx, j.cropped(variant), scale)
+		layouts, err := j.arrange(ctx, variant, scale)
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +143,7 @@ func (j *job) price(p page, scale float64, number int) Page {
 	return Page{
 		Plist: plistPath, Texture: texturePath, Width: p.size.X, Height: p.size.Y, Scale: scale, Frames: len(frames),
 		Occupancy:   float64(atlas.CoveredArea(frames, p.size)) / float64(raster.Area(p.size)),
-		PixelFormat: upload.Format, Bytes: upload.Bytes, Engines: j.checkEngines(p, info),
+		PixelFormat: upload.Format, Bytes: upload.Bytes, Engines: j.checkEngines(p, info), Polygons: j.polygonsOf(frames),
 	}
 }
 

@@ -26,9 +26,9 @@ type Rendering struct {
 // Render draws one of the plan's pages.
 func (p *Plan) Render(page int) *Rendering {
 	j, layout := p.job, p.layouts[page]
-	pixels := layout.paint(true)
+	pixels := layout.paint(j.Colors == 0)
 	// Bled colour must not cost the page its palette, which would double its file.
-	if indexes := func(img *image.NRGBA) bool { return j.target.Palette(j.target.Reduce(img, j.Dither)) != nil }; j.target.Indexed && !indexes(pixels) {
+	if indexes := func(img *image.NRGBA) bool { return j.target.Palette(j.target.Reduce(img, j.Dither)) != nil }; j.target.Indexed && j.Colors == 0 && !indexes(pixels) {
 		if unbled := layout.paint(false); indexes(unbled) {
 			pixels = unbled
 		}

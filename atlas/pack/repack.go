@@ -271,8 +271,12 @@ func (j *job) keepLayout(sprites []sprite, why diag.Diagnostic) ([]page, error) 
 	for i := range sprites {
 		s := &sprites[i]
 		frame := s.was.frame
-		if frame.Polygon != nil && s.Frame.Polygon == nil {
+		switch {
+		case frame.Polygon != nil && (s.Frame.Polygon == nil || j.Polygons), // another shape may take in a neighbour
+			j.Polygons && (s.was.reshaped || !s.was.isPlain()):
 			return nil, nil
+		case j.Polygons:
+			frame.Polygon = s.onPage(frame.Footprint().Min, frame.Rotated).Polygon
 		}
 		frame.Name, frame.Aliases, frame.Anchor, frame.SourceSize = s.Frame.Name, s.Frame.Aliases, s.Frame.Anchor, s.Frame.SourceSize
 		p.entries = append(p.entries, entry{s, frame})
@@ -289,7 +293,7 @@ func (j *job) keepLayout(sprites []sprite, why diag.Diagnostic) ([]page, error) 
 		return old.Pixels
 	}
 	if t.Container == was.Container && t.Wrapper == was.Wrapper && t.Format == was.Format && was.Levels == 1 &&
-		t.Premultiplied == was.Premultiplied && t.Premultiplied == c.pattern.Premultiplied && !was.CgBI {
+		t.Premultiplied == was.Premultiplied && t.Premultiplied == c.pattern.Premultiplied && !was.CgBI && t.Colors == 0 {
 		// A JPEG then loses nothing, and a palette stays small.
 		if p.encoded.File, err = files.Read(c.TexturePath, limit.TextureBytes); err != nil {
 			return nil, err
@@ -313,6 +317,6 @@ func (j *job) allowsLayoutOf(in input) bool {
 // asksForChange reports whether the options want anything of an input but less memory.
 func (j *job) asksForChange(in input) bool {
 	return j.format != in.Sheet.Format || !j.repack.keepsKind(j.target) || !j.allowsLayoutOf(in) ||
-		!slices.Equal(j.Scales, []float64{1}) || j.Extrude != nil && *j.Extrude > 0 ||
+		!slices.Equal(j.Scales, []float64{1}) || j.Extrude != nil && *j.Extrude > 0 || j.Polygons || j.Colors != 0 ||
 		j.target.Container == texture.JPEG && !j.inheritsJPEG()
 }

@@ -56,6 +56,8 @@ type Page struct {
 	LargestError int `json:"largestError"`
 	// Engines names the versions of the engine that load the page and draw it rightly.
 	Engines []string `json:"engines"`
+	// Polygons is set if Options.Polygons is.
+	Polygons *Polygons `json:"polygons,omitempty"`
 }
 
 // A Summary adds up what was packed or repacked.
@@ -64,13 +66,14 @@ type Summary struct {
 	Kept  []Kept `json:"kept"`
 	// The figures before are those of a repack's inputs. Those after count only the largest
 	// variant, since a game loads only one. Both include the atlases that were kept.
-	BeforeBytes     int64 `json:"beforeBytes,omitempty"`
-	AfterBytes      int64 `json:"afterBytes"`
-	BeforeFileBytes int64 `json:"beforeFileBytes,omitempty"`
-	AfterFileBytes  int64 `json:"afterFileBytes"`
-	LargestError    int   `json:"largestError"`
-	Retrimmed       int   `json:"retrimmed"`
-	Turned          int   `json:"turned"`
+	BeforeBytes     int64    `json:"beforeBytes,omitempty"`
+	AfterBytes      int64    `json:"afterBytes"`
+	BeforeFileBytes int64    `json:"beforeFileBytes,omitempty"`
+	AfterFileBytes  int64    `json:"afterFileBytes"`
+	LargestError    int      `json:"largestError"`
+	Retrimmed       int      `json:"retrimmed"`
+	Turned          int      `json:"turned"`
+	Polygons        Polygons `json:"polygons,omitzero"`
 
 	Stale    []string          `json:"stale"`   // what a dry run would make, change or remove
 	Removed  []string          `json:"removed"` // what an earlier run had left
@@ -85,6 +88,7 @@ func (s *Summary) Add(r *Result) {
 		s.Pages, s.LargestError = append(s.Pages, page), max(s.LargestError, page.LargestError)
 		if page.Scale == r.Pages[0].Scale {
 			s.AfterBytes, s.AfterFileBytes = s.AfterBytes+page.Bytes, s.AfterFileBytes+page.FileBytes
+			s.Polygons.add(page.Polygons)
 		}
 	}
 	s.Stale, s.Removed = append(s.Stale, r.Stale...), append(s.Removed, r.Removed...)

@@ -2,7 +2,6 @@ package pack
 
 import (
 	"image"
-	"strings"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/internal/limit"
@@ -87,12 +86,7 @@ func (s sprite) withAliases(aliases []string) []sprite {
 	return all
 }
 
-// namedNinePatch is the engine's test (CCNinePatchImageParser.cpp). It then
-// reads markers from the frame's outermost pixels, whatever they hold.
-func (s *sprite) namedNinePatch() bool {
-	const suffix = ".9.png"
-	return len(s.Frame.Name) > len(suffix) && strings.HasSuffix(s.Frame.Name, suffix)
-}
+func (s *sprite) namedNinePatch() bool { return atlas.IsNinePatch(s.Frame.Name) }
 
 func (s *sprite) hiddenColourShows() bool { return s.Premultiplied || s.verbatim }
 

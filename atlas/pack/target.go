@@ -15,6 +15,7 @@ type TextureFormat string
 const (
 	PNG  TextureFormat = "png"
 	JPEG TextureFormat = "jpeg"
+	WebP TextureFormat = "webp" // lossless
 	PVR  TextureFormat = "pvr"
 	CCZ  TextureFormat = "pvr.ccz" // encrypted if there is a key
 	Gzip TextureFormat = "pvr.gz"
@@ -26,6 +27,7 @@ const (
 var textureFormats = map[TextureFormat]texture.Encoding{
 	PNG:  {Container: texture.PNG},
 	JPEG: {Container: texture.JPEG},
+	WebP: {Container: texture.WebP},
 	PVR:  {Container: texture.PVR3},
 	CCZ:  {Container: texture.PVR3, Wrapper: texture.CCZ},
 	Gzip: {Container: texture.PVR3, Wrapper: texture.Gzip},
@@ -85,6 +87,7 @@ func chooseTarget(o Options, inputs []input, n *notes) (target, error) {
 		t.Premultiplied = false
 	}
 	t.Indexed = t.Indexed && t.Container == texture.PNG && o.PixelFormat == 0
+	t.Colors = o.Colors
 	t.Key, t.Quality, t.Effort = o.Key, o.Quality, efforts[o.Effort].encoding
 	return t, t.Check()
 }
@@ -127,7 +130,7 @@ func (t *target) setContainer(o Options) error {
 	}
 	kind, ok := textureFormats[name]
 	if !ok {
-		return diag.Errorf("", 0, "there is no texture format %q", name).WithFix("choose png, jpeg, pvr, pvr.ccz, pvr.gz, etc1, etc2 or astc")
+		return diag.Errorf("", 0, "there is no texture format %q", name).WithFix("choose png, jpeg, webp, pvr, pvr.ccz, pvr.gz, etc1, etc2 or astc")
 	}
 	if kind.Wrapper == texture.CCZ && !o.Key.IsZero() {
 		kind.Wrapper = texture.EncryptedCCZ

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/pack"
@@ -35,21 +37,24 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	flags.StringArrayVar(&f.NoRotate, "no-rotate-for", nil, "do not rotate frames whose names match this `pattern` (repeatable)")
 	flags.BoolVar(&f.noTrim, "no-trim", false, "trim no frame")
 	flags.StringArrayVar(&f.NoTrim, "no-trim-for", nil, "do not trim frames whose names match this `pattern` (repeatable)")
+	flags.BoolVar(&f.Polygons, "polygons", false, "trace a mesh round each frame where that saves overdraw")
+	flags.IntVar(&f.MaxVertices, "max-vertices", 0, fmt.Sprintf("give a polygon at most `N` vertices (default: %d)", pack.DefaultMaxVertices))
 	flags.StringArrayVar(&f.Prefer, "prefer", nil, "the input `path` that wins where one name has two pictures (repeatable, strongest first)")
 	flags.Var((*factors)(&f.Scales), "scale", "write a variant for each of these factors, such as 1,0.5")
 	f.Effort, f.format = pack.Normal, -1
 	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
 
 	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default: "+formatDefault+")", 0, 1, 2, 3)
-	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1, etc2 or astc",
-		pack.PNG, pack.JPEG, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ETC2, pack.ASTC)
+	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, webp, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1, etc2 or astc",
+		pack.PNG, pack.JPEG, pack.WebP, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ETC2, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, ETC2_RGB, ETC2_RGBA, or ASTC4x4 to ASTC12x12")
 	var names []string
 	for _, format := range texture.WritableFormats() {
 		names = append(names, format.String())
 	}
 	must(cmd.RegisterFlagCompletionFunc("pixel-format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
-	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format has fewer bits")
+	flags.IntVar(&f.Colors, "colors", 0, "give each page of a PNG or a WebP at most `N` colours, from 2 to 256")
+	flags.BoolVar(&f.Dither, "dither", false, "dither where the pixel format or the palette has fewer colours")
 	flags.BoolVar(&f.Premultiply, "premultiply", false, "multiply the colours of a PVR by alpha, and mark it so")
 	flags.IntVar(&f.Quality, "quality", 90, "the quality of a JPEG, as a `percentage`")
 	a.engineFlags(cmd)

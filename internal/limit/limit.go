@@ -25,6 +25,8 @@ const (
 	CutPixels = 1_000_000_000 // pixels
 	// Border is the widest extrusion or padding around a packed sprite.
 	Border = 256 // pixels
+	// MeshVertices is the most vertices that are traced round one frame.
+	MeshVertices = 256 // vertices
 	// Scale is the largest factor by which a variant is enlarged.
 	Scale = 16 // times
 

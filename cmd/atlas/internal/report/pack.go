@@ -141,6 +141,7 @@ func packedTotals(p *Page, s *pack.Summary, view PackView) {
 	if s.Retrimmed+s.Turned > 0 {
 		p.Line(Caution, "Changed: the trim of %s, and the rotation of %s.", plain.Count(s.Retrimmed, "frame"), plain.Number(s.Turned))
 	}
+	packedPolygons(p, s.Polygons)
 	capable := texture.VersionsWhere(func(v texture.Version) bool {
 		return !slices.ContainsFunc(s.Pages, func(page pack.Page) bool { return !slices.Contains(page.Engines, v.String()) })
 	})
@@ -151,6 +152,17 @@ func packedTotals(p *Page, s *pack.Summary, view PackView) {
 		p.Line(Caution, "Read back: every frame is in its place. The format is lossy: the largest error is %d of 255.", s.LargestError)
 	} else {
 		p.Line(Good, "Read back: every frame matches its source.")
+	}
+}
+
+func packedPolygons(p *Page, sum pack.Polygons) {
+	switch {
+	case sum.QuadPixels == 0:
+	case sum.Frames == 0:
+		p.Line(Plain, "Polygons: every frame stays a quad.")
+	default:
+		p.Line(Strong, "Polygons: %s. Pixels saved: %s, or %s of all frames. Vertices added: %s.", plain.Count(sum.Frames, "frame"),
+			plain.Number(sum.PixelsSaved), Percent(float64(sum.PixelsSaved)/float64(sum.QuadPixels)), plain.Number(sum.VerticesAdded))
 	}
 }
 
