@@ -172,8 +172,8 @@ func (d *destination) lostWith(old *atlas.Atlas, plist File) (losses []diag.Diag
 		if keys := gameKeys(was.Other); ok && len(keys) > 0 {
 			dropped.add(warning("the atlas that is there has %s, which the game may read, and the new one has not", plain.List(keys, "and")).WithFix("keep a copy of it"), was.Name)
 		}
-		if ok && atlas.Mesh(was) != nil && sheet.Frames[i].Polygon == nil {
-			dropped.add(warning("the atlas that is there has a mesh, and the new one has none").WithFix("pack with the manifest that unpack gives"), was.Name)
+		if ok && atlas.Mesh(was) != nil && sheet.Frames[i].Polygon == nil && page.Polygons == nil {
+			dropped.add(warning("the atlas that is there has a mesh, and the new one has none").WithFix("ask for polygons, or pack with the manifest that unpack gives"), was.Name)
 		}
 	}
 	return append(losses, dropped.list(plist.Path)...)
