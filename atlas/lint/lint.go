@@ -10,8 +10,10 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
+	"github.com/atlas/atlas/texture"
 )
 
 // A Checker runs the rules. The zero value runs them all, for an unchanged
@@ -25,6 +27,12 @@ type Checker struct {
 	UpdateBaseline bool
 	// Repair first mends, in the files themselves, the faults that have one right answer.
 	Repair bool
+
+	// Index, if set, spares the check a scan of the game. It does not go with Repair.
+	Index *game.Index
+	// Visit, if set, is given each atlas as the engine reads it, with the first texture that the
+	// game loads for it. The pixels are nil unless the check decoded them. Calls are concurrent.
+	Visit func(a *atlas.Atlas, pixels *texture.Image)
 }
 
 // A Result is the outcome of a check.

@@ -29,9 +29,12 @@ type run struct {
 
 func newRun(c Checker, selected *game.Selection) *run {
 	r := &run{Checker: c, engine: c.Game.Engine.Version, selected: selected}
-	if r.quick = r.mayGoWithoutUses(); r.quick {
-		r.index = &game.Index{Game: c.Game}
-	} else {
+	switch {
+	case c.Index != nil:
+		r.index = c.Index
+	case r.mayGoWithoutUses():
+		r.index, r.quick = &game.Index{Game: c.Game}, true
+	default:
 		r.index = selected.Scan()
 	}
 	listed := map[string]bool{}
@@ -191,6 +194,9 @@ func (r *run) checkPlist(path string) *digest {
 		p.decode()
 		if d.findings = append(d.findings, p.check()...); i == 0 {
 			d.fill(p)
+			if r.Visit != nil {
+				r.Visit(p.atlas, p.image)
+			}
 		}
 		p.image = nil
 	}

@@ -20,7 +20,7 @@ import (
 var layers = [][]string{
 	{"cmd", "tools", "recorder", "collector"},
 	{"runtime"},
-	{"atlas/shrink", "atlas/build"},
+	{"atlas/shrink", "atlas/build", "atlas/gallery"},
 	{"atlas/lint", "atlas/memory", "atlas/diff", "atlas/pack", "atlas/convert", "atlas/inspect", "atlas/uses"},
 	{"atlas/game"},
 	{"atlas"},

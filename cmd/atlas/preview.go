@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime/preview"
 )
@@ -14,8 +15,8 @@ import (
 func newPreviewCommand(a *app) *cobra.Command {
 	var flags previewFlags
 	cmd := &cobra.Command{
-		Use:   "preview PLIST [FRAME...] | SCENE.json | TRACE.jsonl",
-		Short: "Draw frames, an animation, a scene or a moment of a trace",
+		Use:   "preview PLIST [FRAME...] | SCENE.json | TRACE.jsonl | DIR...",
+		Short: "Draw frames, an animation, a scene, a moment of a trace or a game's art",
 		Long: `Draw what the game would draw, and count its draw calls.
 
   PLIST             a contact sheet of every frame, with its name
@@ -24,6 +25,7 @@ func newPreviewCommand(a *app) *cobra.Command {
   PLIST ANIMATION   the frames of an animation, from an animation plist
   SCENE.json        a tree of sprites
   TRACE.jsonl       the frame of a replay that --at-frame names
+  DIR...            all of a game's art, as the web page that -o FILE.html names
 
 The picture goes to -o, or into a --window that follows changes to the files.
 The exit code is 1 if --max-draw-calls or --expect fails.`,
@@ -34,10 +36,14 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
   atlas preview res/animations.plist run --animate --window
   atlas preview scene.json --explain --max-draw-calls 12
   atlas preview scene.json --expect golden.png
-  atlas preview trace.jsonl --at-frame 1500 -o boss.png`,
+  atlas preview trace.jsonl --at-frame 1500 -o boss.png
+  atlas preview res -o art/index.html`,
 		Args:              needArgs(1, -1),
 		ValidArgsFunction: completePreview,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if files.HasExt(flags.options.Output, ".html", ".htm") {
+				return a.writeGallery(cmd, args, flags.options.Output)
+			}
 			if err := flags.settle(a, cmd, args); err != nil {
 				return err
 			}

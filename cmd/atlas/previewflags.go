@@ -36,7 +36,7 @@ var backgrounds = map[string]string{"transparent": "#00000000", "black": "#00000
 func (f *previewFlags) register(a *app, cmd *cobra.Command) {
 	o, flags := &f.options, cmd.Flags()
 	names := slices.Sorted(maps.Keys(backgrounds))
-	flags.StringVarP(&o.Output, "output", "o", "", "the `file` to write: .png, or with --animate also .gif")
+	flags.StringVarP(&o.Output, "output", "o", "", "the `file` to write: .png, with --animate also .gif, or .html for a page of all the art")
 	flags.BoolVar(&f.window, "window", false, "show the picture in a window")
 	o.Backend = canvas.Auto
 	choiceFlag(cmd, &o.Backend, "backend", "what draws: auto, gl or software", canvas.Auto, canvas.GL, canvas.Software)
@@ -140,9 +140,9 @@ func (a *app) oneFile(arg string) (string, error) {
 	case len(problems) > 0:
 		return "", problems[0]
 	case len(found) == 0:
-		return "", fmt.Errorf("found nothing to preview in %s; name a plist, a scene or a trace", arg)
+		return "", fmt.Errorf("found nothing to preview in %s; name a plist, a scene or a trace, or see its images with -o art/index.html", arg)
 	case len(found) > 1:
-		return "", fmt.Errorf("%s stands for %s, and a preview shows one; name it, such as %s", arg, plain.Count(len(found), "file"), found[0].Path)
+		return "", fmt.Errorf("%s stands for %s, and a preview shows one; name it, such as %s, or see all the art with -o art/index.html", arg, plain.Count(len(found), "file"), found[0].Path)
 	}
 	return selected.Files[0].Path, nil
 }
@@ -210,7 +210,7 @@ func (f *previewFlags) checkOutputs() error {
 	case output == "", files.HasExt(output, ".png"), files.HasExt(output, ".gif", ".apng") && f.options.Animate:
 		return nil
 	default:
-		return fmt.Errorf("-o %s: a picture is written as .png, and with --animate also as .gif", output)
+		return fmt.Errorf("-o %s: a picture is written as .png, and with --animate also as .gif; a page of all the art is .html", output)
 	}
 }
 

@@ -1,0 +1,601 @@
+// ---- The art ----
+
+// An item is an atlas, an image, a frame or an animation. All have kind, name, path (the file's),
+// bytes, the text that a search looks in, and whether they are unused, duplicated and faulty.
+const files = data.files, frames = [], animations = [];
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+const fold = (text) => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
+const findingsOf = (item) => (item.findings ?? []).map((i) => data.findings[i]);
+const isFault = ({severity}) => severity !== "note";
+const dimensions = ([width, height]) => `${width} × ${height}`;
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+const upright = ({rect: [, , width, height], rotated}) => rotated ? [height, width] : [width, height];
+
+for (const file of files) {
+  const {texture} = file, perPixel = texture.bytes / (texture.size[0] * texture.size[1]) || 0;
+  Object.assign(file, {kind: file.atlas ? "atlas" : "image", name: baseName(file.path), file, frames: file.frames ?? []});
+  file.text = fold(file.atlas ? `${file.path}\n${baseName(texture.path)}` : file.path);
+  // An image is drawn as a frame that fills its texture.
+  if (!file.atlas) Object.assign(file, {rect: [0, 0, ...texture.size], source: texture.size, corner: [0, 0]});
+  for (const frame of file.frames) {
+    Object.assign(frame, {kind: "frame", path: file.path, file, text: fold([frame.name, ...frame.aliases ?? []].join("\n"))});
+    frame.bytes = Math.round(Math.max(0, Math.min(texture.bytes, frame.rect[2] * frame.rect[3] * perPixel)));
+    frames.push(frame);
+  }
+}
+const art = files.concat(frames);
+for (const item of art) Object.assign(item, {duplicated: Boolean(item.copies), faulty: findingsOf(item).some(isFault)});
+const copies = Map.groupBy(art.filter((item) => item.copies), (item) => item.copies);
+const fileAt = new Map(files.map((file) => [file.path, file]));
+const artAt = (path, frame) => fileAt.get(path)?.frames.find(({name}) => name === frame) ?? fileAt.get(path);
+
+// A series is the frames of an atlas, or the images of a folder, whose names differ only in their last number.
+// Any series can be played. One that has three pictures, all of about one size, is listed as an animation.
+const LAST_NUMBER = /\d+(?=\D*$)/;
+const stemOf = (name) => name.replace(/(\.9)?\.[a-z][a-z\d]*(\.ccz|\.gz)?$/i, "");
+for (const siblings of [...files.map((file) => file.frames), ...Map.groupBy(files.filter((file) => !file.atlas), (file) => folderOf(file.path)).values()]) {
+  const numbered = siblings.filter(({name}) => /\d/.test(stemOf(name)));
+  const pattern = ({name}) => stemOf(name).replace(LAST_NUMBER, "#") + name.slice(stemOf(name).length);
+  for (const [name, series] of Map.groupBy(numbered, pattern)) {
+    if (series.length < 2) continue;
+    for (const item of series) item.series = series;
+    const [first] = series, alike = ({source}) => source.every((side, i) => Math.abs(side - first.source[i]) <= first.source[i] / 4);
+    if (series.length < 3 || !series.every(alike)) continue;
+    const some = (mark) => series.some((item) => item[mark]);
+    animations.push({
+      kind: "animation", name, path: first.path, file: first.file, series, bytes: sum(series, (item) => item.bytes),
+      text: series.map((item) => item.text).join("\n"), unused: some("unused"), duplicated: some("duplicated"), faulty: some("faulty"),
+    });
+  }
+}
+animations.sort((a, b) => byName(a.path, b.path));
+
+// placeOf is where an item's pixels lie when its untrimmed picture is centred on the origin, as a sprite's is.
+const placeOf = (item) => [item.corner[0] - item.source[0] / 2, item.corner[1] - item.source[1] / 2, ...upright(item)];
+const sourceOf = ({source: [width, height]}) => [-width / 2, -height / 2, width, height];
+
+function union(boxes) {
+  const edge = (pick, of) => boxes.reduce((best, box) => pick(best, of(box)), of(boxes[0]));
+  const left = edge(Math.min, (box) => box[0]), top = edge(Math.min, (box) => box[1]);
+  return [left, top, Math.max(1, edge(Math.max, (box) => box[0] + box[2]) - left), Math.max(1, edge(Math.max, (box) => box[1] + box[3]) - top)];
+}
+
+function addressOf(item) {
+  if (item.kind === "animation") return `${addressOf(item.series[0])}&play=1`;
+  return address.of(item.kind === "frame" ? {file: item.path, frame: item.name} : {file: item.path});
+}
+
+const FILTERS = {
+  unused: "None of the game's screens, data or code names these. Ask a programmer before you delete one.",
+  duplicated: "These pixels are stored more than once. The copies of a picture stand side by side.",
+  faulty: "The game fails to load these, or probably draws them wrongly. Open one to read why, and how to mend it.",
+};
+const marksOf = (item) => Object.keys(FILTERS).filter((mark) => item[mark]);
+const badges = (item) => marksOf(item).map((mark) => element("span", {className: `badge ${mark}`}, mark));
+const link = (item, text = item.name) => element("a", {href: addressOf(item)}, text);
+
+function caption(item) {
+  switch (item.kind) {
+    case "atlas": return `${count(item.frames.length, "frame")} · ${size(item.texture.bytes)}`;
+    case "image": return `${dimensions(item.source)} · ${size(item.texture.bytes)}`;
+    case "frame": return `${dimensions(item.source)} · ${view.file ? size(item.bytes) : item.file.name}`;
+    default: return `${count(item.series.length, "picture")} · ${item.file.atlas ? item.file.name : dimensions(item.file.source)}`;
+  }
+}
+
+const describe = (item) => [item.name, `${{atlas: "Atlas", image: "Loose image", frame: "Frame", animation: "Animation"}[item.kind]}: ${caption(item)}`, item.path, marksOf(item).join(", ")];
+
+// ---- Pictures ----
+
+const urlOf = (picture) => `${encodeURIComponent(data.pictureFolder)}/${picture}`;
+const image = (picture) => element("img", {src: urlOf(picture), alt: "", decoding: "async", draggable: false, onerror: () => $("lost").hidden = false});
+const put = (target, [left, top, width, height]) => (Object.assign(target.style, {left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`}), target);
+
+// thumbnail shows an item where it lies within bounds, which are scaled to fit the room. Small art is doubled.
+function thumbnail(item, place, bounds, [roomX, roomY]) {
+  const {picture, box: [x, y, width, height]} = item.thumbnail;
+  const fit = Math.min((roomX - 12) / bounds[2], (roomY - 12) / bounds[3]), scale = fit >= 2 ? 2 : Math.min(1, fit);
+  const shown = image(picture), zoom = [place[2] * scale / width, place[3] * scale / height];
+  Object.assign(shown.style, {transformOrigin: "0 0", transform: `scale(${zoom}) translate(${-x}px, ${-y}px)`});
+  shown.classList.toggle("enlarged", scale > 1);
+  const at = (i, room) => Math.round(room / 2 + (place[i] - bounds[i] - bounds[i + 2] / 2) * scale);
+  return put(element("span", {className: "thumbnail"}, shown), [at(0, roomX), at(1, roomY), Math.max(1, place[2] * scale), Math.max(1, place[3] * scale)]);
+}
+
+// ---- The grid, which holds only the rows in view ----
+
+const GAP = 10, CAPTION = 46, DELAY = 120;
+const grid = {items: [], tiles: new Map(), current: null, columns: 1, room: [0, 0], pitch: 1};
+const still = matchMedia("(prefers-reduced-motion: reduce)");
+
+function newTile(item) {
+  const backdrop = element("span", {className: "backdrop"});
+  const tile = element("a", {className: `tile ${item.kind}`, href: addressOf(item), ariaCurrent: item === grid.current ? "true" : null},
+    backdrop, element("b", {}, item.name), element("small", {}, caption(item)), element("span", {className: "marks"}, badges(item)));
+  if (item.kind === "animation") {
+    const bounds = union(item.series.map(placeOf)), made = [];
+    let step = 0, shown;
+    // The last picture stays until the next has loaded.
+    tile.advance = () => {
+      const i = step % item.series.length, member = item.series[i];
+      if (!member.thumbnail) return step++;
+      const next = made[i] ??= backdrop.appendChild(thumbnail(member, placeOf(member), bounds, grid.room));
+      if ((next.hidden = Boolean(shown) && !next.firstChild.complete)) return;
+      if (shown && shown !== next) shown.hidden = true;
+      shown = next;
+      step++;
+    };
+    tile.advance();
+  } else if (item.thumbnail) {
+    const whole = [0, 0, ...item.atlas ? item.texture.size : upright(item)];
+    backdrop.append(thumbnail(item, whole, whole, grid.room));
+  } else {
+    backdrop.append(element("small", {}, "no picture"));
+  }
+  return tip(tile, () => describe(item));
+}
+
+function layOutGrid() {
+  const width = $("grid").clientWidth;
+  grid.columns = Math.max(1, Math.floor((width + GAP) / ((width < 600 ? 130 : 160) + GAP)));
+  const side = (width + GAP) / grid.columns - GAP, height = Math.round(side * 0.85) + CAPTION;
+  Object.assign(grid, {room: [side - 2, height - CAPTION - 2], pitch: height + GAP, tiles: new Map()});
+  Object.assign($("grid").style, {
+    gridTemplateColumns: `repeat(${grid.columns}, minmax(0, 1fr))`, gridAutoRows: `${height}px`, height: `${Math.ceil(grid.items.length / grid.columns) * grid.pitch}px`,
+  });
+  $("grid").replaceChildren();
+  fillGrid();
+}
+
+// fillGrid keeps a row beyond each edge of the window, so that Tab always has a next tile. It never moves one, which would lose the focus.
+function fillGrid() {
+  const {items, tiles, columns, pitch} = grid, top = $("grid").getBoundingClientRect().top;
+  const firstRow = Math.max(0, Math.min(Math.floor(-top / pitch) - 1, Math.ceil(items.length / columns) - 1));
+  const from = firstRow * columns, to = Math.min(items.length, Math.max(1, Math.ceil((innerHeight - top) / pitch) + 1) * columns);
+  for (const [i, tile] of tiles) if (i < from || i >= to) tile.remove(), tiles.delete(i);
+  let after = null;
+  for (let i = to - 1; i >= from; i--) {
+    if (!tiles.has(i)) tiles.set(i, Object.assign($("grid").insertBefore(newTile(items[i]), after), {index: i}));
+    after = tiles.get(i);
+  }
+  $("grid").style.paddingTop = `${firstRow * pitch}px`;
+}
+
+function focusTile(index) {
+  if (!grid.items[index]) return;
+  if (!grid.tiles.has(index)) {
+    scrollBy(0, $("grid").getBoundingClientRect().top + Math.floor(index / grid.columns) * grid.pitch - innerHeight / 2);
+    fillGrid();
+  }
+  grid.tiles.get(index).focus();
+}
+
+$("grid").onkeydown = (event) => {
+  const at = event.target.index, {columns, items} = grid;
+  const next = {ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - columns, ArrowDown: at + columns, Home: 0, End: items.length - 1}[event.key];
+  if (next === undefined || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  focusTile(next);
+};
+addEventListener("scroll", fillGrid, {passive: true});
+setInterval(() => grid.tiles.forEach((tile) => (!still.matches || tile.matches(":hover, :focus")) && tile.advance?.()), DELAY);
+
+// ---- The treemap ----
+
+// treeOf sums items by the folders below one. A frame's atlas is a folder to it.
+function treeOf(items, folder) {
+  const root = {bytes: 0, children: new Map()};
+  for (const item of items) {
+    let node = root, path = folder;
+    root.bytes += item.bytes;
+    const parts = item.path.slice(folder.length).split("/");
+    for (const [i, name] of parts.entries()) {
+      path += `${name}/`;
+      if (!node.children.has(name)) node.children.set(name, {name, bytes: 0, ...i < parts.length - 1 ? {path, children: new Map()} : {file: item.file}});
+      node = node.children.get(name);
+      node.bytes += item.bytes;
+    }
+  }
+  return root;
+}
+
+// squarify gives each node a box, in rows whose boxes are as square as can be (Bruls, Huizing and van Wijk).
+function squarify(nodes, [x, y, width, height], place) {
+  const perByte = width * height / sum(nodes, (node) => node.bytes);
+  for (let from = 0, to; from < nodes.length; from = to) {
+    const side = Math.min(width, height), area = (i) => nodes[i].bytes * perByte;
+    const worst = (total, last) => Math.max(side * side * area(from) / total ** 2, total ** 2 / (side * side * area(last)));
+    let total = area(from);
+    for (to = from + 1; to < nodes.length && worst(total + area(to), to) <= worst(total, to - 1); to++) total += area(to);
+    const depth = total / side, column = width >= height;
+    for (let i = from, along = 0; i < to; along += area(i++) / depth) {
+      place(nodes[i], column ? [x, y + along, depth, area(i) / depth] : [x + along, y, area(i) / depth, depth], i);
+    }
+    if (column) x += depth, width -= depth; else y += depth, height -= depth;
+  }
+}
+
+function drawTreemap(items) {
+  const root = treeOf(items, view.folder ?? ""), boxes = document.createDocumentFragment(), TITLE = 20, LEAST_AREA = 60;
+  $("memory").hidden = !root.bytes;
+  $("memory-title").textContent = `Where the memory goes: ${size(root.bytes)}${view.only ? ` of ${view.only} art` : ""}`;
+  const fill = (parent, room, depth, parentHue) => {
+    const nodes = [...parent.children.values()].filter((node) => node.bytes).sort((a, b) => b.bytes - a.bytes);
+    squarify(nodes, room, (node, box, i) => {
+      const [x, y, width, height] = box, hue = parentHue ?? (node.file ? 215 : 200 + i * 47), {file} = node;
+      if (!(width * height >= (depth ? LEAST_AREA : 4))) return;
+      const share = `${size(node.bytes)}, ${tenths(100 * node.bytes / root.bytes)}% of this map`, pictured = file?.thumbnail && Math.min(width, height) >= 24;
+      const shown = boxes.appendChild(put(element("a", {
+        href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "" : "folder"} ${depth ? "inner" : "outer"}`,
+        tabIndex: depth || file ? -1 : 0, ariaLabel: `${node.name}: ${share}`, // the grid has the files
+      }, !pictured && width > 36 && height >= TITLE && (file ? node.name : `${node.name}  ${size(node.bytes)}`)), box));
+      shown.style.setProperty("--hue", hue);
+      if (pictured) shown.style.backgroundImage = `url("${urlOf(file.thumbnail.picture)}")`;
+      tip(shown, () => [file?.path ?? node.path, share, file && caption(file)]);
+      if (!file && width > 30 && height > TITLE + 14) fill(node, [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
+    });
+  };
+  if (root.bytes) fill(root, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0);
+  $("treemap").replaceChildren(boxes);
+}
+
+// ---- One atlas, frame or image ----
+
+const settings = {zoom: "fit", outlines: true, fps: Math.round(1000 / DELAY)};
+// stage is what the open view offers to the keys and the window.
+let stage = {};
+
+const facts = (rows) => element("dl", {className: "facts"},
+  rows.filter((row) => row[1]).flatMap(([name, ...value]) => [element("dt", {}, name), element("dd", {}, ...value)]));
+
+function textureFacts({texture}) {
+  if (!texture.bytes) return [["Texture", texture.path]];
+  const converted = texture.stored !== texture.format ? `, converted from ${texture.stored}` : "";
+  return [
+    ["Size", `${dimensions(texture.size)} pixels`], ["Memory", `${size(texture.bytes)} as ${texture.format}${converted}`],
+    ["File", `${texture.path} (${texture.container}, ${size(texture.fileBytes)}${texture.twin ? " with its alpha file" : ""})`],
+  ];
+}
+
+function frameFacts(frame) {
+  const [width, height] = upright(frame), trimmed = width !== frame.source[0] || height !== frame.source[1];
+  return [
+    ["Size", `${dimensions(frame.source)} pixels`],
+    ["Trimmed", trimmed ? `to ${dimensions([width, height])}, ${frame.corner[0]} from the left and ${frame.corner[1]} from the top` : "no"],
+    ["Offset", frame.offset.some(Boolean) && `${frame.offset.join(", ")} from the centre, y up`],
+    ["Anchor", frame.anchor && `${frame.anchor.join(", ")} from the bottom left`],
+    ["Polygon", frame.triangles && count(frame.triangles.length / 6, "triangle")],
+    ["Aliases", frame.aliases?.join(", ")],
+    ["Atlas", link(frame.file, frame.path), frame.line && `, line ${frame.line}`],
+    ["On the texture", element("a", {href: address.of({file: frame.path, at: frame.name})}, `at ${frame.rect[0]}, ${frame.rect[1]}`), frame.rotated && ", rotated"],
+    ["Memory", frame.bytes && `${size(frame.bytes)} of the atlas's ${size(frame.file.texture.bytes)}, as ${frame.file.texture.format}`],
+  ];
+}
+
+function atlasFacts(atlas) {
+  const sharers = files.filter((file) => file !== atlas && file.texture.path === atlas.texture.path);
+  const cover = atlas.occupancy ? `, which cover ${Math.round(atlas.occupancy * 100)}% of the texture` : "";
+  return [["Frames", number(atlas.frames.length) + cover], ...textureFacts(atlas), ["Shared with", sharers.length && list(sharers, (file) => link(file, file.path))]];
+}
+
+function list(items, show, unlisted = 0) {
+  const MOST = 50, more = unlisted + Math.max(0, items.length - MOST);
+  return element("ul", {}, items.slice(0, MOST).map((item) => element("li", {}, show(item))), more && element("li", {className: "faint"}, `and ${number(more)} more`));
+}
+
+function showUse({from, line, name, as, certainty}) {
+  const how = {certain: as === "code" ? "names it" : `as ${as}`, pattern: `builds a name like ${name}`, possible: `may mean it by "${name}"`}[certainty];
+  return [element("code", {}, line ? `${from}:${line}` : from), element("small", {}, how)];
+}
+
+function usersOf(item) {
+  if (item.uses) return list(item.uses.map((i) => data.uses[i]), showUse, item.moreUses);
+  const none = !item.unused && !item.file.unused ? (item.atlas ? "Nothing names the atlas itself, but its frames may be named." : "No place names it outright. The game may put its name together as it runs.")
+    : `None of the game's screens, data or code names it${data.doubts.length ? ", as far as they could be read" : ""}.`;
+  return element("p", {className: "faint"}, none);
+}
+
+function about(item) {
+  const section = (title, content) => content ? [element("h3", {}, title), content] : [];
+  const found = [item, ...item.atlas ? item.frames : []].flatMap(findingsOf).sort(bySeverity);
+  const ofAtlas = item.kind === "frame" ? findingsOf(item.file).filter(isFault) : [];
+  const others = copies.get(item.copies)?.filter((other) => other !== item);
+  return element("section", {className: "card about", tabIndex: 0, ariaLabel: "Details"}, element("h2", {}, item.name), badges(item),
+    facts({atlas: atlasFacts, frame: frameFacts, image: textureFacts}[item.kind](item)),
+    section("Findings", found.length && list(found, (each) => item.atlas && each.frame ? placedFinding(each) : finding(each))),
+    section("Findings of its atlas", ofAtlas.length && list(ofAtlas, (each) => finding(each))),
+    section("The same pixels are also in", others && list(others, (other) => [link(other), element("small", {}, other.path)])),
+    section("Used by", usersOf(item)));
+}
+
+function choice(label, name, options, onchange) {
+  const select = element("select", {id: name, ariaLabel: label, onchange: () => { settings[name] = select.value; onchange(); }},
+    options.map(([value, text]) => element("option", {value, selected: String(value) === String(settings[name])}, text)));
+  return select;
+}
+
+// viewer is the card around a stage. draw(scale) is called whenever the zoom, the outlines or the window change.
+function viewer(content, extent, draw, keys, ...controls) {
+  const room = element("div", {className: "stage backdrop", tabIndex: 0, ariaLabel: "The picture"}, content);
+  stage.draw = () => {
+    const fit = Math.min((room.offsetWidth - 24) / extent[0], (room.offsetHeight - 24) / extent[1], 8);
+    room.classList.toggle("plain", !settings.outlines);
+    const scale = Number(settings.zoom) || (fit >= 1 ? Math.floor(fit) : fit);
+    zoom.options[0].text = settings.zoom === "fit" ? `Fit (${Math.round(scale * 100)}%)` : "Fit";
+    draw(scale);
+  };
+  const zoom = choice("Zoom", "zoom", [["fit", "Fit"], ...[1, 2, 4, 8].map((n) => [n, `${n * 100}%`])], stage.draw);
+  const outlines = element("input", {id: "outlines", type: "checkbox", checked: settings.outlines, onchange: () => { settings.outlines = outlines.checked; stage.draw(); }});
+  const legend = element("small", {}, Object.entries(keys).filter((key) => key[1]).map(([className, text]) => element("span", {className: `key ${className}`}, text)));
+  return element("section", {className: "card"},
+    element("div", {className: "bar"}, element("span", {className: "controls"}, zoom, element("label", {}, outlines, " Outlines"), legend), element("span", {className: "controls"}, ...controls)), room);
+}
+
+function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const rectPath = ({rect: [x, y, width, height]}) => `M${x} ${y}h${width}v${height}h${-width}z`;
+const meshPath = ({triangles = []}) => triangles.map((n, i) => `${i % 6 ? " " : "M"}${n}${i % 6 === 5 ? "z" : ""}`).join("");
+
+function atlasViewer(atlas) {
+  const {texture} = atlas, extent = union([[0, 0, ...texture.size], ...texture.picture ? [] : atlas.frames.map((frame) => frame.rect)]).slice(2);
+  const path = (className, some, of = rectPath) => svg("path", {class: className, d: some.map(of).join("")});
+  const marked = (mark) => atlas.frames.filter((frame) => frame[mark]), chosen = atlas.frames.filter((frame) => frame.name === view.at);
+  const pointed = path("pointed", chosen);
+  const page = element("a", {id: "page", tabIndex: -1}, texture.picture && image(texture.picture),
+    svg("svg", {viewBox: `0 0 ${extent.join(" ")}`}, path("mesh", atlas.frames, meshPath), path("", atlas.frames), ...Object.keys(FILTERS).map((mark) => path(`marked ${mark}`, marked(mark))), pointed));
+  const frameAt = (...point) => {
+    const [x, y] = point.map((n) => n * extent[0] / page.offsetWidth);
+    const under = atlas.frames.filter(({rect}) => x >= rect[0] && y >= rect[1] && x < rect[0] + rect[2] && y < rect[1] + rect[3]);
+    return under.find((frame) => frame.triangles && probe.isPointInPath(new Path2D(meshPath(frame)), x, y)) ?? under[0];
+  };
+  const probe = element("canvas").getContext("2d");
+  const point = (frame) => {
+    pointed.setAttribute("d", (frame ? [frame] : chosen).map(rectPath).join(""));
+    if (frame) page.href = addressOf(frame); else page.removeAttribute("href");
+    return frame;
+  };
+  tip(page, (x, y) => (point(frameAt(x, y)) ?? null) && describe(frameAt(x, y)));
+  page.onpointerleave = (event) => event.pointerType === "mouse" && point();
+  page.onpointerdown = ({clientX, clientY}) => point(frameAt(clientX - page.getBoundingClientRect().x, clientY - page.getBoundingClientRect().y));
+  const keys = {frame: "frame", mesh: atlas.frames.some((frame) => frame.triangles) && "polygon", ...Object.fromEntries(Object.keys(FILTERS).map((mark) => [mark, marked(mark).length && mark]))};
+  return viewer(page, extent, (scale) => {
+    put(page, [0, 0, extent[0] * scale, extent[1] * scale]).classList.toggle("enlarged", scale > 1);
+  }, keys);
+}
+
+// paint draws a frame or an image from its texture, upright and in its place.
+function paint(context, item, texture) {
+  const [x, y, width, height] = placeOf(item), [u, v, across, down] = item.rect, pixel = 1 / context.getTransform().a * devicePixelRatio;
+  const mesh = item.triangles && new Path2D(meshPath(item));
+  const onTexture = (draw) => {
+    context.save();
+    context.translate(x, y);
+    if (item.rotated) context.transform(0, -1, 1, 0, 0, height);
+    context.translate(-u, -v);
+    draw();
+    context.restore();
+  };
+  if (texture?.naturalWidth) onTexture(() => {
+    if (mesh) context.clip(mesh);
+    context.drawImage(texture, u, v, across, down, u, v, across, down);
+  });
+  if (!settings.outlines) return;
+  Object.assign(context, {lineWidth: pixel, strokeStyle: "#2ecc5a"});
+  if (mesh) onTexture(() => context.stroke(mesh));
+  context.strokeStyle = "#00b7ff";
+  if (item.kind === "frame") context.strokeRect(x, y, width, height);
+  context.strokeStyle = "#8d95a5";
+  context.setLineDash([4 * pixel, 4 * pixel]);
+  context.strokeRect(...sourceOf(item));
+  context.setLineDash([]);
+  if (!item.anchor) return;
+  Object.assign(context, {lineWidth: 2 * pixel, strokeStyle: "#ff3d71"});
+  context.stroke(new Path2D(`M${(item.anchor[0] - 0.5) * item.source[0]} ${(0.5 - item.anchor[1]) * item.source[1]}m${-6 * pixel} 0h${12 * pixel}m${-6 * pixel} ${-6 * pixel}v${12 * pixel}`));
+}
+
+function spriteViewer(item) {
+  const series = item.series ?? [item], bounds = union(series.flatMap((each) => [sourceOf(each), placeOf(each)]));
+  const canvas = element("canvas", {id: "sprite", role: "img", ariaLabel: item.name}), textures = new Map();
+  let at = series.indexOf(item), timer;
+  const textureOf = ({file: {texture: {picture}}}) => {
+    if (picture && !textures.has(picture)) textures.set(picture, Object.assign(image(picture), {onload: () => canvas.isConnected && stage.draw()}));
+    return textures.get(picture);
+  };
+  const draw = (scale) => {
+    const MARGIN = 8, MOST_SIDE = 4096, extent = bounds.slice(2).map((side) => Math.ceil(side * scale) + 2 * MARGIN);
+    const density = Math.min(devicePixelRatio, MOST_SIDE / Math.max(...extent)), context = canvas.getContext("2d");
+    Object.assign(put(canvas, [0, 0, ...extent]), {width: extent[0] * density, height: extent[1] * density});
+    context.setTransform(scale * density, 0, 0, scale * density, (MARGIN - bounds[0] * scale) * density, (MARGIN - bounds[1] * scale) * density);
+    Object.assign(context, {imageSmoothingEnabled: scale < 1, imageSmoothingQuality: "high"});
+    paint(context, series[at], textureOf(series[at]));
+    step.value = at;
+    position.textContent = `${at + 1} of ${series.length}`;
+  };
+  const tick = () => {
+    const next = (at + 1) % series.length;
+    if (textureOf(series[next])?.complete !== false) at = next;
+    stage.draw();
+    timer = setTimeout(tick, 1000 / settings.fps);
+  };
+  // While it plays or is dragged only the picture changes. The rest of the page follows when it stops.
+  const settle = () => replaceView(addressOf(series[at]));
+  const play = element("button", {id: "play", onclick: () => timer ? settle() : replaceView(`${addressOf(item)}&play=1`)}, view.play ? "Pause" : "Play");
+  const step = element("input", {id: "step", type: "range", max: series.length - 1, ariaLabel: "Picture", onchange: settle, oninput: () => {
+    clearTimeout(timer);
+    at = step.valueAsNumber;
+    stage.draw();
+  }});
+  const position = element("small", {id: "position"});
+  if (view.play && item.series) timer = setTimeout(tick, 1000 / settings.fps);
+  Object.assign(stage, {stop: () => clearTimeout(timer), toggle: item.series && play.onclick});
+  const controls = item.series ? [play, step, position, choice("Speed", "fps", [2, 4, 8, 12, 15, 24, 30, 60].map((n) => [n, `${n} a second`]), () => {})] : [];
+  const keys = {source: item.kind === "frame" && "full size", frame: item.kind === "frame" && "stored", mesh: item.triangles && "polygon", faulty: item.anchor && "anchor"};
+  return viewer(canvas, bounds.slice(2), draw, keys, ...controls);
+}
+
+// ---- Findings ----
+
+const bySeverity = (a, b) => ["error", "warning", "note"].indexOf(a.severity) - ["error", "warning", "note"].indexOf(b.severity);
+const allFindings = data.findings.map((each) => Object.assign(each, {text: fold(`${each.path}\n${each.rule}\n${each.message}`), faulty: isFault(each), duplicated: each.rule === "duplicate-art"})).toSorted(bySeverity);
+
+function placedFinding(each) {
+  const item = artAt(each.path, each.frame), place = each.line ? `${each.path}:${each.line}` : each.path;
+  return finding(each, element("p", {className: "faint"}, item ? link(item, item.kind === "frame" ? `${item.name} in ${place}` : place) : place));
+}
+
+function showFindings(found) {
+  const AT_ONCE = 100, more = element("button", {onclick: () => showFindings(found.slice(AT_ONCE))}, `Show more of the other ${number(found.length - AT_ONCE)}`);
+  $("findings").querySelector(":scope > p")?.remove();
+  $("findings").append(...found.slice(0, AT_ONCE).map(placedFinding), ...found.length > AT_ONCE ? [element("p", {className: "empty"}, more)] : []);
+}
+
+// ---- Views ----
+
+// A view has file, and perhaps frame, play or at; or else any of folder, q, show, only and order.
+let view = {}, lastList = {};
+const changed = (changes) => address.of(Object.entries({...view, ...changes}).filter((entry) => entry[1]));
+
+const KINDS = {
+  "": ["All", () => view.q || view.only ? art : files],
+  atlases: ["Atlases", () => files.filter((file) => file.atlas)],
+  images: ["Loose images", () => files.filter((file) => !file.atlas)],
+  frames: ["Frames", () => frames],
+  animations: ["Animations", () => animations],
+  findings: ["Findings", () => allFindings],
+};
+
+const chip = (text, n, href, current, className = "") =>
+  element("a", {href, id: `chip-${className || text.toLowerCase().replace(" ", "-")}`, className, ariaCurrent: current ? "true" : null}, text, element("small", {}, number(n)));
+
+function showCrumbs(path, ...last) {
+  const folders = [...path.matchAll(/[^/]*\//g)].map((match) => [match[0].slice(0, -1), path.slice(0, match.index + match[0].length)]);
+  const inList = (folder) => view.file ? address.of(folder ? {folder} : {}) : changed({folder});
+  const links = [...[[data.name, ""], ...folders].map(([name, folder]) => element("a", {href: inList(folder)}, name)), ...last];
+  $("crumbs").replaceChildren(...links.slice(0, -1), element("b", {}, links.at(-1).textContent));
+  return links.at(-2)?.hash;
+}
+
+function showList() {
+  const {folder = "", q = "", only, order = ""} = lastList = view, kind = view.show ?? "", words = fold(q).split(/\s+/).filter(Boolean);
+  const found = (items) => items.filter((item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word)));
+  const filtered = (items, mark = only) => mark ? items.filter((item) => item[mark]) : items;
+  const candidates = found(kind ? KINDS[kind][1]() : art), items = filtered(found(KINDS[kind][1]()));
+  $("kinds").replaceChildren(...Object.entries(KINDS).map(([show, [title, all]]) => chip(title, filtered(found(all())).length, changed({show}), show === kind)));
+  $("filters").replaceChildren(...Object.keys(FILTERS).map((mark) =>
+    chip(mark[0].toUpperCase() + mark.slice(1), filtered(candidates, mark).length, changed({only: mark !== only && mark}), mark === only, mark)));
+  $("order").value = order;
+  stage.up = showCrumbs(folder);
+
+  // The map is of files. Frames count only where a filter picks them out of their atlas.
+  const mapped = only ? filtered(found(art)).filter((item) => item === item.file || !item.file[only]) : found(files);
+  (stage.draw = () => drawTreemap(q || kind === "findings" ? [] : mapped))();
+
+  const wider = folder && element("a", {href: changed({folder: ""})}, "Look in the whole game.");
+  $("explanation").replaceChildren(...[
+    only && kind !== "findings" && element("p", {className: "faint"}, FILTERS[only]),
+    only === "unused" && data.doubts.length && element("details", {className: "notice warning"},
+      element("summary", {}, "Some of these may be in use: not all of the game's code and screens could be read."), list(data.doubts, String)),
+    kind === "animations" && element("p", {className: "faint"}, "Numbered pictures of about one size, played in order. The game may use another order and speed."),
+    !items.length && element("p", {className: "empty"}, q ? `Nothing here matches "${q}". ` : `There is nothing ${only ?? "of this kind"} here. `, wider),
+  ].filter(Boolean));
+  if (kind === "findings") return showFindings(items);
+  if (only === "duplicated") items.sort((a, b) => (a.copies ?? 0) - (b.copies ?? 0));
+  if (order) items.sort((a, b) => b.bytes - a.bytes);
+  else if (q && !only) items.sort((a, b) => Number(fold(b.name).includes(words[0])) - Number(fold(a.name).includes(words[0]))); // a name before a folder
+  grid.items = items;
+}
+
+function showItem(item) {
+  const siblings = item.kind === "frame" ? item.file.frames : files.filter((file) => folderOf(file.path) === folderOf(item.path));
+  const folder = showCrumbs(folderOf(item.path), link(item.file), ...item.kind === "frame" ? [link(item)] : []);
+  stage.up = item.kind === "frame" && !lastList.q && !lastList.only && !lastList.show ? folder : address.of(lastList);
+  stage.step = (by) => replaceView(addressOf(siblings.at((siblings.indexOf(item) + by) % siblings.length)));
+  $("detail").append(element("div", {className: "detail"}, item.atlas ? atlasViewer(item) : spriteViewer(item), about(item)));
+  stage.draw();
+  const own = item.atlas ? animations.filter((each) => each.file === item) : [];
+  const title = item.atlas ? `Its ${own.length ? `${count(own.length, "animation")} and ` : ""}${count(item.frames.length, "frame")}`
+    : item.series ? "The pictures that are numbered with it" : item.kind === "frame" ? `All the frames of ${item.file.name}` : "All in its folder";
+  $("explanation").replaceChildren(element("h3", {}, title));
+  Object.assign(grid, {items: item.atlas ? own.concat(item.frames) : item.series ?? siblings, current: item});
+}
+
+function show(next) {
+  const focused = document.activeElement.id;
+  stage.stop?.();
+  [view, stage, grid.items, grid.current] = [next, {}, [], null];
+  if (!Object.hasOwn(KINDS, view.show)) delete view.show;
+  if (!Object.hasOwn(FILTERS, view.only)) delete view.only;
+  $("detail").replaceChildren();
+  $("findings").replaceChildren();
+  const item = artAt(view.file, view.frame), lacking = view.file && !item ? view.file : view.frame !== undefined && item?.kind !== "frame" && view.frame;
+  if (lacking) $("detail").append(element("p", {className: "notice warning"}, `This page has no "${lacking}". The address may be from another version of the game.`));
+  if (!item) for (const key of ["file", "frame", "play", "at"]) delete view[key];
+  $("choices").hidden = $("memory").hidden = Boolean(item);
+  if ($("search").value !== (view.q ?? "")) $("search").value = view.q ?? "";
+  if (item) showItem(item); else showList();
+  document.title = `${item ? `${item.name}: the` : "The"} art of ${data.name}`;
+  layOutGrid();
+  $(focused || "tip")?.focus({preventScroll: true});
+  refreshTip();
+}
+
+// replaceView shows a view without adding a step to the browser's history.
+function replaceView(hash) {
+  history.replaceState(null, "", hash);
+  show(address.read());
+}
+
+$("search").oninput = () => {
+  const q = $("search").value;
+  if (view.file) history.pushState(null, "", "#");
+  replaceView(view.file ? address.of({q}) : changed({q}));
+  scrollTo(0, Math.min(scrollY, $("toolbar").previousElementSibling.offsetHeight));
+};
+$("search").onkeydown = (event) => {
+  if (event.isComposing || event.key !== "Enter" && event.key !== "ArrowDown") return;
+  event.preventDefault();
+  focusTile(0);
+};
+$("order").onchange = () => replaceView(changed({order: $("order").value}));
+$("background").onchange = () => document.body.dataset.background = $("background").value;
+
+function nextBackground() {
+  $("background").selectedIndex = ($("background").selectedIndex + 1) % $("background").length;
+  $("background").onchange();
+}
+
+onKeys({
+  "/": () => ($("search").focus(), $("search").select()),
+  b: nextBackground, B: nextBackground,
+  ArrowLeft: () => stage.step?.(-1), ArrowRight: () => stage.step?.(1),
+  Escape: () => { if (stage.up !== undefined) location.hash = stage.up; },
+});
+// Space keeps its usual meaning where nothing plays, and on a control.
+addEventListener("keydown", (event) => {
+  if (event.key !== " " || !stage.toggle || event.target.matches("button, input, select, summary")) return;
+  event.preventDefault();
+  stage.toggle();
+});
+addEventListener("resize", () => { stage.draw?.(); layOutGrid(); });
+
+const atlasCount = files.filter((file) => file.atlas).length;
+$("totals").textContent = `${count(atlasCount, "atlas", "atlases")} with ${count(frames.length, "frame")}, and ${count(files.length - atlasCount, "loose image")}. ` +
+  `Loaded all at once, they would take ${size(data.bytes)} of memory.`;
+
+// A list opens where it was left. The browser cannot do that, since the rows are made after it has scrolled.
+const scrolled = new Map();
+history.scrollRestoration = "manual";
+addEventListener("hashchange", (event) => scrolled.set(new URL(event.oldURL).hash, scrollY));
+address.follow((next) => {
+  const sameList = !next.file && !view.file && next.folder === view.folder, was = scrollY;
+  show(next);
+  scrollTo(0, sameList ? was : next.frame === undefined && scrolled.get(location.hash) || 0);
+  fillGrid();
+});
