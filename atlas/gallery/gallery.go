@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/atlas/atlas/atlas"
@@ -61,9 +62,12 @@ func Write(paths []string, o Options) (*Gallery, error) {
 
 	gallery := &Gallery{
 		Name: plain.Text(filepath.Base(b.base)), Engine: g.Engine, PictureFolder: filepath.Base(out.folder),
-		Files: b.files, Doubts: b.index.Doubts(), Problems: selected.Problems,
+		Files: b.files, Problems: selected.Problems,
 	}
 	gallery.Bytes, gallery.Uses, gallery.Findings = b.price(), b.linkUses(), b.linkFindings(checked.Findings)
+	for _, doubt := range b.index.Doubts() {
+		gallery.Doubts = append(gallery.Doubts, b.portable(doubt))
+	}
 	b.markUnused(selected.Paths())
 	b.markCopies()
 	if _, inside := files.Below(g.Root(b.base), out.folder); inside && !g.Matches(g.Ignore, out.folder) {
@@ -95,10 +99,22 @@ func (b *builder) add(f *File) {
 
 // relative spells a path for a reader who has the game in another place.
 func (b *builder) relative(path string) string {
+	if path == "" {
+		return ""
+	}
 	if rel, err := filepath.Rel(b.base, files.Abs(path)); err == nil {
 		path = rel
 	}
 	return plain.Text(files.Slash(path))
+}
+
+// portable is relative for a diagnostic, whose text has whole paths if the game was named by one.
+func (b *builder) portable(d diag.Diagnostic) diag.Diagnostic {
+	if prefix := files.Slash(b.base) + "/"; filepath.Dir(b.base) != b.base {
+		d.Message, d.Fix = strings.ReplaceAll(d.Message, prefix, ""), strings.ReplaceAll(d.Fix, prefix, "")
+	}
+	d.Path, d.Frame, d.Message, d.Fix = b.relative(d.Path), plain.Text(d.Frame), plain.Text(d.Message), plain.Text(d.Fix)
+	return d
 }
 
 func (b *builder) addAtlas(a *atlas.Atlas, pixels *texture.Image) {

@@ -37,7 +37,7 @@ func (b *builder) linkUses() []Use {
 	}
 	for _, f := range b.files {
 		uses := b.index.Of(f.source)
-		if f.Atlas {
+		if f.Atlas && f.fault == nil {
 			uses = append(uses, b.index.Of(f.Texture.source).Where(func(use game.Use) bool { return use.As != game.AsAtlas })...)
 		}
 		link(&f.Art, uses)
@@ -75,8 +75,7 @@ func (b *builder) linkFindings(found []diag.Diagnostic) []diag.Diagnostic {
 		if art != nil {
 			art.Findings, explained[art] = append(art.Findings, len(all)), explained[art] || d.Severity > diag.Note
 		}
-		d.Path, d.Frame, d.Message, d.Fix = b.relative(d.Path), plain.Text(d.Frame), plain.Text(d.Message), plain.Text(d.Fix)
-		all = append(all, d)
+		all = append(all, b.portable(d))
 	}
 	for _, d := range found {
 		link(find(d.Path, d.Frame), d)

@@ -31,7 +31,8 @@ type Checker struct {
 	// Index, if set, spares the check a scan of the game. It does not go with Repair.
 	Index *game.Index
 	// Visit, if set, is given each atlas as the engine reads it, with the first texture that the
-	// game loads for it. The pixels are nil unless the check decoded them. Calls are concurrent.
+	// game loads for it. The pixels are nil unless the check decoded them. A damaged plist
+	// has no frames, and its error in place of a texture. Calls are concurrent.
 	Visit func(a *atlas.Atlas, pixels *texture.Image)
 }
 

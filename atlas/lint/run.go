@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
@@ -188,19 +189,24 @@ func (r *run) checkPlist(path string) *digest {
 		p := r.newPass(path, &plistfmt.Sheet{})
 		p.plistErr = err
 		d.findings = p.check()
+		r.visit(&atlas.Atlas{Path: path, Sheet: p.sheet, TextureErr: err}, nil)
 		return d
 	}
 	for i, p := range r.passes(path, sheet) {
 		p.decode()
 		if d.findings = append(d.findings, p.check()...); i == 0 {
 			d.fill(p)
-			if r.Visit != nil {
-				r.Visit(p.atlas, p.image)
-			}
+			r.visit(p.atlas, p.image)
 		}
 		p.image = nil
 	}
 	return d
+}
+
+func (r *run) visit(a *atlas.Atlas, pixels *texture.Image) {
+	if r.Visit != nil {
+		r.Visit(a, pixels)
+	}
 }
 
 // passes has a pass for each texture that the game loads a plist with.

@@ -1,8 +1,8 @@
 // ---- The art ----
 
-// An item is an atlas, an image, a frame or an animation. All have kind, name, path (the file's),
+// An item is an atlas, an image, a frame or a series. All have kind, name, path (the file's),
 // bytes, the text that a search looks in, and whether they are unused, duplicated and faulty.
-const files = data.files, frames = [], animations = [];
+const files = data.files, frames = [], allSeries = [];
 const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 const fold = (text) => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
@@ -20,6 +20,7 @@ for (const file of files) {
   if (!file.atlas) Object.assign(file, {rect: [0, 0, ...texture.size], source: texture.size, corner: [0, 0]});
   for (const frame of file.frames) {
     Object.assign(frame, {kind: "frame", path: file.path, file, text: fold([frame.name, ...frame.aliases ?? []].join("\n"))});
+    frame.unused ||= file.unused;
     frame.bytes = Math.round(Math.max(0, Math.min(texture.bytes, frame.rect[2] * frame.rect[3] * perPixel)));
     frames.push(frame);
   }
@@ -31,7 +32,7 @@ const fileAt = new Map(files.map((file) => [file.path, file]));
 const artAt = (path, frame) => fileAt.get(path)?.frames.find(({name}) => name === frame) ?? fileAt.get(path);
 
 // A series is the frames of an atlas, or the images of a folder, whose names differ only in their last number.
-// Any series can be played. One that has three pictures, all of about one size, is listed as an animation.
+// Any series can be played. One that has three pictures, all of about one size, is also listed as an item.
 const LAST_NUMBER = /\d+(?=\D*$)/;
 const stemOf = (name) => name.replace(/(\.9)?\.[a-z][a-z\d]*(\.ccz|\.gz)?$/i, "");
 for (const siblings of [...files.map((file) => file.frames), ...Map.groupBy(files.filter((file) => !file.atlas), (file) => folderOf(file.path)).values()]) {
@@ -43,13 +44,13 @@ for (const siblings of [...files.map((file) => file.frames), ...Map.groupBy(file
     const [first] = series, alike = ({source}) => source.every((side, i) => Math.abs(side - first.source[i]) <= first.source[i] / 4);
     if (series.length < 3 || !series.every(alike)) continue;
     const some = (mark) => series.some((item) => item[mark]);
-    animations.push({
-      kind: "animation", name, path: first.path, file: first.file, series, bytes: sum(series, (item) => item.bytes),
+    allSeries.push({
+      kind: "series", name, path: first.path, file: first.file, series, bytes: sum(series, (item) => item.bytes),
       text: series.map((item) => item.text).join("\n"), unused: some("unused"), duplicated: some("duplicated"), faulty: some("faulty"),
     });
   }
 }
-animations.sort((a, b) => byName(a.path, b.path));
+allSeries.sort((a, b) => byName(a.path, b.path));
 
 // placeOf is where an item's pixels lie when its untrimmed picture is centred on the origin, as a sprite's is.
 const placeOf = (item) => [item.corner[0] - item.source[0] / 2, item.corner[1] - item.source[1] / 2, ...upright(item)];
@@ -62,7 +63,7 @@ function union(boxes) {
 }
 
 function addressOf(item) {
-  if (item.kind === "animation") return `${addressOf(item.series[0])}&play=1`;
+  if (item.kind === "series") return `${addressOf(item.series[0])}&play=1`;
   return address.of(item.kind === "frame" ? {file: item.path, frame: item.name} : {file: item.path});
 }
 
@@ -80,11 +81,11 @@ function caption(item) {
     case "atlas": return `${count(item.frames.length, "frame")} · ${size(item.texture.bytes)}`;
     case "image": return `${dimensions(item.source)} · ${size(item.texture.bytes)}`;
     case "frame": return `${dimensions(item.source)} · ${view.file ? size(item.bytes) : item.file.name}`;
-    default: return `${count(item.series.length, "picture")} · ${item.file.atlas ? item.file.name : dimensions(item.file.source)}`;
+    default: return `▶ ${count(item.series.length, "picture")} · ${item.file.atlas ? item.file.name : dimensions(item.file.source)}`;
   }
 }
 
-const describe = (item) => [item.name, `${{atlas: "Atlas", image: "Loose image", frame: "Frame", animation: "Animation"}[item.kind]}: ${caption(item)}`, item.path, marksOf(item).join(", ")];
+const describe = (item) => [item.name, `${{atlas: "Atlas", image: "Loose image", frame: "Frame", series: "Series"}[item.kind]}: ${caption(item)}`, item.path, marksOf(item).join(", ")];
 
 // ---- Pictures ----
 
@@ -107,13 +108,14 @@ function thumbnail(item, place, bounds, [roomX, roomY]) {
 
 const GAP = 10, CAPTION = 46, DELAY = 120;
 const grid = {items: [], tiles: new Map(), current: null, columns: 1, room: [0, 0], pitch: 1};
-const still = matchMedia("(prefers-reduced-motion: reduce)");
 
 function newTile(item) {
-  const backdrop = element("span", {className: "backdrop"});
-  const tile = element("a", {className: `tile ${item.kind}`, href: addressOf(item), ariaCurrent: item === grid.current ? "true" : null},
-    backdrop, element("b", {}, item.name), element("small", {}, caption(item)), element("span", {className: "marks"}, badges(item)));
-  if (item.kind === "animation") {
+  const ENDING = 8; // a long name loses its middle, since names differ most at their ends
+  const backdrop = element("span", {className: "backdrop"}), letters = [...item.name];
+  const tile = element("a", {className: `tile ${item.kind}`, href: addressOf(item), ariaLabel: describe(item).join(". "), ariaCurrent: item === grid.current ? "true" : null},
+    backdrop, element("b", {}, element("span", {}, letters.slice(0, -ENDING).join("")), element("span", {}, letters.slice(-ENDING).join(""))),
+    element("small", {}, view.only === "duplicated" && item.kind === "image" ? `${size(item.bytes)} · ${baseName(folderOf(item.path).slice(0, -1)) || data.name}` : caption(item)), element("span", {className: "marks"}, badges(item)));
+  if (item.kind === "series") {
     const bounds = union(item.series.map(placeOf)), made = [];
     let step = 0, shown;
     // The last picture stays until the next has loaded.
@@ -180,25 +182,20 @@ $("grid").onkeydown = (event) => {
   focusTile(next);
 };
 addEventListener("scroll", fillGrid, {passive: true});
-setInterval(() => grid.tiles.forEach((tile) => (!still.matches || tile.matches(":hover, :focus")) && tile.advance?.()), DELAY);
+setInterval(() => grid.tiles.forEach((tile) => (settings.playAll || tile.matches(":hover, :focus")) && tile.advance?.()), DELAY);
 
 // ---- The treemap ----
 
-// treeOf sums items by the folders below one. A frame's atlas is a folder to it.
-function treeOf(items, folder) {
-  const root = {bytes: 0, children: new Map()};
-  for (const item of items) {
-    let node = root, path = folder;
-    root.bytes += item.bytes;
-    const parts = item.path.slice(folder.length).split("/");
-    for (const [i, name] of parts.entries()) {
-      path += `${name}/`;
-      if (!node.children.has(name)) node.children.set(name, {name, bytes: 0, ...i < parts.length - 1 ? {path, children: new Map()} : {file: item.file}});
-      node = node.children.get(name);
-      node.bytes += item.bytes;
-    }
-  }
-  return root;
+// nodesOf sums items by file, or with a folder by what lies directly in it, the largest first.
+// A folder that holds only one other is passed through. A node has bytes, items, and a file or a folder's path.
+function nodesOf(items, folder) {
+  const keyOf = ({path}) => folder !== undefined && path.slice(0, path.indexOf("/", folder.length) + 1) || path;
+  return [...Map.groupBy(items, keyOf)].map(([path, items]) => {
+    const bytes = sum(items, (item) => item.bytes), {file} = items[0];
+    if (path === file.path) return {name: file.name, file, bytes};
+    for (path = folderOf(file.path); !items.every((item) => item.path.startsWith(path));) path = folderOf(path.slice(0, -1));
+    return {name: path.slice(folder.length, -1), path, items, bytes};
+  }).sort((a, b) => b.bytes - a.bytes);
 }
 
 // squarify gives each node a box, in rows whose boxes are as square as can be (Bruls, Huizing and van Wijk).
@@ -217,33 +214,38 @@ function squarify(nodes, [x, y, width, height], place) {
   }
 }
 
+// drawTreemap shows two levels of folders, and in the second all the files below it.
 function drawTreemap(items) {
-  const root = treeOf(items, view.folder ?? ""), boxes = document.createDocumentFragment(), TITLE = 20, LEAST_AREA = 60;
-  $("memory").hidden = !root.bytes;
-  $("memory-title").textContent = `Where the memory goes: ${size(root.bytes)}${view.only ? ` of ${view.only} art` : ""}`;
-  const fill = (parent, room, depth, parentHue) => {
-    const nodes = [...parent.children.values()].filter((node) => node.bytes).sort((a, b) => b.bytes - a.bytes);
-    squarify(nodes, room, (node, box, i) => {
-      const [x, y, width, height] = box, hue = parentHue ?? (node.file ? 215 : 200 + i * 47), {file} = node;
-      if (!(width * height >= (depth ? LEAST_AREA : 4))) return;
-      const share = `${size(node.bytes)}, ${tenths(100 * node.bytes / root.bytes)}% of this map`, pictured = file?.thumbnail && Math.min(width, height) >= 24;
-      const shown = boxes.appendChild(put(element("a", {
-        href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "" : "folder"} ${depth ? "inner" : "outer"}`,
-        tabIndex: depth || file ? -1 : 0, ariaLabel: `${node.name}: ${share}`, // the grid has the files
-      }, !pictured && width > 36 && height >= TITLE && (file ? node.name : `${node.name}  ${size(node.bytes)}`)), box));
-      shown.style.setProperty("--hue", hue);
-      if (pictured) shown.style.backgroundImage = `url("${urlOf(file.thumbnail.picture)}")`;
-      tip(shown, () => [file?.path ?? node.path, share, file && caption(file)]);
-      if (!file && width > 30 && height > TITLE + 14) fill(node, [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
-    });
-  };
-  if (root.bytes) fill(root, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0);
+  const TITLE = 20, LEAST_AREA = 30, LEAST_PICTURE = 16;
+  const total = sum(items, (item) => item.bytes), top = nodesOf(items, view.folder ?? ""), boxes = document.createDocumentFragment();
+  if (($("memory").hidden = !total)) return;
+  $("memory-title").textContent = `Where the memory goes: ${size(total)}${view.only ? ` of ${view.only} art` : ""}`;
+  const fill = (nodes, room, depth, parentHue) => squarify(nodes.filter((node) => node.bytes), room, (node, box, i) => {
+    const [x, y, width, height] = box, hue = parentHue ?? (node.file ? 215 : 200 + i * 47), {file} = node;
+    if (!(width * height >= LEAST_AREA)) return;
+    const share = `${size(node.bytes)}, ${tenths(100 * node.bytes / total)}% of this map`, pictured = file?.thumbnail && Math.min(width, height) >= LEAST_PICTURE;
+    const titled = !pictured && width > 40 && height >= TITLE;
+    const shown = boxes.appendChild(put(element("a", {
+      href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "file" : "folder"} ${depth ? "inner" : "outer"}`,
+      tabIndex: -1, ariaLabel: `${node.name}: ${share}`, // by keyboard, the list of folders and the grid lead to the same places
+    }, titled && (file ? node.name : `${node.name}  ${size(node.bytes)}`)), box));
+    shown.style.setProperty("--hue", hue);
+    if (pictured) shown.style.backgroundImage = `url("${urlOf(file.thumbnail.picture)}")`;
+    tip(shown, () => [file?.path ?? node.path, share, file && caption(file)]);
+    if (titled && !file && height > TITLE + 8) fill(nodesOf(node.items, depth ? undefined : node.path), [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
+  });
+  fill(top, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0);
   $("treemap").replaceChildren(boxes);
+
+  const folders = top.filter((node) => node.path);
+  $("folders").hidden = !folders.length;
+  $("folders").firstChild.textContent = `List the ${count(folders.length, "folder")}`;
+  $("folders").lastChild.replaceChildren(...folders.map(({name, path, bytes}) => element("a", {href: changed({folder: path})}, name, element("small", {}, size(bytes)))));
 }
 
 // ---- One atlas, frame or image ----
 
-const settings = {zoom: "fit", outlines: true, fps: Math.round(1000 / DELAY)};
+const settings = {zoom: "fit", outlines: true, playAll: false, fps: Math.round(1000 / DELAY)};
 // stage is what the open view offers to the keys and the window.
 let stage = {};
 
@@ -251,7 +253,7 @@ const facts = (rows) => element("dl", {className: "facts"},
   rows.filter((row) => row[1]).flatMap(([name, ...value]) => [element("dt", {}, name), element("dd", {}, ...value)]));
 
 function textureFacts({texture}) {
-  if (!texture.bytes) return [["Texture", texture.path]];
+  if (!texture.bytes) return [["File", texture.path]];
   const converted = texture.stored !== texture.format ? `, converted from ${texture.stored}` : "";
   return [
     ["Size", `${dimensions(texture.size)} pixels`], ["Memory", `${size(texture.bytes)} as ${texture.format}${converted}`],
@@ -263,7 +265,7 @@ function frameFacts(frame) {
   const [width, height] = upright(frame), trimmed = width !== frame.source[0] || height !== frame.source[1];
   return [
     ["Size", `${dimensions(frame.source)} pixels`],
-    ["Trimmed", trimmed ? `to ${dimensions([width, height])}, ${frame.corner[0]} from the left and ${frame.corner[1]} from the top` : "no"],
+    ["Trimmed", trimmed ? `to ${dimensions([width, height])}, at ${frame.corner.join(", ")} from the top left` : "no"],
     ["Offset", frame.offset.some(Boolean) && `${frame.offset.join(", ")} from the centre, y up`],
     ["Anchor", frame.anchor && `${frame.anchor.join(", ")} from the bottom left`],
     ["Polygon", frame.triangles && count(frame.triangles.length / 6, "triangle")],
@@ -275,7 +277,7 @@ function frameFacts(frame) {
 }
 
 function atlasFacts(atlas) {
-  const sharers = files.filter((file) => file !== atlas && file.texture.path === atlas.texture.path);
+  const sharers = files.filter((file) => file !== atlas && file.texture.path && file.texture.path === atlas.texture.path);
   const cover = atlas.occupancy ? `, which cover ${Math.round(atlas.occupancy * 100)}% of the texture` : "";
   return [["Frames", number(atlas.frames.length) + cover], ...textureFacts(atlas), ["Shared with", sharers.length && list(sharers, (file) => link(file, file.path))]];
 }
@@ -292,7 +294,7 @@ function showUse({from, line, name, as, certainty}) {
 
 function usersOf(item) {
   if (item.uses) return list(item.uses.map((i) => data.uses[i]), showUse, item.moreUses);
-  const none = !item.unused && !item.file.unused ? (item.atlas ? "Nothing names the atlas itself, but its frames may be named." : "No place names it outright. The game may put its name together as it runs.")
+  const none = !item.unused ? (item.atlas ? "Nothing names the atlas itself, but its frames may be named." : "No place names it outright. The game may put its name together as it runs.")
     : `None of the game's screens, data or code names it${data.doubts.length ? ", as far as they could be read" : ""}.`;
   return element("p", {className: "faint"}, none);
 }
@@ -310,15 +312,16 @@ function about(item) {
     section("Used by", usersOf(item)));
 }
 
-function choice(label, name, options, onchange) {
-  const select = element("select", {id: name, ariaLabel: label, onchange: () => { settings[name] = select.value; onchange(); }},
+// These two controls change a setting.
+const choice = (label, name, options, redraw) =>
+  element("select", {id: name, ariaLabel: label, onchange: ({target}) => { settings[name] = target.value; redraw(); }},
     options.map(([value, text]) => element("option", {value, selected: String(value) === String(settings[name])}, text)));
-  return select;
-}
+const checkbox = (name, redraw) =>
+  element("input", {id: name, type: "checkbox", checked: settings[name], onchange: ({target}) => { settings[name] = target.checked; redraw(); }});
 
 // viewer is the card around a stage. draw(scale) is called whenever the zoom, the outlines or the window change.
 function viewer(content, extent, draw, keys, ...controls) {
-  const room = element("div", {className: "stage backdrop", tabIndex: 0, ariaLabel: "The picture"}, content);
+  const room = element("div", {id: "stage", className: "stage backdrop", tabIndex: 0, ariaLabel: "The picture"}, content);
   stage.draw = () => {
     const fit = Math.min((room.offsetWidth - 24) / extent[0], (room.offsetHeight - 24) / extent[1], 8);
     room.classList.toggle("plain", !settings.outlines);
@@ -327,10 +330,9 @@ function viewer(content, extent, draw, keys, ...controls) {
     draw(scale);
   };
   const zoom = choice("Zoom", "zoom", [["fit", "Fit"], ...[1, 2, 4, 8].map((n) => [n, `${n * 100}%`])], stage.draw);
-  const outlines = element("input", {id: "outlines", type: "checkbox", checked: settings.outlines, onchange: () => { settings.outlines = outlines.checked; stage.draw(); }});
   const legend = element("small", {}, Object.entries(keys).filter((key) => key[1]).map(([className, text]) => element("span", {className: `key ${className}`}, text)));
   return element("section", {className: "card"},
-    element("div", {className: "bar"}, element("span", {className: "controls"}, zoom, element("label", {}, outlines, " Outlines"), legend), element("span", {className: "controls"}, ...controls)), room);
+    element("div", {className: "bar"}, element("span", {className: "controls"}, zoom, element("label", {}, checkbox("outlines", stage.draw), " Outlines"), legend), element("span", {className: "controls"}, ...controls)), room);
 }
 
 function svg(tag, attributes, ...children) {
@@ -463,11 +465,11 @@ let view = {}, lastList = {};
 const changed = (changes) => address.of(Object.entries({...view, ...changes}).filter((entry) => entry[1]));
 
 const KINDS = {
-  "": ["All", () => view.q || view.only ? art : files],
+  "": ["All", () => view.q || view.only ? art : files], // frames only once the list is narrowed
   atlases: ["Atlases", () => files.filter((file) => file.atlas)],
   images: ["Loose images", () => files.filter((file) => !file.atlas)],
   frames: ["Frames", () => frames],
-  animations: ["Animations", () => animations],
+  series: ["Series", () => allSeries],
   findings: ["Findings", () => allFindings],
 };
 
@@ -485,24 +487,28 @@ function showCrumbs(path, ...last) {
 function showList() {
   const {folder = "", q = "", only, order = ""} = lastList = view, kind = view.show ?? "", words = fold(q).split(/\s+/).filter(Boolean);
   const found = (items) => items.filter((item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word)));
-  const filtered = (items, mark = only) => mark ? items.filter((item) => item[mark]) : items;
-  const candidates = found(kind ? KINDS[kind][1]() : art), items = filtered(found(KINDS[kind][1]()));
-  $("kinds").replaceChildren(...Object.entries(KINDS).map(([show, [title, all]]) => chip(title, filtered(found(all())).length, changed({show}), show === kind)));
+  // Among all art an unused atlas stands for its frames. Among atlases, one stands for any marked frame.
+  const filtered = (items, mark, shown) => !mark ? items : items.filter((item) => shown === "atlases" ? [item, ...item.frames].some((each) => each[mark])
+    : item[mark] && (shown || mark !== "unused" || item === item.file || !item.file.unused));
+  const candidates = found(kind ? KINDS[kind][1]() : art), items = filtered(found(KINDS[kind][1]()), only, kind);
+  $("kinds").replaceChildren(...Object.entries(KINDS).map(([show, [title, all]]) => chip(title, filtered(found(all()), only, show).length, changed({show}), show === kind)));
   $("filters").replaceChildren(...Object.keys(FILTERS).map((mark) =>
-    chip(mark[0].toUpperCase() + mark.slice(1), filtered(candidates, mark).length, changed({only: mark !== only && mark}), mark === only, mark)));
+    chip(mark[0].toUpperCase() + mark.slice(1), filtered(candidates, mark, kind).length, changed({only: mark !== only && mark}), mark === only, mark)));
   $("order").value = order;
   stage.up = showCrumbs(folder);
 
-  // The map is of files. Frames count only where a filter picks them out of their atlas.
-  const mapped = only ? filtered(found(art)).filter((item) => item === item.file || !item.file[only]) : found(files);
-  (stage.draw = () => drawTreemap(q || kind === "findings" ? [] : mapped))();
+  // A frame's memory is a part of its atlas's, so the map never has both.
+  const mapped = q || !["", "atlases", "images"].includes(kind) ? [] : items.filter((item) => item === item.file || !item.file[only]);
+  stage.draw = () => drawTreemap(mapped);
+  stage.draw();
 
   const wider = folder && element("a", {href: changed({folder: ""})}, "Look in the whole game.");
   $("explanation").replaceChildren(...[
     only && kind !== "findings" && element("p", {className: "faint"}, FILTERS[only]),
     only === "unused" && data.doubts.length && element("details", {className: "notice warning"},
       element("summary", {}, "Some of these may be in use: not all of the game's code and screens could be read."), list(data.doubts, String)),
-    kind === "animations" && element("p", {className: "faint"}, "Numbered pictures of about one size, played in order. The game may use another order and speed."),
+    kind === "series" && element("p", {className: "faint"}, "Numbered pictures of about one size. Point at a series to play it. The game may use another order and speed. ",
+      element("label", {}, checkbox("playAll", () => {}), " Play them all")),
     !items.length && element("p", {className: "empty"}, q ? `Nothing here matches "${q}". ` : `There is nothing ${only ?? "of this kind"} here. `, wider),
   ].filter(Boolean));
   if (kind === "findings") return showFindings(items);
@@ -519,8 +525,8 @@ function showItem(item) {
   stage.step = (by) => replaceView(addressOf(siblings.at((siblings.indexOf(item) + by) % siblings.length)));
   $("detail").append(element("div", {className: "detail"}, item.atlas ? atlasViewer(item) : spriteViewer(item), about(item)));
   stage.draw();
-  const own = item.atlas ? animations.filter((each) => each.file === item) : [];
-  const title = item.atlas ? `Its ${own.length ? `${count(own.length, "animation")} and ` : ""}${count(item.frames.length, "frame")}`
+  const own = item.atlas ? allSeries.filter((each) => each.file === item) : [];
+  const title = item.atlas ? `Its ${own.length ? `${count(own.length, "series", "series")} and ` : ""}${count(item.frames.length, "frame")}`
     : item.series ? "The pictures that are numbered with it" : item.kind === "frame" ? `All the frames of ${item.file.name}` : "All in its folder";
   $("explanation").replaceChildren(element("h3", {}, title));
   Object.assign(grid, {items: item.atlas ? own.concat(item.frames) : item.series ?? siblings, current: item});
@@ -542,7 +548,7 @@ function show(next) {
   if (item) showItem(item); else showList();
   document.title = `${item ? `${item.name}: the` : "The"} art of ${data.name}`;
   layOutGrid();
-  $(focused || "tip")?.focus({preventScroll: true});
+  (focused && $(focused) || $("stage"))?.focus({preventScroll: true});
   refreshTip();
 }
 
@@ -594,8 +600,9 @@ const scrolled = new Map();
 history.scrollRestoration = "manual";
 addEventListener("hashchange", (event) => scrolled.set(new URL(event.oldURL).hash, scrollY));
 address.follow((next) => {
-  const sameList = !next.file && !view.file && next.folder === view.folder, was = scrollY;
+  const sameList = !next.file && !view.file && next.folder === view.folder, was = scrollY, left = grid.current;
   show(next);
   scrollTo(0, sameList ? was : next.frame === undefined && scrolled.get(location.hash) || 0);
   fillGrid();
+  grid.tiles.get(grid.items.indexOf(left === grid.current || view.frame ? null : left))?.focus({preventScroll: true});
 });
