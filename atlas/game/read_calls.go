@@ -50,7 +50,7 @@ var (
 
 // widgetCall is a call to a node of namespace ui, which starts empty.
 func widgetCall(as Role, flow flow, names ...int) call {
-	c := call{names: names, kind: KindFile, as: as, needs: NeedsOwnAlpha, typed: true, flow: flow}
+	c := call{names: names, kind: KindFile, as: as, needs: NeedsOwnAlpha | NeedsQuad, typed: true, flow: flow}
 	if as == AsBar {
 		c.needs |= NeedsShape
 	}
@@ -82,14 +82,14 @@ var functions = map[string]call{
 	"createWithSpriteFrameName": frameCall, "spriteWithSpriteFrameName": frameCall,
 	"getSpriteFrameByName": frameCall, "spriteFrameByName": frameCall, "getSpriteFrame": frameCall, "newSpriteFrame": frameCall,
 	"initWithSpriteFrameName": {names: first, kind: KindFrame, as: AsSprite, flow: toReceiver},
-	"setSpriteFrame":          {names: first, kind: KindFrame, as: AsSprite, flow: toReceiver},
+	"setSpriteFrame":          {names: first, kind: KindFrame, as: AsSprite, needs: NeedsOwnMesh, flow: toReceiver},
 	"setTexture":              {names: first, kind: KindFile, as: AsSprite, flow: toReceiver},
 	"initWithFile":            {names: first, kind: KindFile, flow: toReceiver},
 	"addSpriteFrameWithFile":  {names: first, kind: KindFile, as: AsAnimation, flow: toReceiver},
 	"addSpriteFrame":          {as: AsAnimation, flow: toReceiver},
 	"newFrames":               {names: first, kind: KindFrame, as: AsAnimation},
 	"createWithSpriteFrame":   {}, "createWithSpriteFrames": {}, "newAnimation": {}, "createWithTexture": {},
-	"setDisplayFrame": {flow: toReceiver}, "initWithSpriteFrame": {flow: toReceiver}, "setSprite": {flow: toReceiver},
+	"setDisplayFrame": {needs: NeedsOwnMesh, flow: toReceiver}, "initWithSpriteFrame": {flow: toReceiver}, "setSprite": {flow: toReceiver},
 	"runAction": {flow: toReceiver}, "pushBack": {flow: toReceiver},
 
 	"newSprite": spriteCall, "newTilesSprite": spriteCall, "newScale9Sprite": nineSliceCall, "newProgressTimer": barCall,

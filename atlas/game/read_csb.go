@@ -102,7 +102,7 @@ func (c *csbReader) widget(class string, options flatTable) {
 	if len(w.slots) > 0 && class != "UserCamera" && class != "GameNode3D" {
 		common = options.table(0)
 	}
-	res := resource{node: common.string(csbName), nineSlice: w.nineSlice != 0 && options.byte(w.nineSlice) != 0}
+	res := resource{class: class, node: common.string(csbName), nineSlice: w.nineSlice != 0 && options.byte(w.nineSlice) != 0}
 	c.mention(0, common.string(csbCustomProperty), 0)
 	for _, slot := range w.slots {
 		switch res.as = slot.as; class {

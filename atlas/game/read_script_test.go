@@ -65,7 +65,7 @@ func TestNeeds(t *testing.T) {
 		"res/Icon-72.png": "",
 	}).scan(t, "res")
 	for name, want := range map[string]Need{
-		"bar.png": NeedsShape | NeedsOwnAlpha, "box.png": NeedsShape, "run_01.png": NeedsOwnAlpha, "ok.png": 0,
+		"bar.png": NeedsShape | NeedsOwnAlpha, "box.png": NeedsShape, "run_01.png": NeedsOwnAlpha | NeedsOwnMesh, "ok.png": 0,
 		"res/ui.png": NeedsUncompressed, "res/sky/day.jpg": NeedsPixels | NeedsLayout, "res/Icon-72.png": NeedsFile, "res/page.png": 0,
 	} {
 		var got Need

@@ -78,6 +78,7 @@ type resource struct {
 	certainty   Certainty
 	beside      bool
 	nineSlice   bool
+	class       string // of the widget
 	node        string // the name by which code finds the widget
 }
 
@@ -98,6 +99,9 @@ func (r *reading) resource(res resource) {
 	}
 	if use.As == AsSprite || use.As == AsButton || use.As == AsBar || use.As == AsNineSlice || use.As == AsAnimation {
 		use.Needs |= NeedsOwnAlpha // the loader makes each node empty, and so picks its shader, before it gives it a texture
+	}
+	if use.As == AsSprite && res.class != "Sprite" && res.class != "CCSprite" {
+		use.Needs |= NeedsQuad
 	}
 	r.add(use)
 	r.label(res.node, use)
@@ -129,7 +133,7 @@ func (r *reading) studio2(root *node) {
 		w := widgets[class]
 		nineSlice := w.nineSlice != 0 && strings.EqualFold(n.get("Scale9Enable").text, "true")
 		for _, slot := range w.slots {
-			r.studio2Resource(n.get(slot.studio2), resource{as: slot.as, nineSlice: nineSlice, node: n.get("Name").text})
+			r.studio2Resource(n.get(slot.studio2), resource{as: slot.as, class: class, nineSlice: nineSlice, node: n.get("Name").text})
 		}
 		r.mention(n.line, n.get("UserData").text, 0)
 	}
@@ -165,7 +169,7 @@ func (r *reading) studio1(root *node) {
 			data := options.get(cmp.Or(slot.studio1, slot.studio2))
 			res := resource{
 				line: data.line, path: data.get("path").text, plist: data.get("plistFile").text, isFrame: data.get("resourceType").text == "1",
-				as: slot.as, beside: beside, nineSlice: nineSlice, node: options.get("name").text,
+				as: slot.as, class: n.get("classname").text, beside: beside, nineSlice: nineSlice, node: options.get("name").text,
 			}
 			if r.resource(res); res.isFrame && !beside && res.plist != "" { // CCComRender.cpp passes the namesake
 				r.add(Use{Line: data.line, Kind: KindPlist, Name: res.plist, With: files.TrimExt(res.plist) + ".png", As: AsAtlas})

@@ -87,7 +87,7 @@ func (o Options) checkPolygons() error {
 type family struct {
 	members []int // indices of sprites
 	quads   bool  // something forbids a mesh
-	meshes  bool  // a frame of another atlas is a polygon
+	meshes  bool  // the node may have shown a polygon before
 }
 
 // families groups the sprites, and finds what the game demands of each group. There are none without polygons.
@@ -109,7 +109,14 @@ func (j *job) families(sprites []sprite) []family {
 			byKey[key], families = len(families), append(families, family{})
 		}
 		f := &families[byKey[key]]
-		f.members, f.quads, ours[s.Frame.Name] = append(f.members, i), j.needsQuad(s, index) || f.quads, true
+		f.members, ours[s.Frame.Name] = append(f.members, i), true
+		uses := index.OfFrame(s.Frame.Name)
+		f.quads, f.meshes = j.needsQuad(s, uses) || f.quads, f.meshes || slices.ContainsFunc(uses, followsAnotherFrame)
+	}
+	if j.Animations { // which the index finds only once they are written
+		for _, animation := range j.animations(sprites, "") {
+			families[byKey[kin.Key(animation.Steps[0].Frame)]].meshes = true
+		}
 	}
 	for _, sheet := range index.Sheets {
 		j.followSheet(sheet, ours, func(name string) *family {
@@ -138,7 +145,7 @@ func (j *job) followSheet(sheet *game.Sheet, ours map[string]bool, familyOf func
 			f.meshes = true
 		case !f.quads:
 			f.quads = true
-			j.notes.add(warning("it has a quad in its series or animation, in another atlas, so the rest stay quads too").
+			j.notes.add(warning("it is a quad in another atlas, so the frames of its series or animation stay quads too").
 				WithFix("pack them into one atlas"), frame.Name)
 		}
 	}
@@ -159,19 +166,25 @@ func (j *job) index(sprites []sprite) *game.Index {
 	return j.Game.ScanWith(planned, places...)
 }
 
-func (j *job) needsQuad(s *sprite, index *game.Index) bool {
+func (j *job) needsQuad(s *sprite, uses game.Uses) bool {
 	if s.namedNinePatch() || s.opaque || matchesAny(j.NoTrim, s.Frame.Name) {
 		return true
 	}
-	for _, use := range index.OfFrame(s.Frame.Name) {
-		// A button is stretched to its size, which a polygon ignores. The others take only a frame's rectangle.
-		if use.Needs&game.NeedsShape != 0 || slices.Contains([]game.Role{game.AsButton, game.AsParticles, game.AsArmature, game.AsSkeleton}, use.As) {
-			j.notes.add(warning("it stays a quad, with its series, since the game stretches or crops it, or draws it without a sprite").
-				WithFix("atlas uses lists the places"), s.Frame.Name)
-			return true
-		}
+	used := slices.ContainsFunc(uses, ignoresMeshes)
+	if used {
+		j.notes.add(warning("it stays a quad, with its series, since the game stretches or crops it, or draws it without a sprite").
+			WithFix("atlas uses lists the places"), s.Frame.Name)
 	}
-	return false
+	return used
+}
+
+func ignoresMeshes(use game.Use) bool {
+	return use.Needs&(game.NeedsShape|game.NeedsQuad) != 0 ||
+		slices.Contains([]game.Role{game.AsButton, game.AsParticles, game.AsArmature, game.AsSkeleton}, use.As)
+}
+
+func followsAnotherFrame(use game.Use) bool {
+	return use.As == game.AsAnimation || use.Needs&game.NeedsOwnMesh != 0
 }
 
 // traced returns the sprites of one variant, with a mesh for each where that pays.

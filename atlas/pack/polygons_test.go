@@ -83,6 +83,15 @@ func TestWhichFramesBecomePolygons(t *testing.T) {
 		"a timer, and its series": {"t_1.png t_2.png b.png", "", "b.png", file("res/main.lua", `cc.ProgressTimer:create(cc.Sprite:createWithSpriteFrameName("t_1.png"))`)},
 		"a name that is built":    {"t_1.png b.png", "", "b.png", file("res/main.lua", `ccui.Scale9Sprite:createWithSpriteFrameName("t_" .. n .. ".png")`)},
 		"a button":                {"ok.png b.png", "", "b.png", file("res/main.lua", `ccui.Button:create("ok.png", "", "", 1)`)},
+		"a widget's picture": {"a.png b.png", "", "b.png", file("res/a.csd", `<GameFile><Content><Content>
+<N ctype="ImageViewObjectData"><FileData Type="PlistSubImage" Path="a.png" Plist="new.plist"/></N>
+<N ctype="SpriteObjectData"><FileData Type="PlistSubImage" Path="b.png" Plist="new.plist"/></N></Content></Content></GameFile>`)},
+		"a frame that is set later": {"open.png", "shut.png b.png", "open.png shut.png", file("res/main.lua", `door:setSpriteFrame("shut.png")`)},
+		"a timer in an animation": {"open.png shut.png b.png", "", "b.png", func(g *fixture) {
+			g.text("res/a.plist", animation)
+			g.text("res/main.lua", `cc.ProgressTimer:create(cc.Sprite:createWithSpriteFrameName("shut.png"))`)
+		}},
+		"its own animations":      {"", "run_1.png run_2.png b.png", "run_1.png run_2.png", func(g *fixture) { g.opts.Animations = true }},
 		"quads in another atlas":  {"run_1.png b.png", "", "b.png", otherAtlas(false, "run_2.png")},
 		"meshes in another atlas": {"", "run_1.png b.png", "run_1.png", otherAtlas(true, "run_2.png")},
 		"a variant with quads":    {"run_1.png", "", "run_1.png", otherAtlas(false, "run_1.png", "run_2.png")},

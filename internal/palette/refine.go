@@ -8,7 +8,7 @@ import (
 // refine lowers the error by k-means. It then gives a little of that back for a smaller file: each entry
 // pays for the bits that its index takes, at a price that rises until the error has grown by 0.4 dB.
 func (t *table) refine(samples []sample) *table {
-	const rounds, prices = 8, 12
+	const rounds = 8
 	for range rounds {
 		t.assign(samples)
 		t = newTable(means(t.entries, samples))
@@ -20,10 +20,10 @@ func (t *table) refine(samples []sample) *table {
 	}
 	halfBits := func(n int64) int64 { return int64(bits.Len64(uint64(n * n))) }
 	commonest := halfBits(slices.Max(counts))
-	for price := range int64(prices) {
+	for _, price := range [...]int64{1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25} {
 		next := newTable(means(t.entries, samples))
 		for i, n := range counts {
-			next.penalties[i] = int32(min(least/pixels*(commonest-halfBits(n))*(price+1)/16, opaque*opaque))
+			next.penalties[i] = int32(min(least/pixels*(commonest-halfBits(n))*price/16, opaque*opaque))
 		}
 		if _, squares := next.assign(samples); squares > least+least/10 {
 			break
