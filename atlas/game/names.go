@@ -67,7 +67,11 @@ func (x *Index) listNames() {
 
 const mostTails = 32
 
-func isResolution(folder string) bool { return choices[byResolution].MatchString(fold(folder)) }
+// isResolution knows CocosBuilder's folders too, such as resources-iphonehd.
+func isResolution(folder string) bool {
+	folder = fold(folder)
+	return strings.HasPrefix(folder, "resources-") || choices[byResolution].MatchString(folder)
+}
 
 func (n *names) add(t thing, tails int) *thing {
 	t.folded = fold(t.name)

@@ -46,6 +46,7 @@ type parser struct {
 	literals            []*literal
 	found               []*object // those with a use
 	marks               []mark
+	items               [][]value // room for a list at each depth, since data tables have a great many
 }
 
 // A literal is a string in the source, or one that is joined from several.
@@ -94,14 +95,27 @@ type object struct {
 func (p *parser) advance() { p.last, p.token, p.next = p.token, p.next, p.scanner.Next() }
 
 func (p *parser) at(symbols ...string) bool {
-	return (p.token.Kind == source.Symbol || p.token.Kind == source.Name) && slices.Contains(symbols, p.token.Text)
+	if p.token.Kind != source.Symbol && p.token.Kind != source.Name {
+		return false
+	}
+	for _, symbol := range symbols { // the first byte settles most, at a fraction of the cost
+		if symbol[0] == p.token.Text[0] && symbol == p.token.Text {
+			return true
+		}
+	}
+	return false
 }
 
-// list reads up to a closing bracket. It returns the first few of the values that commas divide.
+// list reads up to a closing bracket. It returns the first few of the values that commas
+// divide, which stay valid until the next list at that depth.
 func (p *parser) list(keep int) (items []value) {
 	if p.depth++; p.depth > limit.SceneDepth {
 		p.tooDeep, p.token, p.next, p.scanner = true, source.Token{}, source.Token{}, source.NewScanner(p.language, "")
 	}
+	if p.depth > len(p.items) {
+		p.items = append(p.items, make([]value, 0, mostChoices))
+	}
+	items = p.items[p.depth-1]
 	var item value
 	nineSlice, empty, body := false, true, false
 	for {

@@ -52,7 +52,7 @@ func readerOf(file string) reader {
 		return reader{asset, readJSON}
 	case ".json":
 		return reader{table, readJSON}
-	case ".xml", ".csi": // the latter lists the images that Cocos Studio packs
+	case ".xml", ".csi", ".ccb": // the last two are the editors' own, and name the art that they publish
 		return reader{table, readXML}
 	case ".csv", ".tsv", ".txt", ".ini", ".cfg", ".yaml", ".yml", ".material", ".mtl", ".c3t", ".pu":
 		return reader{table, readText}

@@ -118,10 +118,13 @@ func (x *Index) likeliest(use Use, things []*thing) *thing {
 	if len(things) == 1 {
 		return things[0]
 	}
-	return slices.MinFunc(things, func(a, b *thing) int {
-		rankA, rankB := rank(a), rank(b)
-		return slices.Compare(rankA[:], rankB[:])
-	})
+	best, bestRank := things[0], rank(things[0])
+	for _, t := range things[1:] {
+		if r := rank(t); slices.Compare(r[:], bestRank[:]) < 0 {
+			best, bestRank = t, r
+		}
+	}
+	return best
 }
 
 func sharedFolders(a, b string) (n int) {

@@ -10,10 +10,10 @@ func TestUnused(t *testing.T) {
 	x := tree{
 		"res/ui.plist": atlasOf("page.png", "ok.png", "old.png", "bat01.png", "bat02.png", "red_gem.png", "red_hat.png", "Close.png"),
 		"res/page.png": "", "res/ui.png": "", "res/gone.plist": atlasOf("gone.png", "ghost.png"), "res/gone.png": "",
-		"res/cards/any.png": "", "res/1001.png": "", "res/hd/logo.png": "", "res/logo-hd.png": "", "res/Icon.png": "", "res/spare.jpg": "",
+		"res/cards/any.png": "", "res/1001.png": "", "res/hd/logo.png": "", "res/logo-hd.png": "", "res/menu/resources-ipad/go.png": "", "res/Icon.png": "", "res/spare.jpg": "",
 		"res/monsters.csv": "bat,red,gem",
 		"src/main.lua": `-- "#old.png"
-			f("#ok.png", "#close.png", "cards/" .. name .. ".png", "logo.png")
+			f("#ok.png", "#close.png", "cards/" .. name .. ".png", "logo.png", "menu/go.png")
 			display.newSprite(id .. ".png") display.newSprite("#" .. colour .. "_" .. thing .. ".png")`,
 	}.scan(t, "res")
 	var got []string
