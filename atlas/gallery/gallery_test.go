@@ -124,6 +124,18 @@ func TestPicturesAreAsTheEngineDraws(t *testing.T) {
 	}
 }
 
+func TestAShortMipChainIsBlackAndSaysWhy(t *testing.T) {
+	t.Chdir(t.TempDir())
+	file := sharedtest.Value(texture.Encoding{Container: texture.PVR3}.Encode(t.Context(), picture.New(image.Pt(8, 8), red))).File
+	const mipCount = 44 // its place in the header
+	file[mipCount] = 2
+	put(t, "res/a.pvr", append(file, make([]byte, 4*4*4)...))
+	g := write(t, game.Options{})
+	if got := pixel(g.Files[0].Texture.Picture, 0, 0); got != (color.NRGBA{A: 255}) || len(g.Findings) != 1 || !strings.Contains(g.Findings[0].Message, "black") {
+		t.Errorf("the pixel is %v, and the findings %v", got, g.Findings)
+	}
+}
+
 func TestAPictureLosesWhatOnlyABrowserObeys(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var bare bytes.Buffer

@@ -37,7 +37,7 @@ func (b *builder) linkUses() []Use {
 	}
 	for _, f := range b.files {
 		uses := b.index.Of(f.source)
-		if f.Atlas && f.fault == nil {
+		if f.Atlas && f.Texture.source != "" {
 			uses = append(uses, b.index.Of(f.Texture.source).Where(func(use game.Use) bool { return use.As != game.AsAtlas })...)
 		}
 		link(&f.Art, uses)
@@ -83,8 +83,8 @@ func (b *builder) linkFindings(found []diag.Diagnostic) []diag.Diagnostic {
 	for _, f := range b.files {
 		fault := cmp.Or(f.Texture.upload.Refusal, f.Texture.upload.Misdrawn)
 		if f.fault != nil {
-			unread := diag.From(f.fault)
-			fault = &unread
+			unseen := diag.From(f.fault)
+			fault = &unseen
 		}
 		if fault != nil && !explained[&f.Art] {
 			link(&f.Art, diag.Warningf(f.source, 0, "%s", fault.Message).WithFix("%s", fault.Fix).WithOption(fault.Option))

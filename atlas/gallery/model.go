@@ -65,7 +65,7 @@ type File struct {
 	Art
 
 	source string
-	fault  error // why there are no pixels
+	fault  error // why there is nothing to see
 }
 
 // A Texture is an image file as the engine loads it. If its header cannot be read, it has only a path.

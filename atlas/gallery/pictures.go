@@ -7,6 +7,7 @@ import (
 	"image/draw"
 
 	"github.com/atlas/atlas/atlas"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/pngfile"
@@ -31,6 +32,9 @@ func (b *builder) drawTexture(f *File, decoded *texture.Image) *image.NRGBA {
 		if decoded, f.fault = texture.Decode(t.source, b.game.Key); f.fault != nil {
 			return nil
 		}
+	}
+	if decoded.LacksLevels() {
+		f.fault = diag.Errorf("", 0, "its mip levels stop short of 1x1, so the GPU draws it black").WithFix("export it with every mip level, or with none")
 	}
 	page := decoded.Pixels
 	if !drawnAsStored(decoded.Info, t.upload) {

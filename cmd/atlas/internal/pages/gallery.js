@@ -73,10 +73,12 @@ const FILTERS = {
   faulty: "The game fails to load these, or probably draws them wrongly. Open one to read why, and how to mend it.",
 };
 const marksOf = (item) => Object.keys(FILTERS).filter((mark) => item[mark]);
-const badges = (item) => marksOf(item).map((mark) => element("span", {className: `badge ${mark}`}, mark));
+const wordFor = (mark) => mark === "unused" && data.doubts.length ? "unused?" : mark;
+const badges = (item) => marksOf(item).map((mark) => element("span", {className: `badge ${mark}`}, wordFor(mark)));
 const link = (item, text = item.name) => element("a", {href: addressOf(item)}, text);
 
 function caption(item) {
+  if (item.texture && !item.texture.bytes) return item.frames.length ? `${count(item.frames.length, "frame")} · no texture` : "cannot be read";
   switch (item.kind) {
     case "atlas": return `${count(item.frames.length, "frame")} · ${size(item.texture.bytes)}`;
     case "image": return `${dimensions(item.source)} · ${size(item.texture.bytes)}`;
@@ -85,7 +87,7 @@ function caption(item) {
   }
 }
 
-const describe = (item) => [item.name, `${{atlas: "Atlas", image: "Loose image", frame: "Frame", series: "Series"}[item.kind]}: ${caption(item)}`, item.path, marksOf(item).join(", ")];
+const describe = (item) => [item.name, `${{atlas: "Atlas", image: "Loose image", frame: "Frame", series: "Series"}[item.kind]}: ${caption(item)}`, item.path, marksOf(item).map(wordFor).join(", ")];
 
 // ---- Pictures ----
 
@@ -107,17 +109,17 @@ function thumbnail(item, place, bounds, [roomX, roomY]) {
 // ---- The grid, which holds only the rows in view ----
 
 const GAP = 10, CAPTION = 46, DELAY = 120;
-const grid = {items: [], tiles: new Map(), current: null, columns: 1, room: [0, 0], pitch: 1};
+const grid = {items: [], tiles: new Map(), current: null, width: 0, columns: 1, room: [0, 0], pitch: 1};
 
 function newTile(item) {
-  const ENDING = 8; // a long name loses its middle, since names differ most at their ends
+  const ENDING = 10; // a long name loses its middle, since names differ most at their ends
   const backdrop = element("span", {className: "backdrop"}), letters = [...item.name];
   const tile = element("a", {className: `tile ${item.kind}`, href: addressOf(item), ariaLabel: describe(item).join(". "), ariaCurrent: item === grid.current ? "true" : null},
     backdrop, element("b", {}, element("span", {}, letters.slice(0, -ENDING).join("")), element("span", {}, letters.slice(-ENDING).join(""))),
     element("small", {}, view.only === "duplicated" && item.kind === "image" ? `${size(item.bytes)} · ${baseName(folderOf(item.path).slice(0, -1)) || data.name}` : caption(item)), element("span", {className: "marks"}, badges(item)));
   if (item.kind === "series") {
     const bounds = union(item.series.map(placeOf)), made = [];
-    let step = 0, shown;
+    let step = item.series.length >> 1, shown; // an effect often starts from nothing
     // The last picture stays until the next has loaded.
     tile.advance = () => {
       const i = step % item.series.length, member = item.series[i];
@@ -142,26 +144,26 @@ function layOutGrid() {
   const width = $("grid").clientWidth;
   grid.columns = Math.max(1, Math.floor((width + GAP) / ((width < 600 ? 130 : 160) + GAP)));
   const side = (width + GAP) / grid.columns - GAP, height = Math.round(side * 0.85) + CAPTION;
-  Object.assign(grid, {room: [side - 2, height - CAPTION - 2], pitch: height + GAP, tiles: new Map()});
-  Object.assign($("grid").style, {
-    gridTemplateColumns: `repeat(${grid.columns}, minmax(0, 1fr))`, gridAutoRows: `${height}px`, height: `${Math.ceil(grid.items.length / grid.columns) * grid.pitch}px`,
-  });
+  Object.assign(grid, {width, room: [side - 2, height - CAPTION - 2], pitch: height + GAP, tiles: new Map()});
+  $("grid").style.height = `${Math.ceil(grid.items.length / grid.columns) * grid.pitch}px`;
   $("grid").replaceChildren();
   fillGrid();
 }
 
 // fillGrid keeps a row beyond each edge of the window, so that Tab always has a next tile. It never moves one, which would lose the focus.
 function fillGrid() {
-  const {items, tiles, columns, pitch} = grid, top = $("grid").getBoundingClientRect().top;
+  const {items, tiles, columns, pitch, width} = grid, top = $("grid").getBoundingClientRect().top;
   const firstRow = Math.max(0, Math.min(Math.floor(-top / pitch) - 1, Math.ceil(items.length / columns) - 1));
   const from = firstRow * columns, to = Math.min(items.length, Math.max(1, Math.ceil((innerHeight - top) / pitch) + 1) * columns);
   for (const [i, tile] of tiles) if (i < from || i >= to) tile.remove(), tiles.delete(i);
   let after = null;
   for (let i = to - 1; i >= from; i--) {
-    if (!tiles.has(i)) tiles.set(i, Object.assign($("grid").insertBefore(newTile(items[i]), after), {index: i}));
+    if (!tiles.has(i)) {
+      const across = (width + GAP) / columns, box = [i % columns * across, Math.floor(i / columns) * pitch, across - GAP, pitch - GAP];
+      tiles.set(i, Object.assign($("grid").insertBefore(put(newTile(items[i]), box), after), {index: i}));
+    }
     after = tiles.get(i);
   }
-  $("grid").style.paddingTop = `${firstRow * pitch}px`;
 }
 
 function focusTile(index) {
@@ -214,10 +216,10 @@ function squarify(nodes, [x, y, width, height], place) {
   }
 }
 
-// drawTreemap shows two levels of folders, and in the second all the files below it.
+// A large box of the treemap shows its folders, and a small one all the files below it.
 function drawTreemap(items) {
-  const TITLE = 20, LEAST_AREA = 30, LEAST_PICTURE = 16;
-  const total = sum(items, (item) => item.bytes), top = nodesOf(items, view.folder ?? ""), boxes = document.createDocumentFragment();
+  const TITLE = 20, LEAST_AREA = 50, LEAST_PICTURE = 16, LARGE_AREA = 50000;
+  const total = sum(items, (item) => item.bytes), top = nodesOf(items, view.folder ?? ""), boxes = document.createDocumentFragment(), pictures = [];
   if (($("memory").hidden = !total)) return;
   $("memory-title").textContent = `Where the memory goes: ${size(total)}${view.only ? ` of ${view.only} art` : ""}`;
   const fill = (nodes, room, depth, parentHue) => squarify(nodes.filter((node) => node.bytes), room, (node, box, i) => {
@@ -228,14 +230,16 @@ function drawTreemap(items) {
     const shown = boxes.appendChild(put(element("a", {
       href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "file" : "folder"} ${depth ? "inner" : "outer"}`,
       tabIndex: -1, ariaLabel: `${node.name}: ${share}`, // by keyboard, the list of folders and the grid lead to the same places
-    }, titled && (file ? node.name : `${node.name}  ${size(node.bytes)}`)), box));
+    }, titled && element("span", {}, node.name), titled && !file && element("span", {}, size(node.bytes))), box));
     shown.style.setProperty("--hue", hue);
-    if (pictured) shown.style.backgroundImage = `url("${urlOf(file.thumbnail.picture)}")`;
+    if (pictured) pictures.push([shown, file.thumbnail.picture]);
     tip(shown, () => [file?.path ?? node.path, share, file && caption(file)]);
-    if (titled && !file && height > TITLE + 8) fill(nodesOf(node.items, depth ? undefined : node.path), [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
+    if (titled && !file && height > TITLE + 8) fill(nodesOf(node.items, width * height < LARGE_AREA ? undefined : node.path), [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
   });
   fill(top, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0);
   $("treemap").replaceChildren(boxes);
+  // There may be hundreds, so they wait until the rest of the view is drawn.
+  requestAnimationFrame(() => setTimeout(() => pictures.forEach(([shown, picture]) => shown.style.backgroundImage = `url("${urlOf(picture)}")`)));
 
   const folders = top.filter((node) => node.path);
   $("folders").hidden = !folders.length;
@@ -292,11 +296,14 @@ function showUse({from, line, name, as, certainty}) {
   return [element("code", {}, line ? `${from}:${line}` : from), element("small", {}, how)];
 }
 
+const doubts = () => data.doubts.length && element("details", {className: "notice warning"},
+  element("summary", {}, "Unused art may be in use after all: some of the game's code or screens could not be read."), list(data.doubts, String));
+
 function usersOf(item) {
+  const remark = (text) => element("p", {className: "faint"}, text);
   if (item.uses) return list(item.uses.map((i) => data.uses[i]), showUse, item.moreUses);
-  const none = !item.unused ? (item.atlas ? "Nothing names the atlas itself, but its frames may be named." : "No place names it outright. The game may put its name together as it runs.")
-    : `None of the game's screens, data or code names it${data.doubts.length ? ", as far as they could be read" : ""}.`;
-  return element("p", {className: "faint"}, none);
+  if (item.unused) return element("div", {}, remark("None of the game's screens, data or code names it."), doubts());
+  return remark(item.atlas ? "Nothing names the atlas itself. Open a frame to see what uses that." : "No place names it outright. The game may put its name together as it runs.");
 }
 
 function about(item) {
@@ -308,8 +315,8 @@ function about(item) {
     facts({atlas: atlasFacts, frame: frameFacts, image: textureFacts}[item.kind](item)),
     section("Findings", found.length && list(found, (each) => item.atlas && each.frame ? placedFinding(each) : finding(each))),
     section("Findings of its atlas", ofAtlas.length && list(ofAtlas, (each) => finding(each))),
-    section("The same pixels are also in", others && list(others, (other) => [link(other), element("small", {}, other.path)])),
-    section("Used by", usersOf(item)));
+    section("Used by", usersOf(item)),
+    section("The same pixels are also in", others && list(others, (other) => [link(other), element("small", {}, other.path)])));
 }
 
 // These two controls change a setting.
@@ -321,12 +328,14 @@ const checkbox = (name, redraw) =>
 
 // viewer is the card around a stage. draw(scale) is called whenever the zoom, the outlines or the window change.
 function viewer(content, extent, draw, keys, ...controls) {
-  const room = element("div", {id: "stage", className: "stage backdrop", tabIndex: 0, ariaLabel: "The picture"}, content);
+  const room = element("div", {id: "stage", className: "stage", tabIndex: 0, role: "group", ariaLabel: "The picture"}, content);
+  (content.id === "page" ? content : room).classList.add("backdrop"); // a texture's edge should show
   stage.draw = () => {
     const fit = Math.min((room.offsetWidth - 24) / extent[0], (room.offsetHeight - 24) / extent[1], 8);
     room.classList.toggle("plain", !settings.outlines);
     const scale = Number(settings.zoom) || (fit >= 1 ? Math.floor(fit) : fit);
-    zoom.options[0].text = settings.zoom === "fit" ? `Fit (${Math.round(scale * 100)}%)` : "Fit";
+    const label = settings.zoom === "fit" ? `Fit (${Math.round(scale * 100)}%)` : "Fit";
+    if (zoom.options[0].text !== label) zoom.options[0].text = label; // a change would disturb the open list
     draw(scale);
   };
   const zoom = choice("Zoom", "zoom", [["fit", "Fit"], ...[1, 2, 4, 8].map((n) => [n, `${n * 100}%`])], stage.draw);
@@ -366,7 +375,7 @@ function atlasViewer(atlas) {
   tip(page, (x, y) => (point(frameAt(x, y)) ?? null) && describe(frameAt(x, y)));
   page.onpointerleave = (event) => event.pointerType === "mouse" && point();
   page.onpointerdown = ({clientX, clientY}) => point(frameAt(clientX - page.getBoundingClientRect().x, clientY - page.getBoundingClientRect().y));
-  const keys = {frame: "frame", mesh: atlas.frames.some((frame) => frame.triangles) && "polygon", ...Object.fromEntries(Object.keys(FILTERS).map((mark) => [mark, marked(mark).length && mark]))};
+  const keys = {frame: "frame", mesh: atlas.frames.some((frame) => frame.triangles) && "polygon", ...Object.fromEntries(Object.keys(FILTERS).map((mark) => [mark, marked(mark).length && wordFor(mark)]))};
   return viewer(page, extent, (scale) => {
     put(page, [0, 0, extent[0] * scale, extent[1] * scale]).classList.toggle("enlarged", scale > 1);
   }, keys);
@@ -486,7 +495,8 @@ function showCrumbs(path, ...last) {
 
 function showList() {
   const {folder = "", q = "", only, order = ""} = lastList = view, kind = view.show ?? "", words = fold(q).split(/\s+/).filter(Boolean);
-  const found = (items) => items.filter((item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word)));
+  const matches = (item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word));
+  const found = (items) => folder || q ? items.filter(matches) : [...items];
   // Among all art an unused atlas stands for its frames. Among atlases, one stands for any marked frame.
   const filtered = (items, mark, shown) => !mark ? items : items.filter((item) => shown === "atlases" ? [item, ...item.frames].some((each) => each[mark])
     : item[mark] && (shown || mark !== "unused" || item === item.file || !item.file.unused));
@@ -505,8 +515,7 @@ function showList() {
   const wider = folder && element("a", {href: changed({folder: ""})}, "Look in the whole game.");
   $("explanation").replaceChildren(...[
     only && kind !== "findings" && element("p", {className: "faint"}, FILTERS[only]),
-    only === "unused" && data.doubts.length && element("details", {className: "notice warning"},
-      element("summary", {}, "Some of these may be in use: not all of the game's code and screens could be read."), list(data.doubts, String)),
+    only === "unused" && doubts(),
     kind === "series" && element("p", {className: "faint"}, "Numbered pictures of about one size. Point at a series to play it. The game may use another order and speed. ",
       element("label", {}, checkbox("playAll", () => {}), " Play them all")),
     !items.length && element("p", {className: "empty"}, q ? `Nothing here matches "${q}". ` : `There is nothing ${only ?? "of this kind"} here. `, wider),
@@ -514,8 +523,9 @@ function showList() {
   if (kind === "findings") return showFindings(items);
   if (only === "duplicated") items.sort((a, b) => (a.copies ?? 0) - (b.copies ?? 0));
   if (order) items.sort((a, b) => b.bytes - a.bytes);
-  else if (q && !only) items.sort((a, b) => Number(fold(b.name).includes(words[0])) - Number(fold(a.name).includes(words[0]))); // a name before a folder
-  grid.items = items;
+  // A match in a name comes before one in a folder's.
+  const {true: named = [], false: others = []} = Object.groupBy(items, ({kind, text}) => !q || Boolean(order || only) || kind === "frame" || baseName(text).includes(words[0]));
+  grid.items = named.concat(others);
 }
 
 function showItem(item) {
@@ -526,14 +536,14 @@ function showItem(item) {
   $("detail").append(element("div", {className: "detail"}, item.atlas ? atlasViewer(item) : spriteViewer(item), about(item)));
   stage.draw();
   const own = item.atlas ? allSeries.filter((each) => each.file === item) : [];
-  const title = item.atlas ? `Its ${own.length ? `${count(own.length, "series", "series")} and ` : ""}${count(item.frames.length, "frame")}`
+  const title = item.atlas ? `${count(item.frames.length, "frame")}${own.length ? `, and ${count(own.length, "series", "series")} to play` : ""}`
     : item.series ? "The pictures that are numbered with it" : item.kind === "frame" ? `All the frames of ${item.file.name}` : "All in its folder";
   $("explanation").replaceChildren(element("h3", {}, title));
   Object.assign(grid, {items: item.atlas ? own.concat(item.frames) : item.series ?? siblings, current: item});
 }
 
 function show(next) {
-  const focused = document.activeElement.id;
+  const focused = document.activeElement.id || "stage";
   stage.stop?.();
   [view, stage, grid.items, grid.current] = [next, {}, [], null];
   if (!Object.hasOwn(KINDS, view.show)) delete view.show;
@@ -548,7 +558,9 @@ function show(next) {
   if (item) showItem(item); else showList();
   document.title = `${item ? `${item.name}: the` : "The"} art of ${data.name}`;
   layOutGrid();
-  (focused && $(focused) || $("stage"))?.focus({preventScroll: true});
+  // A control that was made anew keeps the focus. Otherwise the picture gets it, so that Tab goes on from there.
+  if (focused !== "stage" && $(focused)) $(focused).focus({preventScroll: true});
+  else $("stage")?.focus({preventScroll: true, focusVisible: false});
   refreshTip();
 }
 
@@ -589,7 +601,10 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   stage.toggle();
 });
-addEventListener("resize", () => { stage.draw?.(); layOutGrid(); });
+addEventListener("resize", () => {
+  stage.draw?.();
+  if (grid.width === $("grid").clientWidth) fillGrid(); else layOutGrid();
+});
 
 const atlasCount = files.filter((file) => file.atlas).length;
 $("totals").textContent = `${count(atlasCount, "atlas", "atlases")} with ${count(frames.length, "frame")}, and ${count(files.length - atlasCount, "loose image")}. ` +
@@ -604,5 +619,5 @@ address.follow((next) => {
   show(next);
   scrollTo(0, sameList ? was : next.frame === undefined && scrolled.get(location.hash) || 0);
   fillGrid();
-  grid.tiles.get(grid.items.indexOf(left === grid.current || view.frame ? null : left))?.focus({preventScroll: true});
+  if (left !== grid.current && !view.frame) grid.tiles.get(grid.items.indexOf(left))?.focus({preventScroll: true});
 });

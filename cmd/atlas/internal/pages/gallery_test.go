@@ -82,15 +82,19 @@ func TestGallery(t *testing.T) {
 	click := func(selector string) { b.Click(selector); settle(b) }
 	press := func(key string) { b.Press(key); settle(b) }
 
-	t.Run("says what it shows", func(t *testing.T) {
+	t.Run("without code, nothing is surely unused", func(t *testing.T) {
+		b.Open(t, saveGallery(t, sharedtest.Root(t, "testdata", "demo", "res")))
+		follow(b, url.Values{"file": {"hero.plist"}})
 		if *update {
-			b.Open(t, saveGallery(t, sharedtest.Root(t, "testdata", "demo", "res")))
-			follow(b, url.Values{"file": {"hero.plist"}})
-			b.Resize(1280, 1000)
-			settle(b)
 			b.Screenshot(sharedtest.Root(t, "docs", "images", "gallery.png"))
-			return
 		}
+		b.ExpectText(".tile .badge", "unused?")
+		follow(b, url.Values{"only": {"unused"}})
+		b.Click("#explanation summary")
+		b.ExpectText("#explanation", "may be in use after all", "found no source code")
+	})
+
+	t.Run("says what it shows", func(t *testing.T) {
 		b.Open(t, page)
 		b.Click("#help summary")
 		b.ExpectText("header", "The art of res", "5 atlases with 41 frames, and 2 loose images", "cocos2d-x 3.17", "the art #1-pictures")
@@ -197,15 +201,16 @@ func TestGallery(t *testing.T) {
 
 	t.Run("10,000 frames load as they come into view", func(t *testing.T) {
 		b.Open(t, saveGallery(t, largeGame(t)))
-		before := len(b.Requests())
+		settle(b)
 		click("#chip-frames")
+		before := len(b.Requests())
 		b.Expect("grid.items.length === 10000 && $('grid').children.length < 60", "true")
 		b.Eval("focusTile(0)")
 		press("End")
 		b.Expect("document.activeElement.innerText", "99.png")
 		b.Expect(names, "monster99_99.png>")
-		if asked := len(b.Requests()) - before; asked != 2 {
-			t.Errorf("the first and the last screen asked for %d pictures", asked)
+		if asked := len(b.Requests()) - before; asked != 1 || before > 102 { // the page, 100 atlases and one picture of frames
+			t.Errorf("the page asked for %d files, and the last screen for %d more", before, asked)
 		}
 	})
 }
