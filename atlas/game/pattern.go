@@ -60,3 +60,15 @@ func (g *Game) fromDir(file string) string {
 	rel, _ := files.Below(g.Dir, file)    // a pattern may start with ../
 	return cmp.Or(rel, files.Slash(file)) // there is no such path across Windows drives
 }
+
+// globEscaper makes the characters of a glob stand for themselves. A backslash would be taken for a slash.
+var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]")
+
+// PatternFor spells a pattern that matches one file.
+func (g *Game) PatternFor(file string) string {
+	pattern := globEscaper.Replace(g.fromDir(file))
+	if !strings.Contains(pattern, "/") || pattern[0] == '!' {
+		return "/" + pattern
+	}
+	return pattern
+}

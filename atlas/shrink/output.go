@@ -18,35 +18,22 @@ type record struct {
 	Outcome *outcome         `json:"outcome,omitempty"`
 }
 
-// realPath is files.Real for a path whose end may not exist yet.
-func realPath(path string) string {
-	if path = files.Abs(path); files.Exists(path) || path == filepath.Dir(path) {
-		return files.Real(path)
-	}
-	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
-}
-
-func isBelow(dir, path string) bool {
-	_, below := files.Below(dir, path)
-	return below
-}
-
 // openOutput makes sure that writing harms neither the input nor another's folder.
 func (r *run) openOutput() (err error) {
 	refuse := func(format string, args ...any) diag.Diagnostic {
 		return diag.Errorf(r.out, 0, format, args...).WithFix("choose a new folder beside the game's")
 	}
-	r.realOut = realPath(r.out)
-	switch in := files.Real(r.dir); {
-	case isBelow(in, r.realOut):
+	r.realOut = files.WillBe(r.out)
+	switch {
+	case files.Holds(r.dir, r.out):
 		return refuse("is the input, or lies inside it")
-	case isBelow(r.realOut, in):
+	case files.Holds(r.out, r.dir):
 		return refuse("holds the input")
 	case files.Exists(r.out) && !files.IsFolder(r.out):
 		return refuse("is a file")
 	}
 	for _, file := range r.tree {
-		if file.Real != filepath.Join(r.realDir, file.Name) && isBelow(r.realOut, file.Real) {
+		if file.Real != filepath.Join(r.realDir, file.Name) && files.Holds(r.realOut, file.Real) {
 			return refuse("holds the file that %s links to", r.input(file.Name))
 		}
 	}
@@ -78,7 +65,7 @@ func (r *run) commit(step, key string, names []string, made map[string][]byte) e
 		switch {
 		case same:
 			continue
-		case !isBelow(r.realOut, realPath(output)):
+		case !files.Holds(r.realOut, output):
 			return diag.Errorf(r.output(name), 0, "leads out of the output folder through a link").WithFix("remove the link")
 		case files.Exists(output) && !r.state.Wrote(output):
 			if !r.opts.Force {

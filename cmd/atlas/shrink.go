@@ -2,22 +2,26 @@ package main
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/atlas/shrink"
+	"github.com/atlas/atlas/cmd/atlas/internal/pages"
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
+	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/texture"
 )
 
 type shrinkFlags struct {
 	shrink.Options
-	out    string
-	budget bytesize.Size
-	effort pack.Effort
-	all    bool
+	out, review string
+	budget      bytesize.Size
+	effort      pack.Effort
+	all         bool
 }
 
 func newShrinkCommand(a *app) *cobra.Command {
@@ -50,6 +54,8 @@ A second run redoes only what has changed. Exit 1 if the game does not fit its b
 	sizeFlag(cmd, &f.budget, "budget", "lower the quality until all textures fit in this `size`, such as 300MiB")
 	flags.Float64Var(&f.FloorPSNR, "floor-psnr", shrink.DefaultFloorPSNR, "the quality that a budget never goes below, in `dB`")
 	choiceFlag(cmd, &f.effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
+	flags.StringVar(&f.review, "review", "", "write a page of before, after and difference to this HTML `file`")
+	must(cmd.MarkFlagFilename("review", "html"))
 	flags.BoolVar(&f.all, "all", false, "list every texture, however many there are")
 	forceFlag(cmd, &f.Force)
 	cmd.MarkFlagsMutuallyExclusive("lossless", "min-psnr")
@@ -67,6 +73,9 @@ func (f *shrinkFlags) run(a *app, cmd *cobra.Command, dir string) error {
 	if f.budget == 0 && cmd.Flags().Changed("budget") {
 		return errors.New("no game fits a --budget of 0; give a size such as 300MiB")
 	}
+	if err := f.checkReview(dir); err != nil {
+		return err
+	}
 	opts, configured := f.Options, a.config.Shrink
 	opts.Budget, opts.Keep, opts.Overrides = int64(f.budget), configured.Keep, configured.Overrides
 	opts.Effort = map[pack.Effort]texture.Effort{pack.Fast: texture.Fast, pack.Best: texture.Best}[f.effort]
@@ -83,5 +92,20 @@ func (f *shrinkFlags) run(a *app, cmd *cobra.Command, dir string) error {
 	}
 	a.problems(result.Problems)
 	a.tell(result.Warnings...)
+	if f.review != "" {
+		a.problems([]error{files.Write(f.review, func(w io.Writer) error { return pages.Review(cmd.Context(), w, a.game, result) })})
+	}
 	return a.print(report.Shrunk(result, f.all))
+}
+
+// checkReview comes before the work, which may take minutes.
+func (f *shrinkFlags) checkReview(dir string) error {
+	switch {
+	case f.review == "":
+	case !files.HasExt(f.review, ".html", ".htm"):
+		return diag.Errorf(f.review, 0, "the review is a web page").WithFix("give it a name that ends in .html")
+	case files.Holds(dir, f.review), files.Holds(f.out, f.review):
+		return diag.Errorf(f.review, 0, "the review would lie among the game's files, and be shipped").WithFix("put it beside their folder")
+	}
+	return nil
 }

@@ -44,6 +44,20 @@ func Real(path string) string {
 	return path
 }
 
+// WillBe is Real for a path whose end may not exist yet.
+func WillBe(path string) string {
+	if path = Abs(path); Exists(path) || path == filepath.Dir(path) {
+		return Real(path)
+	}
+	return filepath.Join(WillBe(filepath.Dir(path)), filepath.Base(path))
+}
+
+// Holds reports whether path is dir or lies below it, once links are resolved. Neither need exist.
+func Holds(dir, path string) bool {
+	_, ok := Below(WillBe(dir), WillBe(path))
+	return ok
+}
+
 // Below returns the path of a file from a folder, and whether the folder holds it or is it.
 func Below(dir, path string) (rel string, ok bool) {
 	rel, err := filepath.Rel(Abs(dir), Abs(path))
