@@ -13,12 +13,21 @@ import (
 const (
 	cellSide = 4 // pixels
 	// smoothRange is how far a channel may vary within a smooth cell, and smoothStep between the means of two.
-	smoothRange, smoothStep = 16, 12
-	// visibleStep is the least false step that shows, in levels of 255.
-	visibleStep = 6
-	// bandLength is how many false steps make a band, within one square of areaSide.
-	bandLength = 16
+	smoothRange, smoothStep = 24, 20
 )
+
+// A band is so many false steps within one square of areaSide, each of at least so many levels of 255.
+type band struct {
+	steps  int
+	levels float64
+}
+
+// plainBand rules a format out.
+var plainBand = band{16, 6}
+
+// faintBand is worth a dither, in a format whose levels lie that far apart. A step in one channel
+// that falls within a cell shows as little more than a quarter of that.
+func faintBand(distance float64) band { return band{10, distance / 4.5} }
 
 // A cell has the sums of its pixels' premultiplied channels.
 type cell struct {
@@ -72,12 +81,12 @@ func cellAt(img *texture.Image, left, top int, onlySmooth bool) (c cell) {
 	return c
 }
 
-// bands reports whether result has a band within an area, with steps of at least that many levels.
-func (source *cells) bands(result *cells, area image.Rectangle, levels float64) bool {
+// bands reports whether result has a band within an area.
+func (source *cells) bands(result *cells, area image.Rectangle, b band) bool {
 	area = image.Rectangle{Min: area.Min.Div(cellSide), Max: area.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)}
-	least := int(levels * levels * cellSide * cellSide * cellSide * cellSide)
-	isStep := func(a, b int) bool {
-		return source.list[b].smooth && falseStep(source.list[a], source.list[b], result.list[a], result.list[b], least)
+	least := int(b.levels * b.levels * cellSide * cellSide * cellSide * cellSide)
+	isStep := func(i, next int) bool {
+		return source.list[next].smooth && falseStep(&source.list[i], &source.list[next], &result.list[i], &result.list[next], least)
 	}
 	for square := range squares(area, areaSide/cellSide) {
 		steps := 0
@@ -89,7 +98,7 @@ func (source *cells) bands(result *cells, area image.Rectangle, levels float64) 
 				}
 			}
 		}
-		if steps >= min(bandLength, area.Dx(), area.Dy()) { // a band across a narrow part is short
+		if steps >= min(b.steps, area.Dx(), area.Dy()) { // a band across a narrow part is short
 			return true
 		}
 	}
@@ -97,7 +106,7 @@ func (source *cells) bands(result *cells, area image.Rectangle, levels float64) 
 }
 
 // falseStep reports whether two neighbours differ by more in the result than in the source, on black or on white.
-func falseStep(a, b, resultA, resultB cell, least int) bool {
+func falseStep(a, b, resultA, resultB *cell, least int) bool {
 	var was, is, added [4]int
 	for i := range was {
 		was[i], is[i] = int(b.sums[i]-a.sums[i]), int(resultB.sums[i]-resultA.sums[i])

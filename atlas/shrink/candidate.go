@@ -54,7 +54,7 @@ type candidate struct {
 
 // smallImage is the area up to which an image of unknown use gets no twin. It
 // saves little, and the textures of particles and streaks are that small.
-const smallImage = 128 * 128
+const smallImage = 256 * 256
 
 // candidates lists what would take less memory than a page does now, the least first.
 func (j *job) candidates(size image.Point, c content) (list []candidate) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/bytesize"
@@ -112,27 +111,14 @@ func (j *job) shrink(ctx context.Context) (map[string][]byte, error) {
 	return nil, nil
 }
 
-// astcGain is the most that doubling the bits of ASTC is taken to gain, in decibels. It spares hopeless trials.
-const astcGain = 9
-
 // chooseFormat takes the first candidate that meets the goal, or says why the last one does not.
 func (j *job) chooseFormat(ctx context.Context, p *page) (map[string][]byte, error) {
 	j.leave(j.whyNoCandidate())
 	judge, t := newJudge(p, j.goal), &j.outcome
-	var lastASTC offer
 	for _, c := range j.candidates(p.Pixels.Rect.Size(), p.content) {
-		if isASTC(c.PixelFormat) && lastASTC.Bytes > 0 && c.PixelFormat != texture.ASTC4x4 {
-			if hope := lastASTC.Grade + astcGain*math.Log2(float64(c.bytes)/float64(lastASTC.Bytes)); hope < judge.least() {
-				t.Offers = append(t.Offers, offer{c.bytes, hope})
-				continue
-			}
-		}
 		tried, err := judge.try(ctx, c)
 		if err != nil {
 			return nil, err
-		}
-		if isASTC(c.PixelFormat) {
-			lastASTC = offer{c.bytes, tried.grade()}
 		}
 		if tried.cause != "" {
 			if j.leave(tried.cause, "%s %s", c, tried.reason); tried.cause == Quality {

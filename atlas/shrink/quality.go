@@ -29,8 +29,10 @@ type quality struct {
 	frame, area Part // the worst of each
 }
 
+func estimated(psnr float64) quality { return quality{psnr, Part{PSNR: Exact}, Part{PSNR: Exact}} }
+
 func (p *page) measure(result *texture.Image) quality {
-	q := quality{frame: Part{PSNR: Exact}, area: Part{PSNR: Exact}}
+	q := estimated(Exact)
 	note := func(worst *Part, name string, r image.Rectangle, loss texture.Loss) {
 		if loss.Visible = max(loss.Visible, fewPixels); decibels(loss) < worst.PSNR {
 			*worst = Part{name, decibels(loss), r.Min.X, r.Min.Y, r.Dx(), r.Dy()}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"sync"
 
@@ -28,17 +29,47 @@ type judge struct {
 	*page
 	goal
 	cells func() *cells
+	astc  *trial // of [firstASTC]
 }
 
 func newJudge(p *page, g goal) *judge {
-	return &judge{p, g, sync.OnceValue(func() *cells { return cellsOf(p.Image, nil) })}
+	return &judge{page: p, goal: g, cells: sync.OnceValue(func() *cells { return cellsOf(p.Image, nil) })}
 }
 
 func (j *judge) try(ctx context.Context, c candidate) (trial, error) {
-	if c.Compressed() {
+	switch {
+	case c.encoding.Container == texture.ASTC && j.format == 0:
+		return j.tryASTC(ctx, c)
+	case c.Compressed():
 		return j.compress(ctx, c)
 	}
 	return j.reduce(ctx, c)
+}
+
+// firstASTC is the block that most art ends with, or near.
+const firstASTC = texture.ASTC6x6
+
+// tryASTC tries a middling block first, and from its grade rules out the others
+// that have no hope. Each call of astcenc costs much, however small the image.
+func (j *judge) tryASTC(ctx context.Context, c candidate) (trial, error) {
+	const leastLoss, mostGain = 4, 10 // decibels, as the bits are halved or doubled
+	if j.astc == nil {
+		first := c
+		first.PixelFormat, first.encoding.Format = firstASTC, firstASTC
+		t, err := j.compress(ctx, first)
+		if err != nil {
+			return t, err
+		}
+		j.astc = &t
+	}
+	if c.PixelFormat == firstASTC {
+		return *j.astc, nil
+	}
+	doublings := math.Log2(float64(raster.Area(firstASTC.Block())) / float64(raster.Area(c.Block())))
+	if hope := j.astc.grade() + max(leastLoss*doublings, mostGain*doublings); hope < j.least() {
+		return j.lacking(estimated(hope)), nil
+	}
+	return j.compress(ctx, c)
 }
 
 // least is the grade to reach.
@@ -64,7 +95,7 @@ func (j *judge) assess(result *texture.Image) trial {
 	if q.psnr == Exact || j.minPSNR == 0 {
 		return trial{quality: q}
 	}
-	switch banded := j.banded(result, visibleStep); {
+	switch banded := j.banded(result, plainBand); {
 	case len(banded) == 0:
 		return trial{quality: q}
 	case banded[0].name == "":
@@ -74,10 +105,10 @@ func (j *judge) assess(result *texture.Image) trial {
 	}
 }
 
-func (j *judge) banded(result *texture.Image, levels float64) []part {
+func (j *judge) banded(result *texture.Image, b band) []part {
 	source := j.cells()
 	got := cellsOf(result, source)
-	return slices.DeleteFunc(slices.Clone(j.parts), func(p part) bool { return !source.bands(got, p.area, levels) })
+	return slices.DeleteFunc(slices.Clone(j.parts), func(p part) bool { return !source.bands(got, p.area, b) })
 }
 
 // ditherStrengths are tried in turn. A full dither would cost 3 dB, and these cost 2 and 1.
@@ -89,7 +120,7 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	texture.Quantize(result.Pixels, c.PixelFormat, false)
 	var banded []part
 	if !j.lossless && c.steps[0] > 0 {
-		banded = slices.DeleteFunc(j.banded(result, c.steps[0]/3.5), func(p part) bool { return p.stretched })
+		banded = slices.DeleteFunc(j.banded(result, faintBand(c.steps[0])), func(p part) bool { return p.stretched })
 	}
 	if len(banded) == 0 {
 		t = j.assess(result)
@@ -138,7 +169,7 @@ func (j *judge) compress(ctx context.Context, c candidate) (trial, error) {
 		}
 		estimate := decibels(texture.Compare(marked(sample, j.Premultiplied), result, sample.Rect))
 		if estimate < j.least()-sampleError {
-			return j.lacking(quality{estimate, Part{PSNR: Exact}, Part{PSNR: Exact}}), nil
+			return j.lacking(estimated(estimate)), nil
 		}
 	}
 	if c.encoding.Effort == texture.Normal {
