@@ -85,6 +85,7 @@ type goal struct {
 	lossless bool
 	format   texture.PixelFormat // if only one will do
 	fixed    bool                // a budget may not lower it
+	compact  bool                // spend time, and quality above minPSNR, on a smaller file
 	noGrowth bool                // of its files
 }
 

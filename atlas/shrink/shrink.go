@@ -57,7 +57,10 @@ func Run(ctx context.Context, g *game.Game, dir, out string, opts Options) (*Res
 	}
 	result.Warnings = r.findEncoders()
 	r.repacker = sync.OnceValue(func() *pack.Repacker {
-		effort := [...]pack.Effort{texture.Fast: pack.Fast, texture.Normal: pack.Normal, texture.Best: pack.Best}[opts.Effort]
+		effort := pack.Fast // the next takes ten times as long, for under 1% of the atlases' memory
+		if opts.Effort == texture.Best {
+			effort = pack.Normal
+		}
 		return pack.NewRepacker(g.Scan(dir), pack.Options{Game: g, Key: g.Key, Engine: g.Engine, Effort: effort})
 	})
 	met, read := g.Inputs(dir) // first, since it mends what a killed repack has left

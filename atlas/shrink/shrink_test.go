@@ -100,7 +100,7 @@ func TestNoOtherFolderIsHarmed(t *testing.T) {
 
 func TestTheDownloadDoesNotGrow(t *testing.T) {
 	p := newProject(t)
-	p.save("res/photo.jpg", noise(256, 14), texture.Encoding{Container: texture.JPEG, Quality: 40})
+	p.save("res/photo.jpg", noise(256, 14), texture.Encoding{Container: texture.JPEG, Quality: 80})
 	p.png("res/ball.png", ball(64))
 	for range 2 {
 		result := sharedtest.Value(p.try("out", Options{}))
@@ -109,7 +109,7 @@ func TestTheDownloadDoesNotGrow(t *testing.T) {
 			size += len(data)
 		}
 		if result.of("photo.jpg").Cause != LargerDownload || result.AfterFileBytes != int64(size) || result.AfterFileBytes > result.BeforeFileBytes {
-			t.Errorf("the files take %d bytes: %+v", size, result)
+			t.Errorf("the files take %d bytes of %d: %+v", size, result.BeforeFileBytes, result.of("photo.jpg"))
 		}
 	}
 	p.png("res/noise.png", noise(256, 100)) // it halves, and so pays for the photo

@@ -54,23 +54,50 @@ func (r *run) limitsDownload() bool {
 	return !r.opts.LargerDownload && r.opts.Budget == 0 && (r.opts.Lossless || !r.opts.AlphaTwins && !hasETC2)
 }
 
-// fitDownload forbids some textures to grow, those that add most for the memory that they save first.
+// fitDownload first makes files more compact. If that is not enough, it forbids
+// some textures to grow, those that add most for the memory that they save first.
 func (r *run) fitDownload(ctx context.Context) error {
-	growth := func(j *job) int64 { return j.outcome.AfterFileBytes - j.outcome.BeforeFileBytes }
-	price := func(j *job) float64 {
-		return float64(growth(j)) / float64(max(j.outcome.BeforeBytes-j.outcome.AfterBytes, 1))
-	}
-	var (
-		excess int64
-		held   []*job
-	)
-	for _, j := range r.jobs {
-		excess += growth(j)
-	}
-	for _, j := range slices.SortedStableFunc(slices.Values(r.jobs), func(a, b *job) int { return cmp.Compare(price(b), price(a)) }) {
-		if excess > 0 && growth(j) > 0 && j.goal.format == 0 {
-			excess, held, j.goal.noGrowth = excess-growth(j), append(held, j), true
+	const compactGain = 8 // about one byte in so many
+	density := func(t Texture) float64 { return float64(t.AfterFileBytes) / float64(max(t.AfterBytes, 1)) }
+	for {
+		chosen := r.chooseForDownload(density, func(j *job) int64 {
+			if t := j.outcome; j.goal.compact || t.Format == t.BeforeFormat || t.Format.Compressed() {
+				return 0
+			}
+			j.goal.compact = true
+			return j.outcome.AfterFileBytes/compactGain + 1
+		})
+		if len(chosen) == 0 {
+			break
+		}
+		if err := r.each(ctx, "compacting", chosen, (*job).settle); err != nil {
+			return err
 		}
 	}
-	return r.each(ctx, "fitting the download", held, (*job).settle)
+	price := func(t Texture) float64 { return float64(t.fileGrowth()) / float64(max(t.BeforeBytes-t.AfterBytes, 1)) }
+	return r.each(ctx, "fitting the download", r.chooseForDownload(price, func(j *job) int64 {
+		j.goal.noGrowth = j.outcome.fileGrowth() > 0
+		return j.outcome.fileGrowth()
+	}), (*job).settle)
 }
+
+// chooseForDownload has tighten change the goals of jobs, the highest rank first, until
+// the bytes that it expects to save make up for the growth of the files.
+func (r *run) chooseForDownload(rank func(Texture) float64, tighten func(*job) (saving int64)) (chosen []*job) {
+	var excess int64
+	for _, j := range r.jobs {
+		excess += j.outcome.fileGrowth()
+	}
+	byRank := func(a, b *job) int { return cmp.Compare(rank(b.outcome.Texture), rank(a.outcome.Texture)) }
+	for _, j := range slices.SortedStableFunc(slices.Values(r.jobs), byRank) {
+		if excess <= 0 || j.goal.format != 0 {
+			continue
+		}
+		if saving := tighten(j); saving > 0 {
+			excess, chosen = excess-saving, append(chosen, j)
+		}
+	}
+	return chosen
+}
+
+func (t Texture) fileGrowth() int64 { return t.AfterFileBytes - t.BeforeFileBytes }

@@ -138,6 +138,12 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	if t.dithered = len(banded) > 0; t.cause != "" {
 		return t, nil
 	}
+	if j.compact {
+		c.encoding.Effort = texture.Best
+	}
+	if j.compact && !j.lossless && c.steps[0] > 0 {
+		result, t.quality = j.withRepeats(result, t.quality)
+	}
 	if t.encoded, err = c.encoding.Encode(ctx, result.Pixels); err != nil {
 		return t, err
 	}
@@ -146,6 +152,21 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 		err = errors.New("the new texture reads back with other pixels")
 	}
 	return t, err
+}
+
+// repeatSlacks are tried in turn. On painted art they cost about 2.5 and 1 dB.
+var repeatSlacks = []int{600, 300}
+
+// withRepeats trades as much quality for a smaller file as the goal leaves room for.
+func (j *judge) withRepeats(rounded *texture.Image, q quality) (*texture.Image, quality) {
+	for _, slack := range repeatSlacks {
+		result := marked(raster.Crop(rounded.Pixels, rounded.Pixels.Rect), j.Premultiplied)
+		j.cells().favourRepeats(result.Pixels, j.Pixels, slack)
+		if lower := j.measure(result); lower.grade() >= j.least() {
+			return result, lower
+		}
+	}
+	return rounded, q
 }
 
 const (
