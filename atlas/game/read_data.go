@@ -57,8 +57,13 @@ func (r *reading) table(root *node) {
 // readText reads a table with a record to a line, such as CSV.
 func readText(r *reading, data []byte) error { return r.lines(data, 0) }
 
-// readWebPage reads a page, whose images a web view opens.
-func readWebPage(r *reading, data []byte) error { return r.lines(data, NeedsFile) }
+// readWebPage reads a page, whose images a web view opens. One of atlas's own reports is no part of the game.
+func readWebPage(r *reading, data []byte) error {
+	if bytes.Contains(data[:min(len(data), 256)], []byte(`<meta name="generator" content="atlas">`)) {
+		return nil
+	}
+	return r.lines(data, NeedsFile)
+}
 
 func (r *reading) lines(data []byte, needs Need) error {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")) {

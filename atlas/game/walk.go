@@ -114,8 +114,21 @@ func (w *walker) folder(dir, realDir string) {
 	}
 	w.game.listings.get(filepath.Clean(dir), func(string) listing { return newListing(entries) })
 	for _, entry := range entries {
-		w.entry(filepath.Join(dir, entry.Name()), realDir, entry.Type())
+		if !entry.IsDir() || !hasEntry(entries, ShrinkState(entry.Name())) {
+			w.entry(filepath.Join(dir, entry.Name()), realDir, entry.Type())
+		}
 	}
+}
+
+// ShrinkState is the file that marks dir as a shrunk copy of a game. It lies beside dir, so that it is
+// not shipped. A search of the folder above passes over the copy, which is no part of the game.
+func ShrinkState(dir string) string {
+	return filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".atlas-shrink")
+}
+
+func hasEntry(sorted []fs.DirEntry, name string) bool {
+	_, found := slices.BinarySearchFunc(sorted, name, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
+	return found
 }
 
 // mend comes before any reading, since a killed run can leave a plist beside another layout's texture.

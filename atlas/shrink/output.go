@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/incremental"
@@ -37,9 +38,7 @@ func (r *run) openOutput() (err error) {
 			return refuse("holds the file that %s links to", r.input(file.Name))
 		}
 	}
-	// Beside the folder, the state is not shipped with the game.
-	state := filepath.Join(filepath.Dir(r.realOut), "."+filepath.Base(r.realOut)+".atlas-shrink")
-	if r.state, err = incremental.Open[record](state, r.realOut); err != nil || r.opts.Force || r.state.AnyIntact() {
+	if r.state, err = incremental.Open[record](game.ShrinkState(r.realOut), r.realOut); err != nil || r.opts.Force || r.state.AnyIntact() {
 		return err
 	}
 	entries, _ := os.ReadDir(r.out)
