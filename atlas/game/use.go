@@ -118,6 +118,11 @@ const (
 	NeedsOwnMesh
 )
 
+// IgnoresTwin reports whether the use would draw an ETC1 texture without its alpha twin, on an engine that has twins.
+func (use Use) IgnoresTwin(v texture.Version) bool {
+	return use.Needs&NeedsOwnAlpha != 0 && (v.KeepsFirstShader() || use.As == AsParticles || use.As == AsTileMap)
+}
+
 // Uses is a list of uses, by file and line.
 type Uses []Use
 

@@ -158,10 +158,7 @@ loading bars and Cocos Studio's sprites. They draw an opaque box. A name that co
 		}
 		reported := map[string]bool{}
 		for _, use := range p.index.OfTexture(p.atlas.TexturePath) {
-			ignores := func(v texture.Version) bool {
-				return v.KeepsFirstShader() || use.As == game.AsParticles || use.As == game.AsTileMap
-			}
-			if use.Needs&game.NeedsOwnAlpha == 0 || !ignores(p.engine) || !p.reaches(use) || reported[use.Name] {
+			if !use.IgnoresTwin(p.engine) || !p.reaches(use) || reported[use.Name] {
 				continue
 			}
 			reported[use.Name] = true
@@ -174,7 +171,7 @@ loading bars and Cocos Studio's sprites. They draw an opaque box. A name that co
 			if use.Certainty == game.Built {
 				f.Severity = diag.Warning
 			}
-			p.add(place, orEngine(f, func(v texture.Version) bool { return v.ReadsTwins() && !ignores(v) }))
+			p.add(place, orEngine(f, func(v texture.Version) bool { return v.ReadsTwins() && !use.IgnoresTwin(v) }))
 		}
 	},
 }

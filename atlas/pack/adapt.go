@@ -20,7 +20,7 @@ func (j *job) adapt(sprites []sprite) int {
 		s := &sprites[i]
 		j.adaptFrame(&s.Frame)
 		if j.target.losesAlpha() && !s.empty && s.Frame.Polygon == nil && !s.Pixels.Opaque() {
-			j.notes.add(warning("%s has no alpha, so what is transparent turns black", j.target.Format).WithFix("choose a format with alpha"), s.Frame.Name)
+			j.lose(warning("%s has no alpha, so what is transparent turns black", j.target.Format).WithFix("choose a format with alpha"), s.Frame.Name)
 		}
 		errs[i] = s.convertAlpha(j.target.Premultiplied, &j.notes)
 	})

@@ -44,9 +44,8 @@ func (j *job) checkEngines(p page, info texture.Info) (names []string) {
 
 	if info.Twin != "" && j.repack != nil && j.repack.uses != nil {
 		for _, in := range j.repack.inputs {
-			if use, ok := j.repack.uses.OfTexture(in.TexturePath).Needing(game.NeedsOwnAlpha); ok {
-				report(true, warning("%s draws %q with a node that reads no alpha twin, so it would show an opaque box", plain.Place(use.From, use.Line), use.Name).
-					WithFix("choose a format that holds its own alpha"))
+			if ignored, ok := twinIgnored(j.repack.uses, in.TexturePath, version); ok {
+				report(true, ignored)
 			}
 		}
 	}
@@ -83,4 +82,11 @@ func (j *job) checkEngines(p page, info texture.Info) (names []string) {
 		names = append(names, v.String())
 	}
 	return names
+}
+
+// twinIgnored finds a use of a texture that would not read an alpha twin.
+func twinIgnored(x *game.Index, texturePath string, v texture.Version) (diag.Diagnostic, bool) {
+	use, ok := x.OfTexture(texturePath).Where(func(use game.Use) bool { return use.IgnoresTwin(v) }).Needing(game.NeedsOwnAlpha)
+	return warning("%s draws %q with a node that reads no alpha twin, so it would show an opaque box", plain.Place(use.From, use.Line), use.Name).
+		WithFix("choose a format that holds its own alpha"), ok
 }

@@ -358,6 +358,15 @@ func TestTwinThatAUseWouldNotReadIsRefused(t *testing.T) {
 	if expectError(t, errors.Join(g.repack("").Problems...), "reads no alpha twin"); !maps.Equal(snapshot(t, "."), before) {
 		t.Error("a file changed")
 	}
+	merged := new(game.Game).Select([]string{"res"}, game.IsPlist)
+	_, err := pack.RepackSelection(t.Context(), merged, "out/all.plist", g.opts, &pack.Writer{})
+	expectError(t, err, "reads no alpha twin")
+
+	g.opts.Engine.Version = texture.Cocos40 // which picks a shader with each texture
+	if s := g.repack("out"); len(s.Problems) > 0 {
+		t.Errorf("on 4.0: %v", s.Problems)
+	}
+	g.opts.Engine.Version = texture.Cocos317
 	g.text("res/main.lua", `cc.Sprite:createWithSpriteFrameName("icon.png")`)
 	if s := g.repack(""); len(s.Problems) > 0 || !files.Exists("res/ui.png@alpha") {
 		t.Errorf("a sprite reads the twin, but got %+v", s)
@@ -399,6 +408,7 @@ func TestTrimAndRotateSpareFramesWhoseShapeMatters(t *testing.T) {
 func TestForceSaysWhatIsLost(t *testing.T) {
 	for want, arrange := range map[string]func(g *fixture){
 		"res/digits.fnt": func(g *fixture) { g.text("res/digits.fnt", fmt.Sprintf(font, "ui.png")) },
+		"turns black":    func(g *fixture) { g.opts.TextureFormat = pack.JPEG },
 		"the anchor is dropped": func(g *fixture) {
 			g.sheet.Frames[0].Anchor, g.opts.PlistFormat = &plistfmt.Point{}, new(2)
 			g.plist("res/ui.plist", "ui.png")
@@ -439,6 +449,15 @@ func TestWhatPackDoesNotReplaceOrDrop(t *testing.T) {
 			g.sheet.Frames[0].Anchor = &plistfmt.Point{}
 			g.plist("res/ui.plist", "ui.png")
 		},
+		"loads it with res/sheet.png": func(g *fixture) {
+			g.image("res/sheet.png")
+			g.text("res/main.lua", `cc.SpriteFrameCache:getInstance():addSpriteFrames("ui.plist", "sheet.png")`)
+		},
+		"reads no alpha twin": func(g *fixture) {
+			g.image("art/icon.png")
+			g.text("res/main.lua", `ccui.Button:create("icon.png", "", "", ccui.TextureResType.plistType)`)
+			g.opts.TextureFormat = pack.ETC1
+		},
 		"has capInsets": func(g *fixture) {
 			g.edit("res/ui.plist", "<key>aliases</key>", "<key>capInsets</key><string>c</string><key>spriteTrimmed</key><true/><key>aliases</key>")
 		},
@@ -478,6 +497,15 @@ func TestWhatPackDoesNotReplaceOrDrop(t *testing.T) {
 			expectWarning(t, result, want)
 		})
 	}
+}
+
+func TestPackNamesASecondTexture(t *testing.T) {
+	g := newFixture(t)
+	g.image("res/ui.pvr")
+	writeFile(t, "art/bar.png", encode(t, drawing("R"), texture.Encoding{}))
+	result := sharedtest.Value(pack.Files(t.Context(), []string{"art"}, "res/ui.plist", g.opts))
+	sharedtest.Value(new(pack.Writer).Write(result))
+	expectWarning(t, result, "res/ui.pvr keeps the old layout")
 }
 
 func TestUnpackSparesEdits(t *testing.T) {

@@ -155,11 +155,19 @@ func (d *destination) lostWith(old *atlas.Atlas, plist File) (losses []diag.Diag
 				WithFix("if the game's code loads the plist with %s, change that, and delete the old file", old.TexturePath))
 		}
 	}
+	if !d.own.has(plist.Path) {
+		losses = append(losses, d.strandedTextures(old)...)
+	}
 	sheet, err := plistfmt.Parse(plist.Path, plist.Data)
 	if err != nil || slices.ContainsFunc(d.result.inputs, game.IsPlist) {
 		return losses // a repack has already said what it drops
 	}
 	var dropped notes
+	if slices.ContainsFunc(d.result.Files, func(file File) bool { return file.Path == page.Texture+texture.TwinSuffix }) {
+		if ignored, ok := twinIgnored(d.index(), old.TexturePath, d.Game.Engine.Version); ok {
+			dropped.add(ignored)
+		}
+	}
 	if keys := gameKeys(old.Sheet.Other); len(keys) > 0 {
 		dropped.add(warning("the atlas that is there has %s, which the game may read, and the new one has not", plain.List(keys, "and")).WithFix("keep a copy of it"))
 	}
@@ -177,6 +185,26 @@ func (d *destination) lostWith(old *atlas.Atlas, plist File) (losses []diag.Diag
 		}
 	}
 	return append(losses, dropped.list(plist.Path)...)
+}
+
+// strandedTextures says which second textures of an atlas keep its old layout. That is a loss if the game is seen to pass one.
+func (d *destination) strandedTextures(old *atlas.Atlas) (losses []diag.Diagnostic) {
+	if old.TextureErr != nil {
+		return nil
+	}
+	passed, _ := d.index().Passed(old.Path)
+	for _, other := range d.index().OtherTextures(old) {
+		switch {
+		case d.page(other) != nil, d.own.has(other):
+		case slices.Contains(passed, other):
+			losses = append(losses, diag.Warningf(old.Path, 0, "the game loads it with %s, which would keep the old layout", other).
+				WithFix("have the game load the plist with its own texture"))
+		default:
+			d.result.Warnings = append(d.result.Warnings, diag.Warningf(old.Path, 0, "%s keeps the old layout", other).
+				WithFix("if the game loads the plist with it, export it again, and if not, delete it"))
+		}
+	}
+	return losses
 }
 
 // gameKeys lists the keys that the engine ignores, but for those in which packers note what they wrote.

@@ -266,7 +266,7 @@ func mergeAll(ctx context.Context, selected *game.Selection, inputs []opened, ou
 	for _, in := range inputs {
 		j.versions = append(j.versions, in.versions...)
 	}
-	if opts.Trim || opts.Rotate || j.repack.inPlace {
+	if opts.Trim || opts.Rotate || j.repack.inPlace || j.target.Format == texture.ETC1 {
 		j.repack.uses = selected.Scan(j.inputs...)
 	}
 	if in := j.repack.replaces; in != nil {
