@@ -454,7 +454,9 @@ function spriteViewer(item) {
 // ---- Findings ----
 
 const bySeverity = (a, b) => ["error", "warning", "note"].indexOf(a.severity) - ["error", "warning", "note"].indexOf(b.severity);
-const allFindings = data.findings.map((each) => Object.assign(each, {text: fold(`${each.path}\n${each.rule}\n${each.message}`), faulty: isFault(each), duplicated: each.rule === "duplicate-art"})).toSorted(bySeverity);
+const allFindings = data.findings.toSorted(bySeverity).map((each) => Object.assign(each, {
+  kind: "finding", text: fold(`${each.path}\n${each.rule}\n${each.message}`), faulty: isFault(each), duplicated: each.rule === "duplicate-art",
+}));
 
 function placedFinding(each) {
   const item = artAt(each.path, each.frame), place = each.line ? `${each.path}:${each.line}` : each.path;
@@ -473,14 +475,20 @@ function showFindings(found) {
 let view = {}, lastList = {};
 const changed = (changes) => address.of(Object.entries({...view, ...changes}).filter((entry) => entry[1]));
 
+const everything = [...art, ...allSeries, ...allFindings];
 const KINDS = {
-  "": ["All", () => view.q || view.only ? art : files], // frames only once the list is narrowed
-  atlases: ["Atlases", () => files.filter((file) => file.atlas)],
-  images: ["Loose images", () => files.filter((file) => !file.atlas)],
-  frames: ["Frames", () => frames],
-  series: ["Series", () => allSeries],
-  findings: ["Findings", () => allFindings],
+  "": ["All", ["atlas", "image", "frame"]], atlases: ["Atlases", ["atlas"]], images: ["Loose images", ["image"]],
+  frames: ["Frames", ["frame"]], series: ["Series", ["series"]], findings: ["Findings", ["finding"]],
 };
+
+// belongs says whether a list of some kind shows an item under a filter.
+function belongs(item, kind, mark) {
+  if (!KINDS[kind][1].includes(item.kind)) return false;
+  if (kind === "atlases" && mark) return item[mark] || item.frames.some((frame) => frame[mark]);
+  // Among all the art, an atlas stands for its frames until the list is narrowed, and so does an unused one.
+  if (kind === "" && item.kind === "frame" && (mark ? mark === "unused" && item.file.unused : !view.q)) return false;
+  return !mark || item[mark];
+}
 
 const chip = (text, n, href, current, className = "") =>
   element("a", {href, id: `chip-${className || text.toLowerCase().replace(" ", "-")}`, className, ariaCurrent: current ? "true" : null}, text, element("small", {}, number(n)));
@@ -495,16 +503,12 @@ function showCrumbs(path, ...last) {
 
 function showList() {
   const {folder = "", q = "", only, order = ""} = lastList = view, kind = view.show ?? "", words = fold(q).split(/\s+/).filter(Boolean);
-  const matches = (item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word));
-  const found = (items) => folder || q ? items.filter(matches) : [...items];
-  // Among all art an unused atlas stands for its frames. Among atlases, one stands for any marked frame.
-  const filtered = (items, mark, shown) => !mark ? items : items.filter((item) => shown === "atlases" ? [item, ...item.frames].some((each) => each[mark])
-    : item[mark] && (shown || mark !== "unused" || item === item.file || !item.file.unused));
-  const candidates = found(kind ? KINDS[kind][1]() : art), items = filtered(found(KINDS[kind][1]()), only, kind);
-  $("kinds").replaceChildren(...Object.entries(KINDS).map(([show, [title, all]]) => chip(title, filtered(found(all()), only, show).length, changed({show}), show === kind)));
+  const found = everything.filter((item) => item.path.startsWith(folder) && words.every((word) => item.text.includes(word)));
+  const listed = (kind, mark) => found.filter((item) => belongs(item, kind, mark)), items = listed(kind, only);
+  $("kinds").replaceChildren(...Object.entries(KINDS).map(([show, [title]]) => chip(title, listed(show, only).length, changed({show}), show === kind)));
   $("filters").replaceChildren(...Object.keys(FILTERS).map((mark) =>
-    chip(mark[0].toUpperCase() + mark.slice(1), filtered(candidates, mark, kind).length, changed({only: mark !== only && mark}), mark === only, mark)));
-  $("order").value = order;
+    chip(mark[0].toUpperCase() + mark.slice(1), listed(kind, mark).length, changed({only: mark !== only && mark}), mark === only, mark)));
+  Object.assign($("order"), {value: order, disabled: kind === "findings"});
   stage.up = showCrumbs(folder);
 
   // A frame's memory is a part of its atlas's, so the map never has both.
