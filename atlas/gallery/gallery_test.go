@@ -52,8 +52,8 @@ func putAtlas(t *testing.T, path, textureName string, frames ...plistfmt.Frame) 
 	put(t, path, sharedtest.Value(sheet.Encode()))
 }
 
-func frameAt(name string, x, y, w, h float32) plistfmt.Frame {
-	return plistfmt.Frame{Name: name, Rect: plistfmt.Rect{X: x, Y: y, W: w, H: h}, SourceSize: plistfmt.Size{W: w, H: h}}
+func frameAt(name string, x, w, h float32) plistfmt.Frame {
+	return plistfmt.Frame{Name: name, Rect: plistfmt.Rect{X: x, W: w, H: h}, SourceSize: plistfmt.Size{W: w, H: h}}
 }
 
 func asJSON(w io.Writer, g *Gallery) error { return json.NewEncoder(w).Encode(g) }
@@ -156,7 +156,7 @@ func TestEachThumbnailIsItsFrameUpright(t *testing.T) {
 		// Turned clockwise, a frame's left half lies at the top.
 		draw.Draw(page, image.Rect(i*102, 0, i*102+100, 75), image.NewUniform(color.NRGBA{R: uint8(i), A: 255}), image.Point{}, draw.Src)
 		picture.Fill(page, image.Rect(i*102, 75, i*102+100, 150), green)
-		frame := frameAt(fmt.Sprintf("f%d.png", i), float32(i*102), 0, 150, 100)
+		frame := frameAt(fmt.Sprintf("f%d.png", i), float32(i*102), 150, 100)
 		frame.Rotated = true
 		frames = append(frames, frame)
 	}
@@ -182,9 +182,9 @@ func TestMarks(t *testing.T) {
 	picture.Fill(page, image.Rect(20, 0, 36, 16), green)
 	putTexture(t, "res/ui.png", page, texture.Encoding{})
 	putAtlas(t, "res/ui.plist", "ui.png",
-		frameAt("red.png", 0, 0, 16, 16), frameAt("green.png", 20, 0, 16, 16), frameAt("lime.png", 20, 0, 16, 16), frameAt("out.png", 60, 0, 16, 16))
-	putAtlas(t, "res/ui2.plist", "ui.png", frameAt("shared.png", 20, 0, 16, 16))
-	putAtlas(t, "res/lost.plist", "nowhere.png", frameAt("lost.png", 0, 0, 16, 16))
+		frameAt("red.png", 0, 16, 16), frameAt("green.png", 20, 16, 16), frameAt("lime.png", 20, 16, 16), frameAt("out.png", 60, 16, 16))
+	putAtlas(t, "res/ui2.plist", "ui.png", frameAt("shared.png", 20, 16, 16))
+	putAtlas(t, "res/lost.plist", "nowhere.png", frameAt("lost.png", 0, 16, 16))
 	put(t, "res/cut.plist", []byte("<plist><dict><key>frames</key><dict>"))
 	put(t, "res/empty.png", nil)
 	putSquare(t, "res/copy.png", red)

@@ -130,7 +130,7 @@ func (r *reading) parseXML(data []byte) (*node, error) {
 func (r *reading) parseJSON(data []byte) (*node, error) {
 	var b builder
 	text, line, key := string(files.Text(data)), 1, ""
-	if start := strings.TrimSpace(text); start == "" || !strings.Contains("{[/", start[:1]) {
+	if start := strings.TrimSpace(text); start == "" || !strings.ContainsAny(start[:1], "{[/") {
 		return b.root(), r.damaged(0, "the file is not JSON")
 	}
 	for i := 0; i < len(text); i++ {

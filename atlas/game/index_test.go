@@ -30,11 +30,11 @@ func (files tree) scan(t testing.TB, paths ...string) *Index {
 
 // atlasOf is a plist of 4x4 frames.
 func atlasOf(texture string, frames ...string) string {
-	text := "<plist><dict><key>frames</key><dict>"
+	var entries strings.Builder
 	for _, name := range frames {
-		text += "<key>" + name + "</key><dict><key>frame</key><string>{{0,0},{4,4}}</string></dict>"
+		entries.WriteString("<key>" + name + "</key><dict><key>frame</key><string>{{0,0},{4,4}}</string></dict>")
 	}
-	return text + "</dict><key>metadata</key><dict><key>format</key><integer>2</integer>" +
+	return "<plist><dict><key>frames</key><dict>" + entries.String() + "</dict><key>metadata</key><dict><key>format</key><integer>2</integer>" +
 		"<key>textureFileName</key><string>" + texture + "</string></dict></dict></plist>"
 }
 

@@ -188,7 +188,10 @@ func (c *ccbReader) count() iter.Seq[int] {
 
 func (c *ccbReader) times(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; i < n && !c.failed && yield(i); i++ {
+		for i := range n {
+			if c.failed || !yield(i) {
+				return
+			}
 		}
 	}
 }

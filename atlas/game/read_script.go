@@ -159,7 +159,9 @@ func (p *parser) list(keep int) (items []value) {
 
 // function passes over the head of a function, whose parameters hide variables.
 func (p *parser) function() {
-	for p.advance(); p.token.Kind == source.Name || p.at(".", ":"); p.advance() {
+	p.advance()
+	for p.token.Kind == source.Name || p.at(".", ":") {
+		p.advance()
 	}
 	if p.at("(") {
 		for _, parameter := range p.brackets() {

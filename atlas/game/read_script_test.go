@@ -1,6 +1,7 @@
 package game
 
 import (
+	"maps"
 	"strings"
 	"testing"
 )
@@ -14,9 +15,7 @@ func art() tree {
 }
 
 func (files tree) with(more tree) tree {
-	for name, text := range more {
-		files[name] = text
-	}
+	maps.Copy(files, more)
 	return files
 }
 
@@ -46,11 +45,11 @@ func TestScripts(t *testing.T) {
 		"manifest": {"res/list.json", `{"ui.png": "` + strings.Repeat("a1", 16) + `", "page.png": "` + strings.Repeat("b2", 16) + `"}`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := ""
+			var want strings.Builder
 			for line := range strings.Lines(c.want) {
-				want += c.file + ":" + strings.TrimSpace(line) + "\n"
+				want.WriteString(c.file + ":" + strings.TrimSpace(line) + "\n")
 			}
-			wantUses(t, art().with(tree{c.file: c.text}).scan(t, "res").In(c.file), want)
+			wantUses(t, art().with(tree{c.file: c.text}).scan(t, "res").In(c.file), want.String())
 		})
 	}
 }

@@ -177,7 +177,8 @@ func (x *Index) join(readings []*reading) {
 	x.Uses = make(Uses, 0, total)
 	for _, r := range readings {
 		// Compiled scripts hide nothing if their source is there too.
-		if r.err != nil && !(errors.Is(r.err, errCompiled) && (readable[sourceName(r.path)] || isScriptArchive(r.path) && x.hasCode)) {
+		hasSource := errors.Is(r.err, errCompiled) && (readable[sourceName(r.path)] || isScriptArchive(r.path) && x.hasCode)
+		if r.err != nil && !hasSource {
 			x.Unread, x.legible[r.path] = append(x.Unread, diag.At(r.path, 0, r.err)), r.legible
 		}
 		order := make([]int, len(r.uses))

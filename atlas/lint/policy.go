@@ -79,11 +79,12 @@ func (p Policy) Accepts(g *game.Game) (func(path string, cause error) bool, erro
 	}
 	return func(path string, cause error) bool {
 		rule := textureMissing
-		if errors.Is(cause, texture.ErrMissingKey) {
+		switch {
+		case errors.Is(cause, texture.ErrMissingKey):
 			rule = unchecked.at(diag.Error)
-		} else if !errors.Is(cause, fs.ErrNotExist) {
+		case !errors.Is(cause, fs.ErrNotExist):
 			return false
-		} else if game.NamesArt(path) && !game.IsPlist(path) {
+		case game.NamesArt(path) && !game.IsPlist(path):
 			rule = missingFile
 		}
 		severity := p.Severity(g, path, rule)

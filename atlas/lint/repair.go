@@ -58,7 +58,7 @@ func (r *run) repair(plist string) ([]diag.Diagnostic, error) {
 	}
 	edited, err := plan.Apply(data)
 	if err != nil || !plan.isAllThatChanged(data, edited) {
-		return nil, nil //nolint:nilerr // the findings stay
+		return nil, nil // the findings stay
 	}
 	var batch files.Batch
 	defer batch.Discard()

@@ -16,7 +16,7 @@ import (
 var usesTrials = map[string][]trial{
 	"missing-frame": {
 		{"in a script", `no atlas has the frame "a1.png"`, func(g *project) { g.lua(`cc.Sprite:createWithSpriteFrameName("a1.png")`) }},
-		{"in a UI file", `"c.png"`, func(g *project) { g.studio("SpriteObjectData", "FileData", "c.png", "ui.plist") }},
+		{"in a UI file", `"c.png"`, func(g *project) { g.studio("SpriteObjectData", "FileData", "c.png") }},
 		{"in another case", `"A.png"`, func(g *project) { g.lua(`display.newSprite("#A.png")`) }},
 		{"a comment, a pattern and a plain string", passes, func(g *project) {
 			g.lua(`-- display.newSprite("#c.png")
@@ -43,28 +43,28 @@ display.newSprite("#a.png")`)
 	"wrong-plist": {
 		{"moved", `"c.png" is not in ui.plist but in`, func(g *project) {
 			g.add("menu.plist", "c.png", green, "d.png", yellow)
-			g.studio("SpriteObjectData", "FileData", "c.png", "ui.plist")
+			g.studio("SpriteObjectData", "FileData", "c.png")
 		}},
-		{"in its plist", passes, func(g *project) { g.studio("SpriteObjectData", "FileData", "a.png", "ui.plist") }},
+		{"in its plist", passes, func(g *project) { g.studio("SpriteObjectData", "FileData", "a.png") }},
 	},
 	"trimmed-bar": {
 		{"a loading bar", "trimmed from 40x24 to 24x24", func(g *project) {
 			g.a.SourceSize.W = 40
-			g.studio("LoadingBarObjectData", "ImageFileData", "a.png", "ui.plist")
+			g.studio("LoadingBarObjectData", "ImageFileData", "a.png")
 		}},
-		{"a trimmed sprite", passes, func(g *project) { g.a.SourceSize.W = 40; g.studio("SpriteObjectData", "FileData", "a.png", "ui.plist") }},
-		{"a whole bar", passes, func(g *project) { g.studio("LoadingBarObjectData", "ImageFileData", "a.png", "ui.plist") }},
+		{"a trimmed sprite", passes, func(g *project) { g.a.SourceSize.W = 40; g.studio("SpriteObjectData", "FileData", "a.png") }},
+		{"a whole bar", passes, func(g *project) { g.studio("LoadingBarObjectData", "ImageFileData", "a.png") }},
 	},
 	"twin-ignored": {
 		{"a button", "cocos2d-x 3.17 does not read the twin", func(g *project) {
 			g.asETC1(true)
-			g.studio("ButtonObjectData", "NormalFileData", "a.png", "ui.plist")
+			g.studio("ButtonObjectData", "NormalFileData", "a.png")
 		}},
 		{"particles on axmol", "axmol does not read the twin", func(g *project) { g.on(texture.Axmol).asETC1(true); g.particles("ui.pkm") }},
 		{"a sprite made from its frame", passes, func(g *project) { g.asETC1(true); g.lua(`cc.Sprite:createWithSpriteFrameName("a.png")`) }},
 		{"a button on 4.0", passes, func(g *project) {
 			g.on(texture.Cocos40).asETC1(true)
-			g.studio("ButtonObjectData", "NormalFileData", "a.png", "ui.plist")
+			g.studio("ButtonObjectData", "NormalFileData", "a.png")
 		}},
 	},
 	"texture-missing": {
@@ -107,13 +107,13 @@ func (g *project) particles(image string) {
 }
 
 // studio adds a Cocos Studio file with one node, which shows a frame.
-func (g *project) studio(node, property, frame, plist string) {
+func (g *project) studio(node, property, frame string) {
 	g.extra["Shop.csd"] = fmt.Appendf(nil, `<GameFile><Content><Content><ObjectData><Children>
 <AbstractNodeData ctype=%q>
-<%s Type="PlistSubImage" Path=%q Plist=%q/>
+<%s Type="PlistSubImage" Path=%q Plist="ui.plist"/>
 </AbstractNodeData>
 </Children></ObjectData></Content></Content></GameFile>
-`, node, property, frame, plist)
+`, node, property, frame)
 }
 
 func TestCodeIsCheckedWithTheWholeResourceFolder(t *testing.T) {

@@ -86,7 +86,7 @@ func (g *fixture) repackAll(path, out string) *pack.Summary {
 
 func snapshot(t *testing.T, dir string) map[string]string {
 	all := map[string]string{}
-	sharedtest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	sharedtest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
 		if file := filepath.Join(dir, path); err == nil && files.Exists(file) && !files.IsFolder(file) {
 			all[path] = string(sharedtest.Value(os.ReadFile(file)))
 		}

@@ -137,11 +137,12 @@ func readsPastFrame(x *game.Index, frame plistfmt.Frame) (game.Use, bool) {
 // addressedBy continues a sentence about a texture.
 func addressedBy(use game.Use) string {
 	place := plain.Place(use.From, use.Line)
-	switch {
-	case use.As == game.AsAtlas:
+	switch use.As {
+	case game.AsAtlas:
 		return "is the texture of " + use.From
-	case use.As == game.AsCode || use.As == game.AsSprite:
+	case game.AsCode, game.AsSprite:
 		return "is used as a whole or by its coordinates in " + place
+	default:
+		return fmt.Sprintf("is used by its coordinates in %s (%s)", place, use.As)
 	}
-	return fmt.Sprintf("is used by its coordinates in %s (%s)", place, use.As)
 }

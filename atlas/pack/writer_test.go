@@ -82,13 +82,12 @@ func TestFurtherPageSparesAnotherAtlas(t *testing.T) {
 
 func TestTextureOfAnotherAtlasStays(t *testing.T) {
 	t.Chdir(t.TempDir())
-	borrow := func(plist, name string) *atlas.Atlas {
+	borrow := func(plist, name string) {
 		sheet := strip(1, 1, 1, 0)
 		sheet.Metadata.TextureFileName = name
 		data, err := sheet.Encode()
 		sharedtest.Must(t, err)
 		writeFile(t, plist, data)
-		return open(t, plist)
 	}
 	save(t, pages(t, 2, "a.plist", pack.Options{}))
 	borrow("b.plist", "a-2.png")

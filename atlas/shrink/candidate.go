@@ -70,7 +70,7 @@ func (j *job) candidates(size image.Point, c content) (list []candidate) {
 		}
 		hasETC2 := slices.ContainsFunc(list, func(c candidate) bool { return c.PixelFormat == texture.ETC2RGB || c.PixelFormat == texture.ETC2RGBA })
 		if offer.bytes = up.Bytes; ok && up.Format == f.PixelFormat && up.Premultiplied == j.before.Premultiplied &&
-			up.Bytes < min(j.before.Bytes, j.before.Format.Bytes(size.X, size.Y, 1)) && !(hasETC2 && f.PixelFormat == texture.ETC1) {
+			up.Bytes < min(j.before.Bytes, j.before.Format.Bytes(size.X, size.Y, 1)) && (!hasETC2 || f.PixelFormat != texture.ETC1) {
 			list = append(list, offer)
 		}
 	}

@@ -13,10 +13,12 @@ import (
 
 func main() {
 	// These pages are never touched, but count as live. That spares a short run a dozen collections.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	heapFloor := make([]byte, 16<<20)
 	go exitOnSignal()
 
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	code := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(heapFloor)
+	os.Exit(code)
 }
 
 // exitOnSignal leaves no half-written file behind, and exits with the shell's code for the signal.

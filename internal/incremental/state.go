@@ -75,8 +75,8 @@ func Open[R any](path, dir string) (*State[R], error) {
 	maps.Copy(s.sums, h.Sums)
 	for {
 		var j job[R]
-		if lines.Decode(&j) != nil { // the end, or a line that a killed run cut off
-			return s, nil
+		if lines.Decode(&j) != nil {
+			return s, nil //nolint:nilerr // the end, or a line that a killed run cut off
 		}
 		s.jobs[j.Name] = j
 		maps.Copy(s.written, j.Outputs)

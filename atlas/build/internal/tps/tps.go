@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/atlas/atlas/diag"
@@ -101,10 +102,8 @@ func (v *Value) Get(keys ...string) *Value {
 		return v
 	}
 	for _, member := range v.Members {
-		for _, key := range member.Keys {
-			if key == keys[0] {
-				return member.Get(keys[1:]...)
-			}
+		if slices.Contains(member.Keys, keys[0]) {
+			return member.Get(keys[1:]...)
 		}
 	}
 	return nil

@@ -2,7 +2,10 @@
 // It accepts any text: a game's sources come in every dialect, and in GBK as well as UTF-8.
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Language is a family of source text.
 type Language uint8
@@ -49,7 +52,9 @@ func NewScanner(language Language, text string) *Scanner {
 
 // Next returns the next token, and from the end of the text on one of kind End.
 func (s *Scanner) Next() Token {
-	for s.skipSpace(); s.skipComment(); s.skipSpace() {
+	s.skipSpace()
+	for s.skipComment() {
+		s.skipSpace()
 	}
 	line := s.line
 	kind, text := s.token()
@@ -115,7 +120,7 @@ func (s *Scanner) wordLength(withSeparators bool) (n int) {
 // expectsValue tells the slash that opens a regular expression from one that divides.
 func (s *Scanner) expectsValue() bool {
 	return s.last.Kind == End || s.last.Kind == Name && s.last.Text == "return" ||
-		s.last.Kind == Symbol && !strings.Contains(")]}+-<", s.last.Text)
+		s.last.Kind == Symbol && !slices.Contains([]string{")", "]", "}", "+", "-", "<"}, s.last.Text)
 }
 
 func (s *Scanner) take(n int) string {

@@ -295,9 +295,11 @@ func writeMatch(p *Page, m uses.Match) {
 	}
 	for _, use := range slices.SortedStableFunc(slices.Values(m.Uses), func(a, b game.Use) int { return cmp.Compare(a.Certainty, b.Certainty) }) {
 		how, style := "as "+use.As.String(), Plain
-		if use.Certainty == game.Built {
+		switch use.Certainty {
+		case game.Certain:
+		case game.Built:
 			how += fmt.Sprintf(", by the pattern %q", use.Name)
-		} else if use.Certainty == game.Possible {
+		case game.Possible:
 			how, style = fmt.Sprintf("possibly %s, by %q", how, use.Name), Faint
 		}
 		if use.With != "" && use.Kind != game.KindFrame {
