@@ -160,6 +160,16 @@ func TestOnlyItsOwnStaleOutputsAreRemoved(t *testing.T) {
 	expect(t, "warnings", result.Warnings, nil)
 }
 
+func TestAnOutputUnderAnotherNameIsNotStale(t *testing.T) {
+	p := twoAtlases(t)
+	run(t, p, build.Options{})
+	if os.Symlink("res", "link") != nil {
+		t.Skip("this system makes no links")
+	}
+	p.Atlases[0].Targets[0].Output = "link/{scale}/{name}.plist"
+	expect(t, "removed", run(t, p, build.Options{}).Removed, nil)
+}
+
 func TestCheckNeedsNoStateAndWritesNothing(t *testing.T) {
 	p := twoAtlases(t)
 	run(t, p, build.Options{})

@@ -119,7 +119,8 @@ func (j *job) fillOutput() (err error) {
 }
 
 // choose returns the jobs that the options ask for.
-func (o Options) choose(jobs []*job) ([]*job, error) {
+func (o Options) choose(all []*job) ([]*job, error) {
+	jobs := slices.Clone(all)
 	for _, filter := range []struct {
 		kind   string
 		wanted []string
@@ -130,7 +131,7 @@ func (o Options) choose(jobs []*job) ([]*job, error) {
 		{"platform", o.Platforms, func(j *job) string { return j.Platform }},
 	} {
 		known := map[string]bool{}
-		for _, j := range jobs {
+		for _, j := range all {
 			known[filter.of(j)] = true
 		}
 		for _, name := range filter.wanted {
@@ -139,7 +140,7 @@ func (o Options) choose(jobs []*job) ([]*job, error) {
 			}
 		}
 		// An atlas with no scales or platforms is the same for all of them.
-		jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool {
+		jobs = slices.DeleteFunc(jobs, func(j *job) bool {
 			return len(filter.wanted) > 0 && !slices.Contains(filter.wanted, filter.of(j)) && (filter.of(j) != "" || filter.kind == "scale" && j.hasScales())
 		})
 	}

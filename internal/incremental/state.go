@@ -179,11 +179,23 @@ func (s *State[R]) PruneAmong(covered func(name string) bool) {
 // Stale lists the files that a run wrote, that nobody has changed since, and that no job makes any more.
 func (s *State[R]) Stale() (paths []string) {
 	for _, output := range s.orphans() {
-		if sum, _ := s.Sum(s.located(output)); sum == s.written[output] {
+		if sum, _ := s.Sum(s.located(output)); sum == s.written[output] && !s.madeAs(output, sum) {
 			paths = append(paths, s.located(output))
 		}
 	}
 	return paths
+}
+
+// madeAs reports whether a job makes that file under another name, as in another case or through a link.
+func (s *State[R]) madeAs(orphan, sum string) bool {
+	for _, j := range s.jobs {
+		for output, made := range j.Outputs {
+			if made == sum && files.Same(s.located(output), s.located(orphan)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *State[R]) orphans() []string {

@@ -160,13 +160,17 @@ func (f *file) project(path string) (*build.Project, error) {
 		if scales == nil {
 			scales = shared.Scales
 		}
-		for _, platform := range namesOf(table.Platforms, shared.Platforms) {
-			if _, known := shared.Platforms[platform]; !known && len(shared.Platforms) > 0 {
+		platforms := shared.Platforms
+		if table.Platforms != nil && len(table.Platforms) == 0 { // one atlas for all of them
+			platforms = nil
+		}
+		for _, platform := range namesOf(table.Platforms, platforms) {
+			if _, known := platforms[platform]; !known && len(platforms) > 0 {
 				return nil, diag.Errorf(path, 0, "the atlas %q has a platform %q, and [build.platforms] has not", a.Name, platform).
 					WithFix("use %s", plain.List(namesOf(shared.Platforms), "or"))
 			}
 			for _, scale := range namesOf(scales) {
-				t, err := target(dir, shared.packKeys, shared.Platforms[platform], table.packKeys, table.Platforms[platform])
+				t, err := target(dir, shared.packKeys, platforms[platform], table.packKeys, table.Platforms[platform])
 				if err != nil {
 					return nil, diag.At(path, 0, fmt.Errorf("%s: %w", a.Name, err))
 				}
