@@ -20,7 +20,7 @@ var (
 )
 
 // Series is what the names of frames that differ only in their last number have in common, such as
-// run_1.png and run_02.png. It is empty for a name without a number. That of @2x is none.
+// run_1.png and run_02.png, with a zero byte for the number. It is empty for a name without a number. That of @2x is none.
 func Series(name string) string {
 	mark := scaleMark.FindString(name)
 	stem := strings.TrimSuffix(name, mark)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/atlas/atlas/atlas/game"
@@ -68,7 +69,10 @@ type run struct {
 	dir     string // where the state's paths start
 	state   *incremental.State[[]pack.Page]
 	outputs outputs
-	failed  atomic.Bool
+	claimed claims
+
+	usesKeys sync.Map // by folder
+	failed   atomic.Bool
 }
 
 // work is what a run finds out about a job, and makes of it.
@@ -91,9 +95,9 @@ func Run(ctx context.Context, project *Project, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	claimed := claims{}
+	r.claimed = claims{}
 	for _, j := range all {
-		if err := claimed.add(j, pack.PagePath(j.Output, 0)); err != nil {
+		if err := r.claimed.add(j, pack.PagePath(j.Output, 0)); err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +123,7 @@ func Run(ctx context.Context, project *Project, opts Options) (*Result, error) {
 	if err := r.errorsOf(done); err != nil {
 		return nil, err
 	}
-	return r.commit(done, claimed)
+	return r.commit(done)
 }
 
 // do packs a job's atlas in memory, unless it is up to date.
@@ -180,9 +184,30 @@ func (r *run) key(j *job, opts pack.Options) (string, error) {
 		}
 		art.WriteString(r.stored(file.Path) + "\x00" + sum + "\x00")
 	}
+	if opts.Polygons {
+		art.WriteString(r.usesKey(filepath.Dir(j.Output)))
+	}
 	opts.Texture, opts.Prefer = r.stored(opts.Texture), mapped(opts.Prefer, r.stored)
 	settings, err := json.Marshal(opts)
 	return incremental.Key(string(settings), r.stored(j.Output), mapped(j.atlas.Sources, r.stored), art.String()), err
+}
+
+// usesKey stands for the files that tell how the game around a folder uses its frames, which decides
+// whether they may be polygons. The project's own outputs are left out, or a build would outdate itself.
+func (r *run) usesKey(dir string) string {
+	once, _ := r.usesKeys.LoadOrStore(dir, sync.OnceValue(func() string {
+		_, read := r.game.Inputs(dir)
+		var sums []string
+		for _, path := range read {
+			if !r.state.Wrote(path) && !r.claimed.has(path) {
+				sum, _ := r.state.Sum(path) // a file that cannot be read tells nothing
+				sums = append(sums, r.stored(path)+"\x00"+sum)
+			}
+		}
+		slices.Sort(sums)
+		return incremental.Key(sums)
+	}))
+	return once.(func() string)()
 }
 
 // stored spells a path from the state's folder.
@@ -268,13 +293,13 @@ func (r *run) restate(j *job, d diag.Diagnostic) diag.Diagnostic {
 }
 
 // commit writes what was packed, and removes what nothing makes any more.
-func (r *run) commit(done []*work, claimed claims) (*Result, error) {
+func (r *run) commit(done []*work) (*Result, error) {
 	result := &Result{}
 	var packed []*pack.Result
 	for _, w := range done {
 		result.Targets = append(result.Targets, Outcome{w.atlas.Name, w.Scale, w.Platform, w.packed != nil, w.pages})
 		for _, path := range w.files() {
-			if err := claimed.add(w.job, path); err != nil {
+			if err := r.claimed.add(w.job, path); err != nil {
 				return nil, err
 			}
 		}
@@ -306,7 +331,7 @@ func (r *run) commit(done []*work, claimed claims) (*Result, error) {
 
 	r.state.PruneAmong(r.covers(done))
 	if r.Check {
-		stale := slices.DeleteFunc(r.state.Stale(), claimed.has)
+		stale := slices.DeleteFunc(r.state.Stale(), r.claimed.has)
 		result.Stale = slices.Compact(slices.Sorted(slices.Values(append(result.Stale, mapped(stale, r.shown)...))))
 		return result, nil
 	}

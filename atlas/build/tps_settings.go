@@ -85,6 +85,8 @@ func (r *tpsReader) spriteOptions(o *pack.Options) {
 	case "Trim":
 	case "None", "":
 		o.NoTrim = []string{"*"}
+	case "Polygon":
+		o.Polygons = true
 	case "Crop":
 		o.Crop = pack.CropFlush
 	case "CropKeepPos":
@@ -125,7 +127,7 @@ func (r *tpsReader) pivot(v *tps.Value) plistfmt.Point {
 }
 
 var tpsTextureFormats = map[string]pack.TextureFormat{
-	"png": pack.PNG, "jpg": pack.JPEG, "pkm": pack.ETC1, "astc": pack.ASTC,
+	"png": pack.PNG, "png8": pack.PNG, "webp": pack.WebP, "jpg": pack.JPEG, "pkm": pack.ETC1, "astc": pack.ASTC,
 	"pvr2": pack.PVR, "pvr2gz": pack.Gzip, "pvr2ccz": pack.CCZ,
 	"pvr3": pack.PVR, "pvr3gz": pack.Gzip, "pvr3ccz": pack.CCZ,
 }
@@ -141,7 +143,14 @@ func (r *tpsReader) textureOptions(o *pack.Options) {
 	}
 	isPVR := strings.HasPrefix(container.String(), "pvr")
 	o.PVR2 = strings.HasPrefix(container.String(), "pvr2")
-	r.pixelOptions(o)
+	if container.String() == "png8" || get("outputFormat").String() == "INDEXED" {
+		o.Colors = 256
+	} else {
+		r.pixelOptions(o)
+	}
+	if o.TextureFormat == pack.WebP {
+		r.refuseUnless(get("webpQualityLevel"), "101") // which means lossless
+	}
 	o.Dither = !slices.Contains([]string{"", "NearestNeighbour", "Linear"}, get("ditherType").String())
 	if o.TextureFormat == pack.JPEG {
 		o.Quality = max(0, r.whole(get("jpgQuality")))

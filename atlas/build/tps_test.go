@@ -106,6 +106,13 @@ func TestTPSFixedSizeAndCrop(t *testing.T) {
 	expect(t, "source size", sheet.Frames[0].SourceSize, plistfmt.Size{W: 35, H: 22})
 }
 
+func TestTPSPalettesAndWebP(t *testing.T) {
+	run(t, tpsWith(t, "textureFormat", "png8", "outputFormat", "INDEXED", "ditherType", "PngQuantHigh"), build.Options{})
+	expect(t, "a palette", sharedtest.Value(texture.Decode("Resources/hero-hd.png", texture.Key{})).Indexed, true)
+	run(t, tpsWith(t, "textureFormat", "webp"), build.Options{})
+	expect(t, "the container", sharedtest.Value(texture.Decode("Resources/hero.webp", texture.Key{})).Container, texture.WebP)
+}
+
 func TestTPSHasItsOwnKey(t *testing.T) {
 	const key = "00112233445566778899aabbccddeeff"
 	other := build.Options{Game: game.Options{Key: texture.Key{1, 2, 3, 4}}}

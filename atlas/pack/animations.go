@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/limit"
@@ -20,12 +20,6 @@ import (
 const DefaultFrameRate = 12
 
 const separators = "-_./ "
-
-var (
-	// lastNumber captures what stands before and after the last number in a file's name.
-	lastNumber = regexp.MustCompile(`^(.*?)\d+([^\d/]*)$`)
-	density    = regexp.MustCompile(`@\dx$`)
-)
 
 // animationsFile lists the numbered frames of one variant, whose pages the engine is to load first.
 func (j *job) animationsFile(sprites []sprite, pages []Page) File {
@@ -41,31 +35,27 @@ func (j *job) animationsFile(sprites []sprite, pages []Page) File {
 	return File{path.Join(path.Dir(j.out), name), list.Encode()}
 }
 
-// animations groups the names that differ only in their last number. Those with nothing but a number take the atlas's name.
+// animations makes one of each series of frames. One with nothing but numbers takes the atlas's name.
 func (j *job) animations(sprites []sprite, atlasName string) (list []plistfmt.Animation) {
-	type around struct{ before, after string }
-	groups := map[around][]string{}
+	frames := map[string][]string{}
 	for _, s := range sprites {
 		for _, name := range append([]string{s.Frame.Name}, s.Frame.Aliases...) {
-			if match := lastNumber.FindStringSubmatch(density.ReplaceAllString(game.TrimImageExt(name), "")); match != nil && !s.namedNinePatch() {
-				key := around{match[1], match[2]}
-				groups[key] = append(groups[key], name)
-			}
+			series := atlas.Series(name)
+			frames[series] = append(frames[series], name)
 		}
 	}
 	taken := map[string]bool{}
-	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b around) int {
-		return cmp.Or(strings.Compare(a.before, b.before), strings.Compare(a.after, b.after))
-	}) {
-		if len(groups[key]) < 2 {
+	for _, series := range slices.Sorted(maps.Keys(frames)) {
+		before, after, numbered := strings.Cut(series, "\x00")
+		if !numbered || len(frames[series]) < 2 || strings.Contains(after, "/") { // level1/sky.png and level2/sky.png are no animation
 			continue
 		}
-		name := cmp.Or(strings.TrimRight(key.before, separators)+key.after, atlasName)
+		name := cmp.Or(strings.TrimRight(before, separators)+game.TrimImageExt(after), atlasName)
 		if taken[name] { // run_1 beside run-1
-			name = key.before + "#" + key.after
+			name = before + "#" + after
 		}
 		animation := plistfmt.Animation{Name: name, Loops: 1}
-		for _, frame := range slices.SortedFunc(slices.Values(groups[key]), pick.Compare) {
+		for _, frame := range slices.SortedFunc(slices.Values(frames[series]), pick.Compare) {
 			animation.Steps = append(animation.Steps, plistfmt.AnimationStep{Frame: frame, Seconds: float32(1 / cmp.Or(j.FrameRate, DefaultFrameRate))})
 		}
 		list, taken[name] = append(list, animation), true

@@ -66,7 +66,7 @@ func TestACropLeavesTheAnchorOnItsPixel(t *testing.T) {
 
 func TestAnimationsOfNumberedFrames(t *testing.T) {
 	var sprites []pack.Sprite
-	for name := range strings.FieldsSeq("run_10.png run_9.png run_1.png run_1_n.png run_2_n.png fly/01.png fly/02.png 1.png 2.png icon@2x.png icon@3x.png lone_1.png") {
+	for name := range strings.FieldsSeq("run_10.png run_9.png run_1.png run_1_n.png run_2_n.png fly/01.png fly/02.png 1.png 2.png icon@2x.png icon@3x.png lone_1.png a1/b.png a2/b.png") {
 		sprites = append(sprites, pack.Sprite{Name: name, Image: haloed()})
 	}
 	dir := t.TempDir()

@@ -18,6 +18,7 @@ import (
 	"github.com/atlas/atlas/internal/files"
 	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/plistfmt"
+	"github.com/atlas/atlas/texture"
 )
 
 // buildTable is [build], which has the defaults of every atlas.
@@ -57,12 +58,15 @@ type packKeys struct {
 	NoRotateFor  *[]string    `toml:"no-rotate-for"`
 	NoTrim       *bool        `toml:"no-trim"`
 	NoTrimFor    *[]string    `toml:"no-trim-for"`
+	Polygons     *bool        `toml:"polygons"`
+	MaxVertices  *int         `toml:"max-vertices"`
 	Prefer       *[]string    `toml:"prefer"`
 	Effort       *pack.Effort `toml:"effort"`
 
 	PlistFormat   *int                `toml:"plist-format"`
 	TextureFormat *pack.TextureFormat `toml:"texture-format"`
 	PixelFormat   *pixelFormat        `toml:"pixel-format"`
+	Colors        *int                `toml:"colors"`
 	Dither        *bool               `toml:"dither"`
 	Premultiply   *bool               `toml:"premultiply"`
 	Quality       *int                `toml:"quality"`
@@ -101,9 +105,12 @@ func target(dir string, tables ...packKeys) (t build.Target, err error) {
 		set(&o.NoRotate, k.NoRotateFor)
 		set(&noTrim, k.NoTrim)
 		set(&o.NoTrim, k.NoTrimFor)
+		set(&o.Polygons, k.Polygons)
+		set(&o.MaxVertices, k.MaxVertices)
 		set(&o.Prefer, k.Prefer)
 		set(&o.Effort, k.Effort)
 		set(&o.TextureFormat, k.TextureFormat)
+		set(&o.Colors, k.Colors)
 		set(&o.Dither, k.Dither)
 		set(&o.Premultiply, k.Premultiply)
 		set(&o.Quality, k.Quality)
@@ -119,7 +126,9 @@ func target(dir string, tables ...packKeys) (t build.Target, err error) {
 			o.MaxSize = k.MaxSize.value
 		}
 		if k.PixelFormat != nil {
-			o.PixelFormat = k.PixelFormat.value
+			if o.PixelFormat = k.PixelFormat.value; o.PixelFormat != 0 && !slices.Contains(texture.WritableFormats(), o.PixelFormat) {
+				return t, diag.Errorf("", 0, "atlas does not write %v", o.PixelFormat).WithFix("choose one of %v", texture.WritableFormats())
+			}
 		}
 		if k.Anchor != nil {
 			if len(*k.Anchor) != 2 {
@@ -127,6 +136,9 @@ func target(dir string, tables ...packKeys) (t build.Target, err error) {
 			}
 			o.Anchor = &plistfmt.Point{X: (*k.Anchor)[0], Y: (*k.Anchor)[1]}
 		}
+	}
+	if !o.Polygons { // an atlas may turn off what [build] has set up
+		o.MaxVertices = 0
 	}
 	if noRotate {
 		o.NoRotate = []string{"*"}
