@@ -81,28 +81,57 @@ func cellAt(img *texture.Image, left, top int, onlySmooth bool) (c cell) {
 	return c
 }
 
-// bands reports whether result has a band within an area.
-func (source *cells) bands(result *cells, area image.Rectangle, b band) bool {
+// banded returns the cells of each gradient within an area that has a band in result. A gradient is
+// all the smooth cells that are joined with no edge between, so dithering just those leaves no seam.
+func (source *cells) banded(result *cells, area image.Rectangle, b band) (found []image.Point) {
 	area = image.Rectangle{Min: area.Min.Div(cellSide), Max: area.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)}
 	least := int(b.levels * b.levels * cellSide * cellSide * cellSide * cellSide)
-	isStep := func(i, next int) bool {
-		return source.list[next].smooth && falseStep(&source.list[i], &source.list[next], &result.list[i], &result.list[next], least)
+	enough := min(b.steps, area.Dx(), area.Dy()) // a band across a narrow part is short
+	seen := make([]bool, area.Dx()*area.Dy())
+	visit := func(at image.Point) {
+		if i := (at.Y-area.Min.Y)*area.Dx() + at.X - area.Min.X; !seen[i] {
+			seen[i], found = true, append(found, at)
+		}
 	}
-	for square := range squares(area, areaSide/cellSide) {
-		steps := 0
-		for y := square.Min.Y; y < square.Max.Y; y++ {
-			for x := square.Min.X; x < square.Max.X; x++ {
-				if i := y*source.columns + x; source.list[i].smooth &&
-					(x+1 < area.Max.X && isStep(i, i+1) || y+1 < area.Max.Y && isStep(i, i+source.columns)) {
-					steps++
+	steps := map[image.Point]int{} // by square
+	for start := range squares(area, 1) {
+		if !source.at(start.Min).smooth {
+			continue
+		}
+		first, most := len(found), 0
+		visit(start.Min)
+		for i := first; i < len(found); i++ {
+			here, stepped := found[i], false
+			for side, way := range [...]image.Point{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+				if next := here.Add(way); next.In(area) && source.at(here).joins(source.at(next)) {
+					visit(next)
+					stepped = stepped || side < 2 && falseStep(source.at(here), source.at(next), result.at(here), result.at(next), least)
 				}
 			}
+			if square := here.Sub(area.Min).Div(areaSide / cellSide); stepped {
+				steps[square]++
+				most = max(most, steps[square])
+			}
 		}
-		if steps >= min(b.steps, area.Dx(), area.Dy()) { // a band across a narrow part is short
-			return true
+		if most > 0 {
+			clear(steps)
+		}
+		if most < enough {
+			found = found[:first]
 		}
 	}
-	return false
+	return found
+}
+
+func (c *cells) at(p image.Point) *cell { return &c.list[p.Y*c.columns+p.X] }
+
+func (c *cell) joins(next *cell) bool {
+	for i, sum := range c.sums {
+		if step := next.sums[i] - sum; max(step, -step) > smoothStep*cellSide*cellSide {
+			return false
+		}
+	}
+	return next.smooth
 }
 
 // falseStep reports whether two neighbours differ by more in the result than in the source, on black or on white.
@@ -110,9 +139,7 @@ func falseStep(a, b, resultA, resultB *cell, least int) bool {
 	var was, is, added [4]int
 	for i := range was {
 		was[i], is[i] = int(b.sums[i]-a.sums[i]), int(resultB.sums[i]-resultA.sums[i])
-		if added[i] = is[i] - was[i]; max(was[i], -was[i]) > smoothStep*cellSide*cellSide {
-			return false // a true edge
-		}
+		added[i] = is[i] - was[i]
 	}
 	for background := range 2 {
 		strength := func(step [4]int) int {
@@ -127,12 +154,17 @@ func falseStep(a, b, resultA, resultB *cell, least int) bool {
 	return false
 }
 
+type bandedPart struct {
+	part
+	cells []image.Point
+}
+
 var bayer = [cellSide][cellSide]float64{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}
 
-// dither adds an ordered pattern to the smooth cells of an area, ahead of rounding. Busy cells hide their
-// steps, and a pattern there would only cost quality and download. The strength is below 1, so a level that
+// dither adds an ordered pattern to a part's banded cells, ahead of rounding. Elsewhere a
+// pattern would only cost quality and download. The strength is below 1, so a level that
 // the format has, clear and opaque among them, rounds back to itself.
-func (source *cells) dither(dst, src *image.NRGBA, area image.Rectangle, steps [4]float64, strength float64) {
+func (p bandedPart) dither(dst, src *image.NRGBA, steps [4]float64, strength float64) {
 	var offsets [cellSide][cellSide][4]int
 	for y, row := range bayer {
 		for x, rank := range row {
@@ -141,9 +173,10 @@ func (source *cells) dither(dst, src *image.NRGBA, area image.Rectangle, steps [
 			}
 		}
 	}
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if source.list[y/cellSide*source.columns+x/cellSide].smooth {
+	for _, c := range p.cells {
+		r := image.Rect(0, 0, cellSide, cellSide).Add(c.Mul(cellSide)).Intersect(p.area)
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
 				at := src.PixOffset(x, y)
 				for i, offset := range offsets[y%cellSide][x%cellSide] {
 					dst.Pix[at+i] = byte(min(max(int(src.Pix[at+i])+offset, 0), 255))

@@ -105,10 +105,15 @@ func (j *judge) assess(result *texture.Image) trial {
 	}
 }
 
-func (j *judge) banded(result *texture.Image, b band) []part {
+func (j *judge) banded(result *texture.Image, b band) (parts []bandedPart) {
 	source := j.cells()
 	got := cellsOf(result, source)
-	return slices.DeleteFunc(slices.Clone(j.parts), func(p part) bool { return !source.bands(got, p.area, b) })
+	for _, p := range j.parts {
+		if cells := source.banded(got, p.area, b); len(cells) > 0 {
+			parts = append(parts, bandedPart{p, cells})
+		}
+	}
+	return parts
 }
 
 // ditherStrengths are tried in turn. A full dither would cost 3 dB, and these cost 2 and 1.
@@ -118,16 +123,16 @@ var ditherStrengths = []float64{0.8, 0.55}
 func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	result := marked(raster.Crop(j.Pixels, j.Pixels.Rect), j.Premultiplied)
 	texture.Quantize(result.Pixels, c.PixelFormat, false)
-	var banded []part
+	var banded []bandedPart
 	if !j.lossless && c.steps[0] > 0 {
-		banded = slices.DeleteFunc(j.banded(result, faintBand(c.steps[0])), func(p part) bool { return p.stretched })
+		banded = slices.DeleteFunc(j.banded(result, faintBand(c.steps[0])), func(p bandedPart) bool { return p.stretched })
 	}
 	if len(banded) == 0 {
 		t = j.assess(result)
 	} else {
 		for _, strength := range ditherStrengths {
 			for _, p := range banded {
-				j.cells().dither(result.Pixels, j.Pixels, p.area, c.steps, strength)
+				p.dither(result.Pixels, j.Pixels, c.steps, strength)
 			}
 			texture.Quantize(result.Pixels, c.PixelFormat, false)
 			if t = j.assess(result); t.cause != Quality {
@@ -154,8 +159,8 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	return t, err
 }
 
-// repeatSlacks are tried in turn. On painted art they cost about 2.5 and 1 dB.
-var repeatSlacks = []int{600, 300}
+// repeatSlacks are tried in turn. On painted art they cost from 3 dB down to 1.
+var repeatSlacks = []int{900, 600, 300}
 
 // withRepeats trades as much quality for a smaller file as the goal leaves room for.
 func (j *judge) withRepeats(rounded *texture.Image, q quality) (*texture.Image, quality) {
