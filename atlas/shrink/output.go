@@ -15,8 +15,9 @@ import (
 
 // A record is what the state keeps of a step: the needs of all textures, or the outcome of one.
 type record struct {
-	Needs   map[string]needs `json:"needs,omitempty"`
-	Outcome *outcome         `json:"outcome,omitempty"`
+	Needs   map[string]needs  `json:"needs,omitempty"`
+	Doubts  []diag.Diagnostic `json:"doubts,omitempty"`
+	Outcome *outcome          `json:"outcome,omitempty"`
 }
 
 // openOutput makes sure that writing harms neither the input nor another's folder.

@@ -8,14 +8,11 @@ package shrink
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -44,6 +41,7 @@ type run struct {
 	repacker     func() *pack.Repacker // reads the game when it is first called
 
 	jobs              []*job
+	doubts            []diag.Diagnostic // why some uses may be unknown
 	written, replaced atomic.Int64
 }
 
@@ -132,76 +130,6 @@ func (r *run) findEncoders() (warnings []diag.Diagnostic) {
 	return []diag.Diagnostic{advice.WithFix("have the game call setCompressedImagesHavePMA for ASTC, and say so").WithOption("premultiplied-astc")}
 }
 
-// sumTree returns an error for each file that cannot be read, and so not even copied.
-func (r *run) sumTree() (problems []error) {
-	sums, errs := make([]string, len(r.tree)), make([]error, len(r.tree))
-	parallel.Each(len(r.tree), func(i int) { sums[i], errs[i] = r.state.Sum(r.tree[i].Real) })
-	r.sums = map[string]string{}
-	for i, file := range r.tree {
-		if errs[i] == nil {
-			r.sums[file.Name] = sums[i]
-		} else {
-			problem := diag.From(errs[i])
-			problem.Path = r.input(file.Name)
-			problems = append(problems, problem)
-		}
-	}
-	return problems
-}
-
-// planJobs makes a job for each texture. It takes the files that a scan of the game would meet, and read.
-func (r *run) planJobs(met, read []string) error {
-	textures := slices.DeleteFunc(slices.Sorted(maps.Keys(r.sums)), func(name string) bool {
-		return !texture.HasExtension(name) || strings.HasSuffix(name, texture.TwinSuffix) || strings.Contains("/"+name, "/.")
-	})
-	if len(textures) == 0 {
-		return diag.Errorf("", 0, "found no textures in %s", r.dir).WithFix("name the game's resource folder")
-	}
-	settings, here := r.game.Options, files.Abs(".")
-	settings.Warn, settings.Progress = nil, nil
-	inTree := func(path string) string { return r.sums[strings.TrimPrefix(path, r.dir+"/")] }
-	sums := parallel.Map(read, func(path string) string {
-		sum := inTree(path)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(here, path)
-		}
-		if sum == "" {
-			sum, _ = r.state.Sum(path) // the scan reports a file that it cannot read
-		}
-		return sum
-	})
-	for _, name := range textures {
-		sums = append(sums, name, r.sums[name])
-	}
-	key := incremental.Key(settings, strings.Join(met, "\x00"), strings.Join(sums, "\x00"))
-	stored, current := r.state.Current("needs", key)
-	if !current {
-		stored.Needs = r.findNeeds(textures)
-		if err := r.state.Record("needs", key, stored); err != nil {
-			return err
-		}
-	}
-
-	common := incremental.Key(r.dir, r.engine, r.game.Key, r.opts.AlphaTwins, r.opts.PremultipliedASTC, r.opts.Effort, r.hasAstcenc)
-	r.jobs = parallel.Map(textures, func(name string) *job {
-		j := &job{run: r, name: name, needs: stored.Needs[name]}
-		paths := append([]string{r.input(name)}, j.Plists...)
-		j.goal = r.opts.goalFor(r.game, paths)
-		j.keep = matchesAny(r.game, r.opts.Keep, paths) || !r.game.Matches(r.game.Ignore, r.dir) && matchesAny(r.game, r.game.Ignore, paths)
-		inputs := []string{common, r.sums[name]}
-		for _, plist := range j.Plists {
-			sum := inTree(plist)
-			if sum == "" {
-				sum, _ = r.state.Sum(plist)
-			}
-			inputs = append(inputs, sum)
-		}
-		j.inputs = incremental.Key(inputs, j.needs, j.keep)
-		return j
-	})
-	return nil
-}
-
 // write decides on every texture, and makes the output agree.
 func (r *run) write(ctx context.Context) (loweredTo float64, err error) {
 	if err = r.each(ctx, "shrinking", r.jobs, (*job).settle); err != nil {
@@ -250,48 +178,6 @@ func (r *run) each(ctx context.Context, step string, jobs []*job, do func(*job, 
 	})
 }
 
-// steps names the two things that the state keeps of a job. The outcome of each goal is kept apart from
-// the files of the last one, so that a later run makes the same choices for the totals without any encoding.
-func (j *job) steps() (outcome, files, key string) {
-	goal := fmt.Sprint(j.goal)
-	return "try " + j.name + " " + goal, "write " + j.name, j.inputs + goal
-}
-
-// settle finds the outcome for the job's goal.
-func (j *job) settle(ctx context.Context) error {
-	step, _, key := j.steps()
-	if stored, current := j.state.Current(step, key); current {
-		j.outcome = *stored.Outcome
-		return nil
-	}
-	return j.redo(ctx)
-}
-
-// ensure makes the job's files those of its goal.
-func (j *job) ensure(ctx context.Context) error {
-	_, step, key := j.steps()
-	if _, current := j.state.Current(step, key); current {
-		return nil
-	}
-	return j.redo(ctx)
-}
-
-func (j *job) redo(ctx context.Context) error {
-	made := j.do(ctx)
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	outcomeStep, filesStep, key := j.steps()
-	names := j.ownFiles()
-	if j.outcome.Twin {
-		names = append(names, j.name+texture.TwinSuffix)
-	}
-	if err := j.commit(filesStep, key, names, made); err != nil || j.problem != nil { // a failure is tried again
-		return err
-	}
-	return j.state.Record(outcomeStep, key, record{Outcome: new(j.outcome)})
-}
-
 func (r *run) sumUp(result *Result, removed []string) {
 	for _, j := range r.jobs {
 		t := j.outcome.Texture
@@ -308,6 +194,14 @@ func (r *run) sumUp(result *Result, removed []string) {
 	for _, path := range removed {
 		name, _ := files.Below(r.realOut, path)
 		result.Removed = append(result.Removed, r.output(name))
+	}
+	if len(r.doubts) > 0 {
+		doubt := r.doubts[0]
+		doubt.Severity = diag.Warning
+		if doubt.Message += ", so a texture that the game reads as pixels may have changed"; len(r.doubts) > 1 {
+			doubt.Message += " (likewise for " + plain.Count(len(r.doubts)-1, "other file") + ")"
+		}
+		result.Warnings = append(result.Warnings, doubt)
 	}
 	if result.Written = int(r.written.Load()); r.replaced.Load() > 0 {
 		result.Warnings = append(result.Warnings, diag.Warningf(r.out, 0, "replaced %s that shrink had not written", plain.Count(r.replaced.Load(), "file")))

@@ -3,6 +3,7 @@ package shrink
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -89,7 +90,7 @@ func TestNoOtherFolderIsHarmed(t *testing.T) {
 	if theirs := contents(t, "theirs"); !maps.Equal(input, contents(t, "res")) || len(theirs) != 2 || theirs["a.png"] != "theirs" {
 		t.Fatal("a refused run has written")
 	}
-	if result := sharedtest.Value(p.try("theirs", Options{Force: true})); len(result.Warnings) != 1 || !files.Exists("theirs/notes.txt") {
+	if result := sharedtest.Value(p.try("theirs", Options{Force: true})); !strings.Contains(fmt.Sprint(result.Warnings), "replaced 1 file") || !files.Exists("theirs/notes.txt") {
 		t.Errorf("by force: %v", result.Warnings)
 	}
 	p.text("res/notes.txt", "ours")

@@ -97,13 +97,6 @@ func (s *State[R]) located(stored string) string {
 	return filepath.Join(s.dir, stored)
 }
 
-// Last returns what a job reported and the key that it had, whether or not it is current.
-func (s *State[R]) Last(name string) (result R, key string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.jobs[name].Result, s.jobs[name].Key
-}
-
 // Current returns what a job reported, if it last ran with that key and its outputs are unchanged.
 // Either way the job belongs to this run, so its outputs stay until Record replaces them.
 func (s *State[R]) Current(name, key string) (result R, ok bool) {
