@@ -35,7 +35,7 @@ by its UVs. The usual cause is a texture that was scaled or exported without its
 var sizeMismatch = Rule{
 	ID: "size-mismatch", Severity: diag.Warning, MoreWithPixels: true,
 	Summary: "a metadata.size that suggests another texture",
-	Doc: `The engine places quads by the real size, so a wrong one is harmless, and passes, where all the art lies inside the frames.
+	Doc: `The engine places quads by the real size, so a wrong one passes if all the art lies inside the frames.
 Otherwise the texture was probably changed without its plist. Without pixels, only frames that fill the page and Cocos Studio's page size pass.`,
 	check: func(p *pass) {
 		if p.hasMeshes() {

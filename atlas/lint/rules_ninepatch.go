@@ -18,7 +18,7 @@ var ninePatch = Rule{
 	Summary: "a nine-patch whose markers the engine cannot read",
 	Doc: `From 3.10 on, the engine takes every frame named NAME.9.png for a nine-patch, and reads the marks in its top row and left
 column. A file that does not decode to RGBA8888 is an error, even for clubs.9.png. Trimming moves the marks, and a rotated
-nine-patch is drawn unturned. The ninth of a series is otherwise only a note, and a lone one whose border is art passes.`,
+nine-patch is drawn unturned. In RGBA8888, the ninth frame of a numbered series is only a note. A lone frame whose border is art passes.`,
 	check: func(p *pass) {
 		patches := slices.DeleteFunc(slices.Clone(p.sound), func(f *plistfmt.Frame) bool { return !atlas.IsNinePatch(f.Name) })
 		stretched := slices.DeleteFunc(slices.Clone(patches), func(f *plistfmt.Frame) bool { return p.inSeries(f.Name) || min(f.Rect.W, f.Rect.H) < 2 })

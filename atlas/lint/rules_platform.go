@@ -13,7 +13,7 @@ import (
 var platform = Rule{
 	ID: "platform", Severity: diag.Warning,
 	Summary: "a file that loads on some platforms only",
-	Doc: `Except in axmol, iOS and macOS read plists with Apple's parser. Only they load a binary or UTF-16 plist. They alone refuse
+	Doc: `On iOS and macOS, every engine but axmol uses Apple's parser. Only that parser loads a binary or UTF-16 plist. It alone refuses
 a bare &, stray text, names that are not UTF-8 and a fraction in an integer. Android packages leave out *.gz. With a device
 named, a file that fails there is an error, and one that loads there passes.`,
 	check: func(p *pass) {

@@ -96,7 +96,7 @@ func (t *tree) sameName(missing string) string {
 var fileCase = Rule{
 	ID: "file-case", Severity: diag.Error,
 	Summary: "a use of a file that is found only where names ignore case",
-	Doc:     `This is texture-case for all that is not an atlas's own texture.`,
+	Doc:     `This is the fault of texture-case, in any other file that the game uses.`,
 	checkTree: func(t *tree) {
 		for use := range t.uses(func(use game.Use) bool { return use.Misspelt }) {
 			t.addUse(use, finding("spell the name as the file does, or rename the file",

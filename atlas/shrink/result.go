@@ -24,7 +24,7 @@ type Result struct {
 	MinPSNR     float64 `json:"minPsnr"`
 	BudgetBytes int64   `json:"budgetBytes,omitempty"`
 	// LoweredTo is the lowest quality that was allowed so as to fit the budget, or zero.
-	LoweredTo float64 `json:"loweredTo,omitempty"`
+	LoweredTo float64 `json:"loweredPsnr,omitempty"`
 
 	Written int      `json:"written"` // how many files this run made or changed
 	Removed []string `json:"removed"` // outputs of an earlier run
@@ -53,7 +53,7 @@ type Texture struct {
 
 	BeforeFormat texture.PixelFormat `json:"beforePixelFormat"` // on the GPU
 	Format       texture.PixelFormat `json:"pixelFormat"`
-	Twin         bool                `json:"twin,omitempty"`
+	Twin         bool                `json:"hasTwin,omitempty"`
 	Repacked     bool                `json:"repacked,omitempty"`
 	Dithered     bool                `json:"dithered,omitempty"`
 

@@ -33,6 +33,7 @@ type app struct {
 	config *config.Config // empty without an atlas.toml
 
 	hadProblem bool
+	warnings   []diag.Diagnostic // told since the last report
 }
 
 // run is the whole program. It returns the exit code.
@@ -87,12 +88,16 @@ func (a *app) tell(diagnostics ...diag.Diagnostic) {
 	out := report.NewOutput(a.stderr)
 	for _, d := range diagnostics {
 		report.Tell(out, d)
+		if d.Severity != diag.Error {
+			a.warnings = append(a.warnings, d)
+		}
 	}
 	_ = out.Flush()
 }
 
 // print prints a command's report in the format that was asked for. It returns errFailed if the report says so.
 func (a *app) print(r report.Report) error {
+	r.Warnings, a.warnings = a.warnings, nil
 	if err := r.Write(a.stdout, a.format); err != nil || !r.Failed {
 		return err
 	}

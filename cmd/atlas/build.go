@@ -23,14 +23,15 @@ func newBuildCommand(a *app) *cobra.Command {
 for each scale and platform. Given TexturePacker projects, write the files that
 TexturePacker would, with the same frame names.
 
-Only an atlas whose art, settings or files have changed is built again. If one
-fails, nothing is written. The files of an earlier build that nothing makes any
-more are removed, and no others.`,
+Only an atlas whose art, settings or outputs have changed is built again. If one
+fails, nothing is written. An earlier build's file is removed once no atlas makes it.
+
+The exit code is 1 if --check finds a stale file.`,
 		Example: `  atlas build
   atlas build hero menu --platform android
   atlas build art/ui.tps --watch
   atlas build --check`,
-		ValidArgsFunction: completeFiles("tps"),
+		ValidArgsFunction: completeAtlases,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Game = a.game.Options
 			load, err := a.projectOf(args, &opts)
@@ -62,8 +63,10 @@ more are removed, and no others.`,
 	flags.BoolVar(&watch, "watch", false, "build again whenever the art or the settings are saved")
 	flags.StringSliceVar(&opts.Scales, "scale", nil, "build only the scales of these `names`")
 	flags.StringSliceVar(&opts.Platforms, "platform", nil, "build only the platforms of these `names`")
+	must(cmd.RegisterFlagCompletionFunc("scale", completeTargets(func(t build.Target) string { return t.Scale })))
+	must(cmd.RegisterFlagCompletionFunc("platform", completeTargets(func(t build.Target) string { return t.Platform })))
 	forceFlag(cmd, &opts.Force)
-	cmd.MarkFlagsMutuallyExclusive("check", "watch")
+	exclusiveFlags(cmd, "check", "watch")
 	a.engineFlags(cmd)
 	return cmd
 }

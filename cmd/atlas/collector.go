@@ -12,7 +12,7 @@ func newCollectorCommand(a *app) *cobra.Command {
 		Short: "Print the file that frees a game's idle textures",
 		Long: `Print the collector: one file that goes into a cocos2d-x game, frees the textures
 that are no longer used, and reloads them on demand. "atlas gc-report --sweep"
-prints the call that starts it, and docs/add-collector.md has the rest.`,
+prints the call that starts it.`,
 		Example: `  atlas collector lua > src/AtlasCollector.lua
   atlas collector cpp > Classes/AtlasCollector.h`,
 	})

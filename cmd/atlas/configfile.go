@@ -19,7 +19,7 @@ func (c *configFlags) register(root *cobra.Command) {
 	flags.StringVar(&c.path, "config", "", "the project's settings `file` (default: the nearest "+game.ConfigName+" in or above the working folder)")
 	flags.BoolVar(&c.disabled, "no-config", false, "read no "+game.ConfigName)
 	must(root.MarkPersistentFlagFilename("config", "toml"))
-	root.MarkFlagsMutuallyExclusive("config", "no-config")
+	exclusiveFlags(root, "config", "no-config")
 }
 
 // apply reads the config, and takes from it whatever the command line leaves open.

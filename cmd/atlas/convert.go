@@ -23,7 +23,7 @@ func newConvertCommand(a *app) *cobra.Command {
 the same frames: the result is read back and checked before it is written.
 
 Below format 3, aliases become frames. What a format cannot hold (rotation
-below 2, a mesh or an anchor below 3) is refused: that takes atlas repack.
+below 2, a mesh or an anchor below 3) is refused; use atlas repack for that.
 With --in-place, give any number of plists, folders and globs.`,
 		Example: `  atlas convert res/hero.plist -o res/hero-ios.plist --binary
   atlas convert res/menu.plist -o out/menu.plist --plist-format 3
@@ -54,8 +54,9 @@ With --in-place, give any number of plists, folders and globs.`,
 	choiceFlag(cmd, &format, "plist-format", "the plist format: `0-3` (default: the input's)", 0, 1, 2, 3)
 	cmd.Flags().BoolVar(&o.Binary, "binary", false, "write a binary plist, which the engine reads only on iOS and macOS")
 	cmd.Flags().StringVar(&o.Texture, "texture", "", "the texture's `path` from the new plist's folder (default: as in the input)")
-	cmd.Flags().BoolVar(&o.Force, "force", false, "let -o replace a file that is not an atlas")
+	forceFlag(cmd, &o.Force)
+	must(cmd.MarkFlagFilename("texture"))
 	must(cmd.MarkFlagFilename("output", "plist"))
-	cmd.MarkFlagsMutuallyExclusive("in-place", "texture")
+	exclusiveFlags(cmd, "in-place", "texture")
 	return cmd
 }

@@ -33,8 +33,8 @@ func newDiffCommand(a *app) *cobra.Command {
 the change in memory. Each of A and B is a plist, a folder or a glob.
 
 A new layout of the same art is no difference, nor is another plist format, nor
-a frame that only moved to another plist. Frames that are trimmed or turned
-otherwise are listed, and are a difference with --strict.
+a frame that only moved to another plist. A frame with a new trim or rotation is
+listed, and is a difference with --strict.
 
 The exit code is 1 if there is a difference.`,
 		Example: `  atlas diff old/hero.plist res/hero.plist -o changes.png
@@ -64,9 +64,9 @@ The exit code is 1 if there is a difference.`,
 		},
 	}
 	cmd.Flags().StringVarP(&d.output, "output", "o", "", "draw before, after and the difference into this PNG `file`")
-	cmd.Flags().IntVar(&d.options.Tolerance, "tolerance", 0, "pass over frames whose pixels are off by at most so many `levels` of 255")
-	cmd.Flags().BoolVar(&d.options.Strict, "strict", false, "count a frame that is trimmed or turned otherwise as a difference")
-	cmd.Flags().BoolVar(&d.textconv, "textconv", false, "print one plist as a line a frame, for git diff")
+	cmd.Flags().IntVar(&d.options.Tolerance, "tolerance", 0, "the `levels`, of 255, by which a channel may differ")
+	cmd.Flags().BoolVar(&d.options.Strict, "strict", false, "count a new trim or rotation as a difference")
+	cmd.Flags().BoolVar(&d.textconv, "textconv", false, "print one plist with a line for each frame, for git diff")
 	must(cmd.MarkFlagFilename("output", "png"))
 	a.engineFlags(cmd)
 	a.offerFormats(cmd, "markdown")

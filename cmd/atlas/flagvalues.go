@@ -59,7 +59,6 @@ func (*choice[T]) Type() string { return "name" }
 func sizeFlag(cmd *cobra.Command, target *bytesize.Size, name, usage string) {
 	cmd.Flags().Var(target, name, usage)
 	cmd.Flags().Lookup(name).DefValue = ""
-	must(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
 }
 
 // allowEmpty marks a flag whose empty value has a meaning.
@@ -83,6 +82,36 @@ func refuseEmpty(cmd *cobra.Command) (err error) {
 		}
 	})
 	return err
+}
+
+// exclusiveFlags lets a user give only one of these flags.
+func exclusiveFlags(cmd *cobra.Command, names ...string) {
+	cmd.MarkFlagsMutuallyExclusive(names...) // completion then offers none of the others
+	for _, name := range names {
+		must(cmd.Flags().SetAnnotation(name, exclusiveWith, names))
+	}
+}
+
+const exclusiveWith = "exclusive-with"
+
+// refuseClashes runs before cobra's own check, whose message is hard to read.
+func refuseClashes(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		for _, other := range flag.Annotations[exclusiveWith] {
+			if err == nil && other != flag.Name && cmd.Flags().Changed(other) {
+				err = flagClash(flag.Name, other)
+			}
+		}
+	})
+	return err
+}
+
+func flagClash(flag, other string) error {
+	return fmt.Errorf("--%s and --%s do not go together; give one of them", flag, other)
+}
+
+func flagNeeds(flag, needed string) error {
+	return fmt.Errorf("--%s does nothing without --%s; add that, or leave it out", flag, needed)
 }
 
 // checkRange refuses a flag's value that lies outside its bounds, or is no number.

@@ -27,7 +27,7 @@ func (a *app) printingGameFile(name, lua, cpp string, cmd *cobra.Command) *cobra
 			return diag.Errorf("", 0, "there is no %s for %q", cmd.Name(), args[0]).WithFix("choose lua or cpp")
 		}
 		if a.format == "json" {
-			return report.JSON(a.stdout, file)
+			return a.print(report.Report{JSON: file})
 		}
 		_, err := io.WriteString(a.stdout, file.Source)
 		return err

@@ -25,17 +25,20 @@ func newGCReportCommand(a *app) *cobra.Command {
 	var f gcReportFlags
 	cmd := &cobra.Command{
 		Use:   "gc-report TRACE",
-		Short: "Replay a trace and report what a texture collector would evict",
+		Short: "Replay a trace: find the peak of memory, and what a collector would save",
 		Long: `Replay a trace of a play-through. Report the game's peak of texture memory, and
 what to change. Then simulate a collector that evicts whole plists which nothing
 holds and nothing has drawn for a while, and report its evictions and reloads.
 
 TRACE is JSON Lines, plain or gzipped, or - for standard input; "atlas recorder"
-prints the code that records one. A miss, an over-release, the use of a
-destroyed node, or a limit that is broken or cannot be checked exits 1.
+prints the code that records one.
 
-The limits judge the run with the collector: add --no-gc for a game without one.
---engine prices the textures; the caches always follow cocos2d-x 3.17.2.`,
+--max-peak and --max-reloads judge the run with the collector, so add --no-gc for
+a game without one. --engine prices the textures; the caches always follow
+cocos2d-x 3.17.2.
+
+The exit code is 1 after a miss, an over-release or the use of a destroyed node,
+and if --max-peak or --max-reloads is exceeded or cannot be checked.`,
 		Example: `  atlas gc-report trace.jsonl --root res/
   atlas gc-report trace.jsonl --why boss.plist --at-frame 2000
   atlas gc-report trace.jsonl --sweep
@@ -96,6 +99,7 @@ func (f *gcReportFlags) print(a *app, result *replay.Result, view report.ReplayV
 	if f.output == "" {
 		return a.print(r)
 	}
+	r.Warnings = a.warnings
 	if err := files.CheckOutput(f.output, result.Files...); err != nil {
 		return err
 	}

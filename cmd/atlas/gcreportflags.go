@@ -35,7 +35,7 @@ func (f *gcReportFlags) register(a *app, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Int64Var(&f.collector.Idle, "idle", replay.DefaultIdle, "evict what has gone unused for this many `frames`")
 	flags.Int64Var(&f.collector.Interval, "interval", replay.DefaultInterval, "look for idle textures every so many `frames`")
-	sizeFlag(cmd, &f.budget, "budget", "evict the least recently used while memory is above this")
+	sizeFlag(cmd, &f.budget, "budget", "evict the least recently used textures while memory is above this")
 	flags.BoolVar(&f.collector.KeepUndrawn, "keep-undrawn", false, "do not evict as idle what was never drawn")
 	flags.BoolVar(&f.collector.NoReload, "no-reload", false, "make the lookup of an evicted frame a miss")
 	flags.StringArrayVar(&f.collector.Protect, "protect", nil, "never evict this `asset`: a plist or a texture, as the trace spells it (repeatable)")
@@ -48,8 +48,11 @@ func (f *gcReportFlags) register(a *app, cmd *cobra.Command) {
 	flags.Int64SliceVar(&f.sweepIdles, "sweep-idle", nil, "the idle times to sweep, in `frames`, with commas (default: 1 to 300 seconds)")
 	flags.Lookup("sweep-idle").DefValue = ""
 	flags.StringSliceVar(&f.sweepBudgets, "sweep-budget", nil, "the budgets to sweep, as `sizes` with commas; 0 is none (default: to suit the trace)")
-	flags.BoolVar(&f.all, "all", false, "list everything, however long or small")
+	flags.BoolVar(&f.all, "all", false, "list every row, and small findings too")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`; without --format, its extension chooses one")
+	for _, name := range []string{"output", "why", "protect"} {
+		must(cmd.MarkFlagFilename(name))
+	}
 	f.trace.register(cmd)
 	a.engineFlags(cmd)
 }

@@ -14,8 +14,8 @@ func newPackCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pack DIR|IMAGE... -o OUT.plist",
 		Short: "Pack images into an atlas",
-		Long: `Pack images into as few and as small pages as can be found. A frame is named
-by its path below the folder given, or as the manifest of atlas unpack says.
+		Long: `Pack images into the fewest and smallest pages that it can find. A frame is named
+by its path below the folder given, or as a manifest from atlas unpack says.
 
 Images are trimmed, rotated and given a border of one pixel, and identical ones
 share a rectangle. The texture is a PNG unless another format is chosen. Further
@@ -29,6 +29,9 @@ Before anything is written, every frame is read back and compared with its image
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.out == "" {
 				return errors.New("say where the atlas goes, as in -o sheet.plist")
+			}
+			if cmd.Flags().Changed("fps") && !flags.Animations {
+				return flagNeeds("fps", "animations")
 			}
 			opts := flags.options(a, cmd)
 			progress := a.game.Start("packing", -1)
@@ -47,7 +50,7 @@ Before anything is written, every frame is read back and compared with its image
 			return a.print(report.Packed(&summary, report.PackView{Check: flags.writer.DryRun, Engine: opts.Engine.Version}))
 		},
 	}
-	flags.register(a, cmd, "the `plist` to write; its texture goes beside it", "3", "2048")
+	flags.register(a, cmd, "the `plist` to write; its texture goes beside it", "3", "2048", "1")
 	artFlags(cmd, &flags.ArtOptions)
 	must(cmd.MarkFlagFilename("output", "plist"))
 	return cmd

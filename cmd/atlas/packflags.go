@@ -18,8 +18,8 @@ type packFlags struct {
 	extrude, format  int
 }
 
-// register adds the flags. The two defaults are only words for the help.
-func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault, sizeDefault string) {
+// register adds the flags. The defaults are only words for the help.
+func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault, sizeDefault, extrudeDefault string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&f.out, "output", "o", "", outUsage)
@@ -31,20 +31,21 @@ func (f *packFlags) register(a *app, cmd *cobra.Command, outUsage, formatDefault
 	flags.BoolVar(&f.Square, "square", false, "make pages square")
 	flags.IntVar(&f.SizeMultiple, "size-multiple", 0, "make both sides of a page multiples of `N`")
 	flags.BoolVar(&f.OnePage, "one-page", false, "fail if the frames need more than one page")
-	flags.IntVar(&f.extrude, "extrude", 1, "repeat the edge of each image this many `pixels` outwards")
+	flags.IntVar(&f.extrude, "extrude", 0, "repeat each image's edge this many `pixels` outwards (default: "+extrudeDefault+")")
 	flags.IntVar(&f.Padding, "padding", 0, "leave this many transparent `pixels` between borders")
 	flags.BoolVar(&f.noRotate, "no-rotate", false, "rotate no frame")
 	flags.StringArrayVar(&f.NoRotate, "no-rotate-for", nil, "do not rotate frames whose names match this `pattern` (repeatable)")
 	flags.BoolVar(&f.noTrim, "no-trim", false, "trim no frame")
 	flags.StringArrayVar(&f.NoTrim, "no-trim-for", nil, "do not trim frames whose names match this `pattern` (repeatable)")
-	flags.BoolVar(&f.Polygons, "polygons", false, "trace a mesh round each frame where that saves overdraw")
+	flags.BoolVar(&f.Polygons, "polygons", false, "trace a mesh around each frame, to draw fewer clear pixels")
 	flags.IntVar(&f.MaxVertices, "max-vertices", 0, fmt.Sprintf("give a polygon at most `N` vertices (default: %d)", pack.DefaultMaxVertices))
 	flags.StringArrayVar(&f.Prefer, "prefer", nil, "the input `path` that wins where one name has two pictures (repeatable, strongest first)")
 	flags.Var((*factors)(&f.Scales), "scale", "write a variant for each of these factors, such as 1,0.5")
-	f.Effort, f.format = pack.Normal, -1
-	choiceFlag(cmd, &f.Effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
+	must(cmd.MarkFlagFilename("prefer"))
+	effortFlag(cmd, &f.Effort)
 
-	choiceFlag(cmd, &f.format, "plist-format", "the plist format, by its `number`: 0, 1, 2 or 3 (default: "+formatDefault+")", 0, 1, 2, 3)
+	f.format = -1
+	choiceFlag(cmd, &f.format, "plist-format", "the plist format: `0-3` (default: "+formatDefault+")", 0, 1, 2, 3)
 	choiceFlag(cmd, &f.TextureFormat, "texture-format", "png, jpeg, webp, pvr, pvr.ccz (encrypted if there is a --ccz-key), pvr.gz, etc1, etc2 or astc",
 		pack.PNG, pack.JPEG, pack.WebP, pack.PVR, pack.CCZ, pack.Gzip, pack.ETC1, pack.ETC2, pack.ASTC)
 	flags.Var((*pixelFormat)(&f.PixelFormat), "pixel-format", "RGBA8888, BGRA8888, RGB888, RGBA4444, RGB5A1, RGB565, AI88, A8, I8, ETC1, ETC2_RGB, ETC2_RGBA, or ASTC4x4 to ASTC12x12")
@@ -70,7 +71,7 @@ func artFlags(cmd *cobra.Command, o *pack.ArtOptions) {
 	flags.IntVar(&o.TrimMargin, "trim-margin", 0, "leave this many `pixels` around a picture when trimming")
 	choiceFlag(cmd, &o.Crop, "crop", "give a frame its trimmed size: none, flush or keep-position", pack.NoCrop, pack.CropFlush, pack.CropKeepOffset)
 	flags.Var(anchor{&o.Anchor}, "anchor", "the anchor of the frames that have none, from 0 to 1 and y up, such as 0.5,0")
-	flags.BoolVar(&o.Animations, "animations", false, "also write OUT-animations.plist, from the frames that differ only in a number")
+	flags.BoolVar(&o.Animations, "animations", false, "also write OUT-animations.plist, from the numbered frames")
 	flags.Float64Var(&o.FrameRate, "fps", pack.DefaultFrameRate, "the `frames` a second of those animations")
 }
 
@@ -94,10 +95,15 @@ func (f *packFlags) options(a *app, cmd *cobra.Command) pack.Options {
 	return opts
 }
 
+func effortFlag(cmd *cobra.Command, effort *pack.Effort) {
+	*effort = pack.Normal
+	choiceFlag(cmd, effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
+}
+
 func forceFlag(cmd *cobra.Command, force *bool) {
 	cmd.Flags().BoolVar(force, "force", false, "write although something would be lost, and say what")
 }
 
 func premultipliedFlag(cmd *cobra.Command, assume *bool) {
-	cmd.Flags().BoolVar(assume, "assume-premultiplied", false, "read the input's colours as premultiplied, though its texture is not marked so")
+	cmd.Flags().BoolVar(assume, "assume-premultiplied", false, "read every texture as premultiplied, even if it is not marked")
 }

@@ -1,14 +1,10 @@
 package main
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/files"
-	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/runtime/preview"
 )
 
@@ -60,15 +56,4 @@ The exit code is 1 if --max-draw-calls or --expect fails.`,
 	}
 	flags.register(a, cmd)
 	return cmd
-}
-
-// completePreview offers files, and after a plist the names in it.
-func completePreview(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) == 0 {
-		return completeFiles("plist", "json", "jsonl", "gz")(cmd, args, typed)
-	}
-	names := slices.DeleteFunc(preview.Names(args[0]), func(name string) bool {
-		return !strings.HasPrefix(name, typed) || plain.Text(name) != name // a tab or a newline would garble the list
-	})
-	return names, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

@@ -48,10 +48,10 @@ func (f *previewFlags) register(a *app, cmd *cobra.Command) {
 	flags.BoolVar(&o.Page, "page", false, "show the texture as packed, with outlines, names, rotation marks and meshes")
 	flags.BoolVar(&o.Labels, "labels", false, "put frames on a checkerboard, with their names (default: unless frames are named)")
 	flags.Float32Var(&o.Scale, "scale", 0, "draw frames or the page larger or smaller by this `factor`")
-	flags.StringArrayVar(&o.Atlases, "atlas", nil, "a further `plist` to take frames from (repeatable)")
+	flags.StringArrayVar(&o.Atlases, "atlas", nil, "another `plist` to take frames from (repeatable)")
 	flags.BoolVar(&o.Animate, "animate", false, "play the frames, or a scene's animations, in a loop")
 	flags.Float64Var(&o.Delay, "delay", 0, fmt.Sprintf("the `seconds` that each frame lasts (default: the animation's own, or %v)", scene.DefaultDelay))
-	flags.Float64Var(&o.Duration, "duration", 0, "the `seconds` of a scene to play (default: until its animations come round)")
+	flags.Float64Var(&o.Duration, "duration", 0, "the `seconds` of a scene to play (default: until its loops end together)")
 	flags.Int64Var(&o.AtFrame, "at-frame", 0, "draw frame `N` of a trace, or of a scene at 60 frames a second")
 	flags.StringVar(&f.size, "size", "", "the screen of a scene or a trace, as `WIDTHxHEIGHT`")
 	f.trace.register(cmd)
@@ -62,12 +62,14 @@ func (f *previewFlags) register(a *app, cmd *cobra.Command) {
 	flags.IntVar(&f.maxDrawCalls, "max-draw-calls", 0, "exit 1 if there are more than `N` draw calls")
 	flags.StringVar(&o.Expect.Path, "expect", "", "exit 1 unless the picture matches this PNG `file`")
 	flags.IntVar(&o.Expect.Tolerance, "tolerance", 2, "the `levels`, of 255, by which a channel may differ from --expect")
-	flags.Float64Var(&o.Expect.Allowed, "max-different", 0, "the `percentage` of pixels that may be past --tolerance")
+	flags.Float64Var(&o.Expect.Allowed, "max-different", 0, "the `percentage` of pixels that may differ by more than --tolerance")
 	flags.StringVar(&o.Expect.Difference, "diff", "", "the `file` that shows a mismatch (default: NAME.diff.png beside -o, or else beside --expect)")
 
 	must(cmd.RegisterFlagCompletionFunc("background", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 	must(cmd.MarkFlagFilename("atlas", "plist"))
 	must(cmd.MarkFlagFilename("expect", "png"))
+	must(cmd.MarkFlagFilename("diff", "png"))
+	must(cmd.MarkFlagFilename("output", "png", "gif", "html"))
 }
 
 // A flag that would do nothing is refused, so that no check is skipped in silence.
@@ -172,9 +174,9 @@ func checkPreviewFlags(input preview.Input, cmd *cobra.Command) (err error) {
 		case inputs != nil && !slices.Contains(inputs, input):
 			err = fmt.Errorf("--%s does not apply to %s; leave it out", name, input)
 		case needed != "" && !on(needed):
-			err = fmt.Errorf("--%s does nothing without --%s; add that, or leave it out", name, needed)
+			err = flagNeeds(name, needed)
 		case clash >= 0:
-			err = fmt.Errorf("--%s and --%s do not go together; give one of them", name, previewFlagClashes[name][clash])
+			err = flagClash(name, previewFlagClashes[name][clash])
 		}
 	})
 	return err

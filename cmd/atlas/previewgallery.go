@@ -14,7 +14,7 @@ import (
 )
 
 // galleryFlags are those of preview's own flags that a page of art heeds.
-var galleryFlags = []string{"output", "engine", "device", "default-format"}
+var galleryFlags = []string{"output", "format", "engine", "device", "default-format"}
 
 // writeGallery is preview with a web page as its output.
 func (a *app) writeGallery(cmd *cobra.Command, paths []string, page string) (err error) {

@@ -12,7 +12,7 @@ func newRecorderCommand(a *app) *cobra.Command {
 		Short: "Print the file that makes a game write a trace",
 		Long: `Print a recorder: one file that goes into a cocos2d-x game, starts with one
 call, and writes the trace that gc-report and preview read. Its first lines say
-how to start it, and docs/record.md what it can and cannot see.`,
+how to start it.`,
 		Example: `  atlas recorder lua > src/AtlasRecorder.lua
   atlas recorder cpp > Classes/AtlasRecorder.h`,
 	})

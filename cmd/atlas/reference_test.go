@@ -47,6 +47,7 @@ func checkGenerated(t *testing.T, page, want string) {
 }
 
 // TestGeneratedCommandReference lists a flag once, under the commands that have it.
+// It leaves out the help's description, which repeats the command's own page.
 func TestGeneratedCommandReference(t *testing.T) {
 	const width = 116
 	root := newRootCommand(&app{stdout: report.NewOutput(io.Discard), game: &game.Game{}})
@@ -72,7 +73,8 @@ func TestGeneratedCommandReference(t *testing.T) {
 			t.Errorf("the help of %s lacks a description or examples", cmd.Name())
 		}
 		own := stdcmp.Or(groups[cmd.Name()], &pflag.FlagSet{}).FlagUsagesWrapped(width)
-		fmt.Fprintf(&page, "\n## %s\n\n```text\n%s\n```\n", cmd.Name(), strings.TrimSpace(fmt.Sprintf("atlas %s\n\n%s\n\n%s", cmd.Use, cmd.Long, own)))
+		_, manual, _ := strings.Cut(cmd.Long, "Manual: docs/")
+		fmt.Fprintf(&page, "\n## %s\n\n[%s](%s).\n\n```text\n%s\n```\n", cmd.Name(), cmd.Short, manual, strings.TrimSpace("atlas "+cmd.Use+"\n\n"+own))
 		delete(groups, cmd.Name())
 	}
 	fmt.Fprintf(&page, "\n## Shared flags\n\nOf every command:\n\n```text\n%s```\n", root.PersistentFlags().FlagUsagesWrapped(width))

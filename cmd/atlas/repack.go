@@ -22,8 +22,8 @@ func newRepackCommand(a *app) *cobra.Command {
 into a folder or in place. Print the memory before and after.
 
 Each frame keeps its trim and its rotation, and each texture its name and its
-format. An atlas is left as it is if a new layout could hurt the game, saves next
-to nothing, or makes the download larger. The report says why. Before anything is
+format. An atlas is left as it is if a new layout could hurt the game, saves less
+than 5%, or makes the download larger. The report says why. Before anything is
 written, every frame is read back and compared with the original.`,
 		Example: `  atlas repack res/ -o smaller/
   atlas repack res/ --in-place --trim --rotate
@@ -44,11 +44,12 @@ written, every frame is read back and compared with the original.`,
 			return a.print(report.Packed(summary, report.PackView{Check: flags.writer.DryRun, All: all, Engine: opts.Engine.Version}))
 		},
 	}
-	flags.register(a, cmd, "the plist to merge into, or the folder for each atlas on its own (`path`)", "the input's", "2048, or the input's longest side")
+	flags.register(a, cmd, "the `path` of a plist to merge into, or of a folder for separate atlases", "the input's", "2048, or the input's longest side", "as in the input")
+	must(cmd.MarkFlagFilename("output", "plist"))
 	cmd.Flags().BoolVar(&flags.writer.InPlace, "in-place", false, "replace the inputs")
-	cmd.Flags().BoolVar(&flags.Trim, "trim", false, "trim frames further, but for those that the game uses as bars or nine-slices, or crops")
-	cmd.Flags().BoolVar(&flags.Rotate, "rotate", false, "change the rotation of frames, but for the same")
-	cmd.Flags().BoolVar(&all, "all", false, "list every atlas, however many there are")
+	cmd.Flags().BoolVar(&flags.Trim, "trim", false, "allow a new trim, except for bars, nine-slices and frames that the game crops")
+	cmd.Flags().BoolVar(&flags.Rotate, "rotate", false, "allow a new rotation, with the same exceptions as --trim")
+	cmd.Flags().BoolVar(&all, "all", false, "list every row, however many there are")
 	premultipliedFlag(cmd, &flags.AssumePremultiplied)
 	return cmd
 }

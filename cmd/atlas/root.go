@@ -15,15 +15,16 @@ func newRootCommand(a *app) *cobra.Command {
 	var global globalFlags
 	root := &cobra.Command{
 		Use:   "atlas",
-		Short: "Check, price, preview and pack cocos2d-x sprite atlases",
-		Long: `atlas checks, prices, previews and packs cocos2d-x sprite atlases.
+		Short: "Check, preview, pack and shrink cocos2d-x sprite atlases",
+		Long: `atlas checks, previews, packs and shrinks cocos2d-x sprite atlases.
 What it says is what the engine does.
 
 A PATH is a file, a folder (searched recursively) or a glob.
 Exit codes: 0 fine; 1 findings, a failed gate or a difference; 2 could not run.`,
 		Example: `  atlas validate res/
   atlas mem res/ --device android-etc1 --budget 64MiB
-  atlas preview res/hero.plist -o hero-sheet.png`,
+  atlas preview res/ -o art/index.html
+  atlas shrink res/ -o small/ --device android-etc1`,
 		Version:           versionText(),
 		Args:              noSuchCommand,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -37,11 +38,15 @@ Exit codes: 0 fine; 1 findings, a failed gate or a difference; 2 could not run.`
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	global.register(a, root)
-	for _, newCommand := range commands {
-		cmd := newCommand(a)
+	completeNoFiles(root)
+	root.AddGroup(checking, writing, running)
+	for _, c := range commands {
+		cmd := c.create(a)
+		cmd.GroupID, cmd.Long = c.group.ID, cmd.Long+"\n\nManual: docs/"+c.manual
 		if cmd.Flags().Lookup("format") == nil {
 			a.offerFormats(cmd)
 		}
+		completeNoFiles(cmd)
 		root.AddCommand(cmd)
 	}
 	return root
@@ -56,8 +61,8 @@ type globalFlags struct {
 func (g *globalFlags) register(a *app, root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.BoolVar(&g.json, "json", false, "short for --format json")
-	flags.StringVar(&g.key, "ccz-key", "", "the game's `key` for encrypted CCZ textures, 32 hex digits (or set ATLAS_CCZ_KEY)")
-	flags.StringArrayVar(&a.game.SearchPaths, "search-path", nil, "another `folder` to search for a plist's texture, and for the files that a trace or a scene names (repeatable)")
+	flags.StringVar(&g.key, "ccz-key", "", "the `key` of encrypted CCZ textures (default: $ATLAS_CCZ_KEY)")
+	flags.StringArrayVar(&a.game.SearchPaths, "search-path", nil, "another `folder` to search for a plist's texture, or a trace's or a scene's files (repeatable)")
 	flags.StringArrayVar(&a.game.SearchOrder, "search-order", nil, "a `folder` that the game's paths start from; the first that has a file wins (repeatable)")
 	flags.StringArrayVar(&a.game.Resolutions, "resolution", nil, "a resolution `folder`, such as hd, to try for each file before its own (repeatable)")
 	must(root.MarkPersistentFlagDirname("search-path"))
@@ -66,7 +71,7 @@ func (g *globalFlags) register(a *app, root *cobra.Command) {
 }
 
 func (g *globalFlags) apply(a *app, cmd *cobra.Command) (err error) {
-	if err := refuseEmpty(cmd); err != nil {
+	if err := cmp.Or(refuseEmpty(cmd), refuseClashes(cmd)); err != nil {
 		return err
 	}
 	if g.json {

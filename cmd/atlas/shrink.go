@@ -25,7 +25,7 @@ type shrinkFlags struct {
 }
 
 func newShrinkCommand(a *app) *cobra.Command {
-	f := shrinkFlags{effort: pack.Normal}
+	var f shrinkFlags
 	cmd := &cobra.Command{
 		Use:   "shrink DIR -o DIR --device NAME",
 		Short: "Copy a game's resources into less texture memory",
@@ -33,7 +33,9 @@ func newShrinkCommand(a *app) *cobra.Command {
 Every file keeps its name. Each texture is repacked if that is safe, and gets the
 smallest format that the engine and the device draw rightly for all its uses.
 
-A second run redoes only what has changed. Exit 1 if the game does not fit its budget.`,
+A second run redoes only what has changed.
+
+The exit code is 1 if the game does not fit its budget.`,
 		Example: `  atlas shrink res -o small --device android-etc1
   atlas shrink res -o small --device android-etc1 --budget 300MiB --review review.html
   atlas shrink res -o small --engine axmol --device android-etc2`,
@@ -48,17 +50,17 @@ A second run redoes only what has changed. Exit 1 if the game does not fit its b
 	a.engineFlags(cmd)
 	flags.Float64Var(&f.MinPSNR, "min-psnr", shrink.DefaultMinPSNR, "the least quality of a texture, in `dB`")
 	flags.BoolVar(&f.Lossless, "lossless", false, "change no pixel")
-	flags.BoolVar(&f.AlphaTwins, "alpha-twins", false, "use ETC1 with alpha twins: the game's sprites choose their shader anew with each texture")
-	flags.BoolVar(&f.PremultipliedASTC, "premultiplied-astc", false, "use ASTC for PNGs with alpha: the game has axmol mark ASTC premultiplied")
-	flags.BoolVar(&f.LargerDownload, "larger-download", false, "let the files grow in sum")
+	flags.BoolVar(&f.AlphaTwins, "alpha-twins", false, "allow ETC1 with alpha twins; 3.17 needs the manual's patch")
+	flags.BoolVar(&f.PremultipliedASTC, "premultiplied-astc", false, "allow ASTC for PNGs with alpha; axmol needs the manual's call")
+	flags.BoolVar(&f.LargerDownload, "larger-download", false, "let the total size of the files grow")
 	sizeFlag(cmd, &f.budget, "budget", "lower the quality until all textures fit in this `size`, such as 300MiB")
 	flags.Float64Var(&f.FloorPSNR, "floor-psnr", shrink.DefaultFloorPSNR, "the quality that a budget never goes below, in `dB`")
-	choiceFlag(cmd, &f.effort, "effort", "how long to search and compress: fast, normal or best", pack.Fast, pack.Normal, pack.Best)
+	effortFlag(cmd, &f.effort)
 	flags.StringVar(&f.review, "review", "", "write a page of before, after and difference to this HTML `file`")
 	must(cmd.MarkFlagFilename("review", "html"))
-	flags.BoolVar(&f.all, "all", false, "list every texture, however many there are")
+	flags.BoolVar(&f.all, "all", false, "list every row, however many there are")
 	forceFlag(cmd, &f.Force)
-	cmd.MarkFlagsMutuallyExclusive("lossless", "min-psnr")
+	exclusiveFlags(cmd, "lossless", "min-psnr")
 	a.offerFormats(cmd, "markdown")
 	return cmd
 }

@@ -13,11 +13,6 @@ import (
 	"github.com/atlas/atlas/internal/suggest"
 )
 
-// completeFiles has the shell offer folders, and files with these extensions.
-func completeFiles(extensions ...string) cobra.CompletionFunc {
-	return cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
-}
-
 // needArgs accepts from least to most arguments, or any number from least if most is -1.
 func needArgs(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

@@ -17,8 +17,10 @@ func newUsesCommand(a *app) *cobra.Command {
 name. With no flag, sum up what was read, what is missing and what is unused.
 
 The whole game around the paths is read, with the code that lies beside its
-resources. The exit code is 1 if --missing finds a name or an unread file, and if
---unused cannot know.`,
+resources.
+
+The exit code is 1 if --missing finds a missing name or a file that it cannot read,
+or if --unused cannot read all that may name art.`,
 		Example: `  atlas uses .
   atlas uses . --of 'btn_ok*'
   atlas uses res --unused
@@ -48,11 +50,12 @@ resources. The exit code is 1 if --missing finds a name or an unread file, and i
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&of, "of", "", "say where the frames or files of that `name` or glob are, and what uses them")
+	flags.StringVar(&of, "of", "", "say where a frame or a file is, and what uses it; the `name` may be a glob")
 	flags.BoolVar(&unused, "unused", false, "list the frames, atlases and images that nothing names, largest first")
-	flags.BoolVar(&missing, "missing", false, "list the certain uses of what does not exist")
+	flags.BoolVar(&missing, "missing", false, "list what is certainly used and does not exist")
 	flags.BoolVar(&all, "all", false, "list every use")
-	cmd.MarkFlagsMutuallyExclusive("of", "unused", "missing", "all")
+	exclusiveFlags(cmd, "of", "unused", "missing", "all")
+	must(cmd.RegisterFlagCompletionFunc("of", a.completeFrames))
 	a.offerFormats(cmd, "markdown")
 	a.engineFlags(cmd)
 	return cmd

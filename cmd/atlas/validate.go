@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/atlas/atlas/atlas/lint"
@@ -29,7 +27,6 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
   atlas validate res/ --baseline atlas-baseline.json --update-baseline
   atlas validate res/ --fix
   atlas validate --explain bleed`,
-		ValidArgsFunction: completeFiles("plist"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case cmd.Flags().Changed("explain"):
@@ -60,10 +57,10 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 	flags.BoolVar(&checker.NoPixels, "no-pixels", false, "decode no textures, and skip the rules that need them")
 	flags.StringSliceVar(&checker.Only, "only", nil, "run only these `rules`")
 	flags.StringSliceVar(&checker.Skip, "skip", nil, "do not run these `rules`")
-	flags.BoolVar(&all, "all", false, "print every finding, however many there are")
+	flags.BoolVar(&all, "all", false, "list every row, however many there are")
 	flags.StringVar(&checker.Baseline, "baseline", "", "a `file` of accepted findings; only others are reported")
 	flags.BoolVar(&checker.UpdateBaseline, "update-baseline", false, "accept this run's findings, and write them to the baseline")
-	flags.BoolVar(&checker.Repair, "fix", false, "first mend the plists where there is one right answer: a texture's name, missing aliases, a stale size")
+	flags.BoolVar(&checker.Repair, "fix", false, "first mend the faults that have one right answer")
 	flags.StringVar(&explain, "explain", "", "say what a `rule` finds and why, and check nothing")
 	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
 	allowEmpty(cmd, "baseline") // to run without the configured one
@@ -74,13 +71,4 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 		must(cmd.RegisterFlagCompletionFunc(name, completeRules))
 	}
 	return cmd
-}
-
-// completeRules completes the last of a list of rule ids.
-func completeRules(_ *cobra.Command, _ []string, typed string) (ids []cobra.Completion, _ cobra.ShellCompDirective) {
-	listed := typed[:strings.LastIndexByte(typed, ',')+1]
-	for _, rule := range lint.Rules() {
-		ids = append(ids, cobra.CompletionWithDesc(listed+rule.ID, rule.Summary))
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
+	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/parallel"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/plistfmt"
@@ -25,18 +26,23 @@ import (
 )
 
 func TestGeneratedRules(t *testing.T) {
-	var table, sections strings.Builder
-	table.WriteString("\n| Rule | Severity | Finds |\n|---|---|---|\n")
+	var page strings.Builder
 	code := regexp.MustCompile(`\*\.gz|NAME\S+\w|\{[{\w,}]+\}|metadata\.\w+|\b(set|add)[A-Z]\w+(\(false\))?`)
+	headings := map[diag.Severity]string{diag.Error: "Errors", diag.Warning: "Warnings", diag.Note: "Notes"}
 	for _, rule := range lint.Rules() {
-		severity := rule.Severity.String()
-		if rule.Pixels {
-			severity += ", pixels"
+		if heading, first := headings[rule.Severity]; first {
+			fmt.Fprintf(&page, "\n## %s\n", heading)
+			delete(headings, rule.Severity)
 		}
-		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", rule.ID, severity, rule.Summary)
-		fmt.Fprintf(&sections, "\n## %s\n\n%s\n", rule.ID, wordwrap.WrapString(code.ReplaceAllString(rule.Doc, "`$0`"), 120))
+		mark := ""
+		if rule.Pixels {
+			mark = " (pixels)"
+		}
+		summary := strings.ToUpper(rule.Summary[:1]) + rule.Summary[1:]
+		text := fmt.Sprintf("**%s**%s. %s", summary, mark, strings.Join(strings.Fields(rule.Doc), " "))
+		fmt.Fprintf(&page, "\n### %s\n\n%s\n", rule.ID, wordwrap.WrapString(code.ReplaceAllString(text, "`$0`"), 120))
 	}
-	checkGenerated(t, "rules.md", table.String()+sections.String())
+	checkGenerated(t, "rules.md", page.String())
 }
 
 func timed(work func()) time.Duration {

@@ -19,8 +19,7 @@ func Built(r *build.Result, check bool) Report {
 		JSON: struct {
 			Version int `json:"version"`
 			*build.Result
-			Warnings []string `json:"warnings"`
-		}{Version, r, Sentences(r.Warnings)},
+		}{Version, r},
 		Page: func(p *Page) {
 			if check {
 				staleFiles(p, all)
@@ -28,7 +27,7 @@ func Built(r *build.Result, check bool) Report {
 			}
 			packedPages(p, built, PackView{})
 			for _, path := range r.Removed {
-				p.Line(Plain, "Removed %s, which an earlier build left.", path)
+				p.Line(Plain, "Removed %s, which an earlier run left.", path)
 			}
 			switch kept := len(all.Pages) - len(built.Pages); {
 			case len(built.Pages) == 0:

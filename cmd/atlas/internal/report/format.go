@@ -1,6 +1,8 @@
 package report
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -14,14 +16,15 @@ type Report struct {
 	Findings *Findings   // for the formats of CI services
 	HTML     func(io.Writer) error
 
-	Failed bool // the exit code is 1
+	Warnings []diag.Diagnostic // what went to standard error, which JSON repeats
+	Failed   bool              // the exit code is 1
 }
 
 // Write prints the report in one of the formats. This is the only place that tells them apart.
 func (r Report) Write(w io.Writer, format string) error {
 	switch format {
 	case "json":
-		return JSON(w, r.JSON)
+		return r.json(w)
 	case "sarif":
 		return r.Findings.sarif(w)
 	case "junit":
@@ -34,6 +37,19 @@ func (r Report) Write(w io.Writer, format string) error {
 		r.Page(&Page{out: w, Markdown: format == "markdown"})
 	}
 	return nil
+}
+
+// json adds the key that every command's object ends with.
+func (r Report) json(w io.Writer) error {
+	var object, end bytes.Buffer
+	if err := errors.Join(JSON(&object, r.JSON), JSON(&end, map[string][]string{"warnings": Sentences(r.Warnings)})); err != nil {
+		return err
+	}
+	object.Truncate(object.Len() - len("\n}\n"))
+	object.WriteByte(',')
+	object.Write(end.Bytes()[len("{"):])
+	_, err := object.WriteTo(w)
+	return err
 }
 
 var severityStyles = [...]Style{diag.Note: Remark, diag.Warning: Caution, diag.Error: Bad}

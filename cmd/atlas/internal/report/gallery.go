@@ -17,9 +17,9 @@ func Gallery(g *gallery.Gallery, page string) Report {
 		JSON: struct {
 			Version  int    `json:"version"`
 			Output   string `json:"output"`
-			Pictures string `json:"pictures"`
+			Pictures string `json:"pictureFolder"`
 			Atlases  int    `json:"atlasCount"`
-			Frames   int    `json:"frameCount"`
+			Frames   int    `json:"totalFrames"`
 			Images   int    `json:"imageCount"`
 			Bytes    int64  `json:"totalBytes"`
 		}{Version, page, folder, atlases, frames, images, g.Bytes},

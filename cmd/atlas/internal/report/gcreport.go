@@ -35,7 +35,7 @@ func Replay(r *replay.Result, view ReplayView) Report {
 			sizeText(r.PeakBytes), plain.Count(len(r.Evictions), "eviction"), plain.Count(len(r.Reloads), "reload")))
 	}
 	return Report{
-		JSON:     replayJSON{Version, CollectorFlags(r.Collector), r, FlaggedFindings(r), Sentences(r.Warnings), newSweepJSON(r)},
+		JSON:     replayJSON{Version, CollectorFlags(r.Collector), r, FlaggedFindings(r), newSweepJSON(r)},
 		Page:     func(p *Page) { replayPage{p, r, view}.write() },
 		Findings: findings,
 		Failed:   r.Failed(),
@@ -47,7 +47,6 @@ type replayJSON struct {
 	Settings string `json:"settings"`
 	*replay.Result
 	Findings []replay.Finding `json:"findings"`
-	Warnings []string         `json:"warnings"`
 	Sweep    *sweepJSON       `json:"sweep,omitempty"`
 }
 

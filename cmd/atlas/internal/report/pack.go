@@ -28,8 +28,7 @@ func Packed(s *pack.Summary, view PackView) Report {
 		JSON: struct {
 			Version int `json:"version"`
 			*pack.Summary
-			Warnings []string `json:"warnings"`
-		}{Version, s, Sentences(s.Warnings)},
+		}{Version, s},
 		Page: func(p *Page) {
 			switch {
 			case len(s.Pages)+len(s.Kept) == 0:
@@ -124,16 +123,9 @@ func packedTotals(p *Page, s *pack.Summary, view PackView) {
 	for _, path := range s.Removed {
 		p.Line(Plain, "Removed %s, which an earlier run left.", path)
 	}
-	compare := func(subject string, before, after int64) {
-		change, word := 1-float64(after)/float64(before), "less"
-		if change < 0 {
-			change, word = -change, "more"
-		}
-		p.Line(Strong, "%s: %v before, %v after, %s %s.", subject, bytesize.Size(before), bytesize.Size(after), Percent(change), word)
-	}
 	if s.BeforeBytes > 0 {
-		compare("Memory", s.BeforeBytes, s.AfterBytes)
-		compare("Files", s.BeforeFileBytes, s.AfterFileBytes)
+		beforeAndAfter(p, "Memory", s.BeforeBytes, s.AfterBytes)
+		beforeAndAfter(p, "Download", s.BeforeFileBytes, s.AfterFileBytes)
 	}
 	if len(s.Pages) == 0 {
 		return
@@ -155,6 +147,14 @@ func packedTotals(p *Page, s *pack.Summary, view PackView) {
 	}
 }
 
+func beforeAndAfter(p *Page, subject string, before, after int64) {
+	change, word := float64(before-after)/float64(max(before, 1)), "less"
+	if change < 0 {
+		change, word = -change, "more"
+	}
+	p.Line(Strong, "%s: %v before, %v after, %s %s.", subject, bytesize.Size(before), bytesize.Size(after), Percent(change), word)
+}
+
 func packedPolygons(p *Page, sum pack.Polygons) {
 	switch {
 	case sum.QuadPixels == 0:
@@ -173,8 +173,7 @@ func Unpacked(u *pack.Unpacked) Report {
 		JSON: struct {
 			Version int `json:"version"`
 			*pack.Unpacked
-			Warnings []string `json:"warnings"`
-		}{Version, u, Sentences(u.Warnings)},
+		}{Version, u},
 		Page: func(p *Page) {
 			for _, f := range u.Atlases {
 				p.Line(Plain, "%s: %s and a manifest in %s", f.Path, plain.Count(len(f.Images), "image"), f.Folder)

@@ -21,8 +21,7 @@ func Shrunk(r *shrink.Result, all bool) Report {
 		JSON: struct {
 			Version int `json:"version"`
 			*shrink.Result
-			Warnings []string `json:"warnings"`
-		}{Version, r, Sentences(r.Warnings)},
+		}{Version, r},
 		Page: func(p *Page) {
 			p.Title("Shrunk into " + r.Output)
 			shrunkFormats(p, r)
@@ -98,11 +97,8 @@ func keptTextures(p *Page, r *shrink.Result, all bool) {
 }
 
 func shrunkTotals(p *Page, r *shrink.Result) {
-	compare := func(subject string, before, after int64) {
-		p.Line(Strong, "%s: %v before, %v after (%s).", subject, bytesize.Size(before), bytesize.Size(after), Percent(float64(after)/float64(max(before, 1))))
-	}
-	compare("Memory", r.BeforeBytes, r.AfterBytes)
-	compare("Download", r.BeforeFileBytes, r.AfterFileBytes)
+	beforeAndAfter(p, "Memory", r.BeforeBytes, r.AfterBytes)
+	beforeAndAfter(p, "Download", r.BeforeFileBytes, r.AfterFileBytes)
 	switch budget := bytesize.Size(r.BudgetBytes); {
 	case r.OverBudget():
 		p.Line(Bad, "Over the budget of %v by %v, at the lowest quality allowed (--floor-psnr).", budget, bytesize.Size(r.AfterBytes)-budget)
@@ -112,7 +108,7 @@ func shrunkTotals(p *Page, r *shrink.Result) {
 		p.Line(Good, "Within the budget of %v.", budget)
 	}
 	if len(r.Removed) > 0 {
-		p.Line(Plain, "Removed %s%s, which an earlier run wrote.", r.Removed[0], plain.AndMore(len(r.Removed)-1))
+		p.Line(Plain, "Removed %s%s, which an earlier run left.", r.Removed[0], plain.AndMore(len(r.Removed)-1))
 	}
 	if r.Written > 0 {
 		p.Line(Plain, "Wrote %s in %s.", plain.Count(r.Written, "file"), r.Output)

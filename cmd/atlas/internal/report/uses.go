@@ -40,10 +40,10 @@ type useJSON struct {
 
 type matchJSON struct {
 	Name    string   `json:"name"`
-	Frame   bool     `json:"frame"`
+	IsFrame bool     `json:"isFrame"`
 	Missing bool     `json:"missing"`
 	Plists  []string `json:"plists"`
-	Uses    int      `json:"uses"`
+	Uses    int      `json:"useCount"`
 }
 
 type unusedJSON struct {
