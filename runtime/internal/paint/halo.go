@@ -11,7 +11,9 @@ import (
 	"github.com/atlas/atlas/runtime"
 )
 
-// Cutout is what a clean blur reads: two equal cutouts blur to the same image.
+// Cutout is what a clean blur reads: two equal cutouts blur to the same image. A backend copies
+// its texels, premultiplied, into an image with a transparent margin, blurs that along its rows
+// and then its columns, and draws the result in place of the sprite.
 type Cutout struct {
 	Texture runtime.TextureID
 	Radius  float32
