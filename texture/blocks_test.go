@@ -75,7 +75,7 @@ func TestRandomASTCBlocksAgreeWithAstcenc(t *testing.T) {
 			switch {
 			case err == nil:
 				near(t, img.Pixels, want, 1)
-			case !errors.Is(err, texture.ErrUnsupported) || !hasMagenta(want):
+			case !errors.Is(err, texture.ErrUndecodable) || !hasMagenta(want):
 				t.Errorf("block %x: %v", texels[16*i:][:16], err)
 			}
 		}

@@ -75,6 +75,9 @@ func extension(file string) string { return strings.ToLower(path.Ext(file)) }
 // NamesArt reports whether a file is of a kind that [Game.Scan] reads, by its name.
 func NamesArt(file string) bool { return readerOf(file).read != nil }
 
+// IsTable reports whether a file's name is one that any data may have, such as .json or .txt.
+func IsTable(file string) bool { return readerOf(file).class == table }
+
 // ErrDamaged is the cause of an entry of [Index.Unread] that the engine cannot load
 // either. The others are tables, compiled scripts and files of other versions.
 var ErrDamaged = errors.New("the file is damaged")

@@ -50,11 +50,12 @@ func readDump(input io.Reader, name string, number int) (*Report, error) {
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return nil, diag.Errorf(name, log.line+1, "the line is past the limit of %v", bytesize.Size(limit.LogLineBytes)).WithFix("check that this is a log")
+		return nil, diag.Errorf(name, log.line+1, "the line is past the limit of %v", bytesize.Size(limit.LogLineBytes)).
+			Because(errNoLog).WithFix("check that this is a log")
 	case err != nil:
 		return nil, diag.At(name, 0, err)
 	case log.count == 0:
-		return nil, diag.Errorf(name, 0, "not a plist, a texture or a log with the text of getCachedTextureInfo()").WithFix("name one of those")
+		return nil, unknownKind(name)
 	case log.chosen == nil:
 		return nil, diag.Errorf(name, 0, "it holds %s, so there is no dump %d", plain.Count(log.count, "dump"), number)
 	}
@@ -135,4 +136,12 @@ func (log *dumpLog) current() *Dump {
 		}
 	}
 	return log.open
+}
+
+// errNoLog is the cause where a file may be of another kind.
+var errNoLog = errors.New("the file is not a log")
+
+func unknownKind(path string) error {
+	return diag.Errorf(path, 0, "not a plist, a texture, a screen or a log with the text of getCachedTextureInfo()").
+		Because(errNoLog).WithFix("name one of those, and name a log alone")
 }

@@ -86,8 +86,7 @@ func (p *pricer) probe(selected *game.Selection) (loads []*load, screens []strin
 		case game.NamesArt(file.Path):
 			screens = append(screens, file.Path)
 		default:
-			p.problems = append(p.problems, diag.Errorf(file.Path, 0, "not a plist, a texture or a file that names art").
-				WithFix("if it is a log with a cache dump, name it alone"))
+			p.problems = append(p.problems, unknownKind(file.Path))
 		}
 	}
 	loads = game.EachAtlas(selected, plists, p.loadOf)

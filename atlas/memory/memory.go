@@ -64,7 +64,7 @@ func read(g *game.Game, paths []string, o Options) (*Report, error) {
 		if err == nil {
 			r.Problems = selected.Problems
 		}
-		if err == nil || !game.NamesArt(path) { // a log may be saved as JSON, and so may a screen
+		if !errors.Is(err, errNoLog) || !game.NamesArt(path) { // a log may be saved as JSON, and so may a screen
 			return r, err
 		}
 	}

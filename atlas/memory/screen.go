@@ -21,7 +21,10 @@ func (p *pricer) probeScreens(screens []string) []*load {
 	index := p.game.Scan(screens...)
 	var uses game.Uses
 	for _, screen := range screens {
-		uses = append(uses, index.Loads(screen)...)
+		loads := index.Loads(screen)
+		if uses = append(uses, loads...); len(loads) == 0 && game.IsTable(screen) {
+			p.problems = append(p.problems, unknownKind(screen)) // such as a log that lacks its dump
+		}
 	}
 	opened := slices.Clone(screens)
 	for _, use := range uses {

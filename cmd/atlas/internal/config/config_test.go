@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/atlas/atlas/atlas/build"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/atlas/lint"
 	"github.com/atlas/atlas/diag"
@@ -69,8 +70,10 @@ func TestSettingsAreTheSameHoweverTheFileIsSaved(t *testing.T) {
 				Engine: texture.Engine{Device: texture.AndroidETC1, DefaultFormat: texture.RGBA4444},
 			},
 			Budget: new(bytesize.Size(1024)), Validate: lint.Policy{FailOn: diag.Warning, Baseline: "game/ci/baseline.json"},
+			Project: &build.Project{File: "game/atlas.toml", State: "game/.atlas.toml.state"},
 		}
-		if diff := cmp.Diff(&want, c, cmpopts.IgnoreFields(lint.Policy{}, "Severities", "Overrides"), cmpopts.IgnoreFields(game.Options{}, "Ignore", "Choices")); diff != "" {
+		if diff := cmp.Diff(&want, c, cmpopts.IgnoreFields(lint.Policy{}, "Severities", "Overrides"), cmpopts.IgnoreUnexported(build.Project{}),
+			cmpopts.IgnoreFields(game.Options{}, "Ignore", "Choices")); diff != "" {
 			t.Error(diff)
 		}
 		if g := (game.Game{Options: c.Game}); !g.Matches(g.Ignore, "game/资源/旧/a.plist") || len(g.Choices) != 2 {
@@ -105,7 +108,7 @@ var mistakes = map[string]string{
 	"[validate]\nfailon = 'note'":          `:2: there is no key "validate.failon"; did you mean "fail-on"?`,
 	"[validate]\ndevice = 'ios'":           "device belongs above the first [table]",
 	"fail-on = 'note'":                     "belongs under [validate]",
-	"colour = 1":                           "the keys are budget, ",
+	"colour = 1":                           "the keys are atlas, budget, ",
 	"[[overrides]]\npath = ['a']":          `:2: there is no key "overrides.path"; did you mean "paths"?`,
 	"variants = [{ eech = 'a' }]":          `:1: there is no key "eech"`,
 	"[rules]\nblead = 'off'":               `:2: there is no rule "blead"; did you mean "bleed"?`,
