@@ -251,6 +251,15 @@ func TestWatchOutlivesAHalfWrittenImage(t *testing.T) {
 	await("art/a: no such")
 	write(t, "art/a/4.png", whole)
 	await("a/hd a/sd")
+
+	// The folder above the sources is replaced as a whole, and the new one is followed.
+	write(t, "next/a/5.png", whole)
+	write(t, "next/b/5.png", whole)
+	must(t, os.Rename("art", "old"))
+	must(t, os.Rename("next", "art"))
+	await("a/hd a/sd b/hd b/sd")
+	write(t, "art/b/6.png", whole)
+	await("b/hd b/sd")
 	stop()
 	must(t, <-ended)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/atlas/atlas/atlas/pack"
 	"github.com/atlas/atlas/diag"
 	"github.com/atlas/atlas/internal/files"
+	"github.com/atlas/atlas/internal/plain"
 	"github.com/atlas/atlas/internal/suggest"
 )
 
@@ -111,8 +112,11 @@ func (j *job) fillOutput() (err error) {
 		}
 		return value
 	})
-	if !game.IsPlist(filled) {
-		return diag.Errorf("", 0, "the output %q is not a plist", j.Output).WithFix(`give one such as "res/{name}.plist"`)
+	const fix = `write output = "res/{name}.plist", for example`
+	if j.Output == "" {
+		return diag.Errorf("", 0, "it has no output").WithFix(fix)
+	} else if !game.IsPlist(filled) {
+		return diag.Errorf("", 0, "the output %q is not a plist", j.Output).WithFix(fix)
 	}
 	j.Output = files.Slash(filled)
 	return err
@@ -136,7 +140,7 @@ func (o Options) choose(all []*job) ([]*job, error) {
 		}
 		for _, name := range filter.wanted {
 			if !known[name] {
-				return nil, diag.Errorf("", 0, "there is no %s %q to build", filter.kind, name).WithFix("%s", suggest.Fix(name, maps.Keys(known)))
+				return nil, diag.Errorf("", 0, "there is no %s %q to build", filter.kind, name).WithFix("%s", oneOf(name, known))
 			}
 		}
 		// An atlas with no scales or platforms is the same for all of them.
@@ -145,6 +149,18 @@ func (o Options) choose(all []*job) ([]*job, error) {
 		})
 	}
 	return jobs, nil
+}
+
+// oneOf is the fix for a name that is not known.
+func oneOf(name string, known map[string]bool) string {
+	const mostListed = 12
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(known)), func(name string) bool { return name == "" })
+	if fix := suggest.Fix(name, slices.Values(names)); fix != "" || len(names) > mostListed {
+		return fix
+	} else if len(names) == 0 {
+		return "the project has none"
+	}
+	return "choose " + plain.List(names, "or")
 }
 
 func (j *job) hasScales() bool {

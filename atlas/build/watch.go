@@ -101,6 +101,7 @@ func (w *watcher) follow(p *Project, g *game.Game) error {
 }
 
 func (w *watcher) add(dir string) error {
+	w.paths[dir] = true // if it is renamed, all that is in it goes with no event of its own
 	if err := w.Add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		return cannotWatch(dir, err)
 	}

@@ -43,7 +43,8 @@ func (p *Polygons) addFrame(size image.Point, polygon *plistfmt.Polygon) {
 	}
 }
 
-func (p *Polygons) add(other *Polygons) {
+// Add counts other frames too. Nil is none.
+func (p *Polygons) Add(other *Polygons) {
 	if other != nil {
 		*p = Polygons{p.Frames + other.Frames, p.QuadPixels + other.QuadPixels, p.PixelsSaved + other.PixelsSaved, p.VerticesAdded + other.VerticesAdded}
 	}

@@ -88,7 +88,7 @@ func (s *Summary) Add(r *Result) {
 		s.Pages, s.LargestError = append(s.Pages, page), max(s.LargestError, page.LargestError)
 		if page.Scale == r.Pages[0].Scale {
 			s.AfterBytes, s.AfterFileBytes = s.AfterBytes+page.Bytes, s.AfterFileBytes+page.FileBytes
-			s.Polygons.add(page.Polygons)
+			s.Polygons.Add(page.Polygons)
 		}
 	}
 	s.Stale, s.Removed = append(s.Stale, r.Stale...), append(s.Removed, r.Removed...)

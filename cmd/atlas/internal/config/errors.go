@@ -64,6 +64,8 @@ func shape(t reflect.Type) string {
 		return "two numbers, such as [0.5, 0]"
 	case t.Kind() == reflect.Slice:
 		return `a list of strings, such as ["a", "b"]`
+	case t.Kind() == reflect.Map && t.Elem().Kind() == reflect.Float64:
+		return "names with their numbers, such as { hd = 1, sd = 0.5 }"
 	case isTable, t.Kind() == reflect.Map:
 		return "a table, headed in [single brackets]"
 	case t.Kind() == reflect.Int:

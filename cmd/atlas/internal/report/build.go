@@ -26,6 +26,10 @@ func Built(r *build.Result, check bool) Report {
 				return
 			}
 			packedPages(p, built, PackView{})
+			for _, page := range built.Pages {
+				built.Polygons.Add(page.Polygons)
+			}
+			packedPolygons(p, built.Polygons)
 			for _, path := range r.Removed {
 				p.Line(Plain, "Removed %s, which an earlier run left.", path)
 			}
