@@ -115,8 +115,8 @@ func checkLeaks(h *history, n *findingList) {
 			subject = fmt.Sprintf("%s nodes like %q are in no scene, and hold", plain.Number(l.roots), l.root)
 		}
 		lastUsed := slices.MaxFunc(l.textures, func(a, b *life) int { return cmp.Compare(a.lastUsed, b.lastUsed) }).lastUsed
-		n.add(moment{min(lastUsed+1, l.frame, h.result.LastFrame), holder.Line}, f, "%s %s%s across %s, last used at frame %d; %s: %s", subject,
-			l.textures[0].share.Texture, plain.AndMore(len(l.textures)-1), plain.Count(l.changes, "scene change"), lastUsed, l.gain(), chainText(withoutStandIns(l.chain)))
+		n.addHeld(moment{min(lastUsed+1, l.frame, h.result.LastFrame), holder.Line}, f, chainText(withoutStandIns(l.chain)), "%s %s%s across %s, last used at frame %d; %s", subject,
+			l.textures[0].share.Texture, plain.AndMore(len(l.textures)-1), plain.Count(l.changes, "scene change"), lastUsed, l.gain())
 	}
 }
 

@@ -15,6 +15,8 @@ type Finding struct {
 	diag.Diagnostic
 	About   Subject `json:"about"`
 	AtFrame int64   `json:"atFrame"`
+	// Chain is the end of the message that says who holds a texture, if it has one.
+	Chain string `json:"-"`
 }
 
 // Failed reports whether a finding is an error.
@@ -116,12 +118,20 @@ type findingList struct {
 
 // add takes a finding's moment, its bytes at stake and fix, and then its message.
 func (n *findingList) add(at moment, d diag.Diagnostic, format string, args ...any) {
+	n.addHeld(at, d, "", format, args...)
+}
+
+// addHeld ends the message with a chain of holders.
+func (n *findingList) addHeld(at moment, d diag.Diagnostic, chain, format string, args ...any) {
 	if n.rule.savesBytes && d.Bytes < n.result.SmallBytes {
 		n.result.Small++
 		return
 	}
 	d.Rule, d.Severity, d.Path, d.Line, d.Message = n.rule.id, n.rule.severity, n.result.Trace, at.line, fmt.Sprintf(format, args...)
-	if n.found = append(n.found, Finding{d, n.about, at.frame}); len(n.found) == 2*mostListed {
+	if chain != "" {
+		d.Message += ": " + chain
+	}
+	if n.found = append(n.found, Finding{d, n.about, at.frame, chain}); len(n.found) == 2*mostListed {
 		n.trim()
 	}
 }

@@ -15,7 +15,7 @@ func (h *history) warnings() []diag.Diagnostic {
 	warnings := h.reader.Warnings()
 	absent := slices.DeleteFunc(slices.Clone(h.files), func(f *file) bool { return !f.absent || f.builtIn() })
 	if len(absent) > 0 {
-		warnings = append(warnings, diag.Warningf(h.result.Trace, 0, "not found, so priced by the size that the trace gives: %s%s", absent[0].path, plain.AndMore(len(absent)-1)).
+		warnings = append(warnings, diag.Warningf(h.result.Trace, 0, "found no file for %s%s, and took the size that the trace gives", absent[0].path, plain.AndMore(len(absent)-1)).
 			WithFix("if the game ships it, check the folder of the game's files").WithOption("root"))
 	}
 	if h.options.Until == nil { // or the load may be yet to come

@@ -3,13 +3,9 @@
 // An item is an atlas, an image, a frame or a series. All have kind, name, path (the file's),
 // bytes, the text that a search looks in, and whether they are unused, duplicated and faulty.
 const files = data.files, frames = [], allSeries = [];
-const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
-const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
-const fold = (text) => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
 const findingsOf = (item) => (item.findings ?? []).map((i) => data.findings[i]);
 const isFault = ({severity}) => severity !== "note";
 const dimensions = ([width, height]) => `${width} × ${height}`;
-const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 const upright = ({rect: [, , width, height], rotated}) => rotated ? [height, width] : [width, height];
 
 for (const file of files) {
@@ -200,6 +196,14 @@ function nodesOf(items, folder) {
   }).sort((a, b) => b.bytes - a.bytes);
 }
 
+// lumped replaces the nodes below a share of all by one, which leads to their folder.
+function lumped(nodes, share, path) {
+  const least = Math.max(1, share * sum(nodes, (node) => node.bytes));
+  const {true: large = [], false: small = []} = Object.groupBy(nodes, (node) => node.bytes >= least);
+  const bytes = sum(small, (node) => node.bytes);
+  return bytes ? [...large, {name: count(small.length, "small file or folder", "small files and folders"), path, bytes, rest: true}] : large;
+}
+
 // squarify gives each node a box, in rows whose boxes are as square as can be (Bruls, Huizing and van Wijk).
 function squarify(nodes, [x, y, width, height], place) {
   const perByte = width * height / sum(nodes, (node) => node.bytes);
@@ -222,21 +226,21 @@ function drawTreemap(items) {
   const total = sum(items, (item) => item.bytes), top = nodesOf(items, view.folder ?? ""), boxes = document.createDocumentFragment(), pictures = [];
   if (($("memory").hidden = !total)) return;
   $("memory-title").textContent = `Where the memory goes: ${size(total)}${view.only ? ` of ${view.only} art` : ""}`;
-  const fill = (nodes, room, depth, parentHue) => squarify(nodes.filter((node) => node.bytes), room, (node, box, i) => {
-    const [x, y, width, height] = box, hue = parentHue ?? (node.file ? 215 : 200 + i * 47), {file} = node;
-    if (!(width * height >= LEAST_AREA)) return;
+  const fill = (nodes, room, depth, parentHue, folder) => squarify(lumped(nodes, LEAST_AREA / (room[2] * room[3]), folder), room, (node, box, i) => {
+    const [x, y, width, height] = box, hue = parentHue ?? (node.items ? 200 + i * 47 : 215), {file, rest} = node;
+    if (!(width > 0 && height > 0)) return;
     const share = `${size(node.bytes)}, ${tenths(100 * node.bytes / total)}% of this map`, pictured = file?.thumbnail && Math.min(width, height) >= LEAST_PICTURE;
-    const titled = !pictured && width > 40 && height >= TITLE;
+    const titled = !pictured && !rest && width > 40 && height >= TITLE;
     const shown = boxes.appendChild(put(element("a", {
-      href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "file" : "folder"} ${depth ? "inner" : "outer"}`,
+      href: file ? addressOf(file) : changed({folder: node.path}), className: `${file ? "file" : rest ? "rest" : "folder"} ${depth ? "inner" : "outer"}`,
       tabIndex: -1, ariaLabel: `${node.name}: ${share}`, // by keyboard, the list of folders and the grid lead to the same places
     }, titled && element("span", {}, node.name), titled && !file && element("span", {}, size(node.bytes))), box));
     shown.style.setProperty("--hue", hue);
     if (pictured) pictures.push([shown, file.thumbnail.picture]);
-    tip(shown, () => [file?.path ?? node.path, share, file && caption(file)]);
-    if (titled && !file && height > TITLE + 8) fill(nodesOf(node.items, width * height < LARGE_AREA ? undefined : node.path), [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue);
+    tip(shown, () => [file?.path ?? (rest ? node.name : node.path), share, file && caption(file)]);
+    if (titled && !file && height > TITLE + 8) fill(nodesOf(node.items, width * height < LARGE_AREA ? undefined : node.path), [x + 2, y + TITLE, width - 4, height - TITLE - 2], depth + 1, hue, node.path);
   });
-  fill(top, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0);
+  fill(top, [0, 0, $("treemap").clientWidth, $("treemap").clientHeight], 0, undefined, view.folder);
   $("treemap").replaceChildren(boxes);
   // There may be hundreds, so they wait until the rest of the view is drawn.
   requestAnimationFrame(() => setTimeout(() => pictures.forEach(([shown, picture]) => shown.style.backgroundImage = `url("${urlOf(picture)}")`)));
@@ -342,13 +346,6 @@ function viewer(content, extent, draw, keys, ...controls) {
   const legend = element("small", {}, Object.entries(keys).filter((key) => key[1]).map(([className, text]) => element("span", {className: `key ${className}`}, text)));
   return element("section", {className: "card"},
     element("div", {className: "bar"}, element("span", {className: "controls"}, zoom, element("label", {}, checkbox("outlines", stage.draw), " Outlines"), legend), element("span", {className: "controls"}, ...controls)), room);
-}
-
-function svg(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
 }
 
 const rectPath = ({rect: [x, y, width, height]}) => `M${x} ${y}h${width}v${height}h${-width}z`;
@@ -586,16 +583,10 @@ $("search").onkeydown = (event) => {
   focusTile(0);
 };
 $("order").onchange = () => replaceView(changed({order: $("order").value}));
-$("background").onchange = () => document.body.dataset.background = $("background").value;
-
-function nextBackground() {
-  $("background").selectedIndex = ($("background").selectedIndex + 1) % $("background").length;
-  $("background").onchange();
-}
+offerBackgrounds($("background"));
 
 onKeys({
   "/": () => ($("search").focus(), $("search").select()),
-  b: nextBackground, B: nextBackground,
   ArrowLeft: () => stage.step?.(-1), ArrowRight: () => stage.step?.(1),
   Escape: () => { if (stage.up !== undefined) location.hash = stage.up; },
 });

@@ -10,13 +10,13 @@ let zoom = 2, current = null;
 function showSummary() {
   const card = (title, figure, about) => element("section", {className: "card"},
     element("h2", {}, title), element("p", {className: "figure"}, figure), element("p", {className: "faint"}, about));
-  const change = (title, before, after) => card(title, size(after), `${tenths(100 * after / Math.max(before, 1))}% of ${size(before)}`);
+  const change = (title, before, after) => card(title, size(after), `It was ${size(before)}, and ${tenths(100 * after / Math.max(before, 1))}% is left.`);
   const lossy = textures.filter((t) => t.worst), kept = textures.filter((t) => t.kept).length;
   const lowest = lossy.reduce((dB, t) => Math.min(dB, t.psnr), Infinity);
   $("summary").append(
     change("Texture memory", data.beforeBytes, data.afterBytes), change("Download", data.beforeFileBytes, data.afterFileBytes),
     card("Lowest quality", lossy.length ? decibels(lowest) : "exact",
-      `${count(lossy.length, "texture")} with some loss, ${number(textures.length - lossy.length - kept)} with none, ${number(kept)} kept as before`));
+      `${count(lossy.length, "texture")} with loss, ${number(textures.length - lossy.length - kept)} without, ${number(kept)} unchanged`));
 }
 
 // ---- Sparing ----
@@ -36,10 +36,10 @@ function toggleSpared(t) {
 }
 
 function showSpared() {
-  const list = [...spared], back = list.reduce((sum, t) => sum + t.beforeBytes - t.afterBytes, 0);
+  const list = [...spared], back = sum(list, (t) => t.beforeBytes - t.afterBytes);
   $("spared-count").textContent = `${number(list.length)} to spare`;
   $("settings").replaceChildren(list.length
-    ? code(`Add this to atlas.toml, and shrink again. It takes ${size(back)} more memory.`, `[shrink]\n${keepLine(list)}`)
+    ? code(`Add this to atlas.toml, or add the names to the list that it has, and shrink again. It takes ${size(back)} more memory.`, `[shrink]\n${keepLine(list)}`)
     : element("p", {className: "faint"}, "None yet. Tick Spare on a texture, and its line for atlas.toml appears here."));
 }
 
@@ -75,16 +75,17 @@ function overview({size: whole, area, overview: png}) {
     left: share(area.Min.X, whole.X), top: share(area.Min.Y, whole.Y),
     width: share(area.Max.X - area.Min.X, whole.X), height: share(area.Max.Y - area.Min.Y, whole.Y),
   });
-  return element("figure", {}, element("figcaption", {}, `All of it, ${whole.X}x${whole.Y}`),
-    element("div", {className: "overview art"}, element("img", {src: source(png), alt: "The whole texture, with the piece that is shown marked"}), mark));
+  return element("figure", {}, element("figcaption", {}, `All, ${whole.X} × ${whole.Y}`),
+    element("div", {className: "overview backdrop"}, element("img", {src: source(png), alt: "The whole texture, with the piece that is shown marked"}), mark));
 }
 
 // A comparison's three panes move together, and are painted when they come near the screen.
 function comparison(t, rank) {
   const {area} = t.pictures, width = area.Max.X - area.Min.X, height = area.Max.Y - area.Min.Y;
-  const captions = ["Before", "After", `Difference, ${GAIN} times as strong`].map((text) => element("figcaption", {}, text));
+  const captions = ["Before", "After", `Difference, ${GAIN} times brighter`].map((text) => element("span", {}, text));
+  const flipper = element("button", {ariaPressed: "false", ariaLabel: "Flip: show Before in the place of After"}, "Flip");
   const canvases = captions.map(({textContent}) => element("canvas", {width, height, role: "img", ariaLabel: textContent}));
-  const panes = canvases.map((canvas) => element("div", {className: "pane art"}, canvas));
+  const panes = canvases.map((canvas) => element("div", {className: "pane backdrop"}, canvas));
   for (const pane of panes) {
     pane.style.setProperty("--width", width);
     pane.onscroll = () => panes.forEach((other) => other.scrollTo(pane.scrollLeft, pane.scrollTop));
@@ -96,20 +97,27 @@ function comparison(t, rank) {
       element("h2", {}, `${rank + 1}. `, element("a", {href: address.of({texture: t.path})}, t.path)),
       element("label", {}, spareBox(t), " Spare: ", element("code", {}, keepLine([t])))),
     element("p", {className: "faint"},
-      `${decibels(t.psnr)}, and ${decibels(t.worst.psnr)} in the ${partName(t.worst)} · ${how} · ${size(t.beforeBytes)} before, ${size(t.afterBytes)} after`),
-    element("div", {className: "panes"}, overview(t.pictures), panes.map((pane, i) => element("figure", {}, captions[i], pane))));
+      `Quality ${decibels(t.psnr)}, and ${decibels(t.worst.psnr)} in the ${partName(t.worst)} · ${how} · memory ${size(t.beforeBytes)} → ${size(t.afterBytes)}`),
+    element("div", {className: "panes"}, overview(t.pictures), panes.map((pane, i) => element("figure", {}, element("figcaption", {}, captions[i], i === 1 && flipper), pane))));
   card.addEventListener("focusin", () => current = t);
   let flipped = false;
   const show = async () => {
-    captions[1].textContent = flipped ? "Before (flipped)" : "After";
+    captions[1].textContent = flipped ? "Before" : "After";
+    flipper.ariaPressed = flipped;
     const [before, after] = await Promise.all([paint(canvases[0], t.pictures.before), paint(canvases[1], flipped ? t.pictures.before : t.pictures.after)]);
     if (!flipped) paintDifference(canvases[2], before, after);
     card.dataset.painted = "";
   };
-  new IntersectionObserver((entries, observer) => {
-    if (entries.some((entry) => entry.isIntersecting)) observer.disconnect(), show();
+  flipper.onclick = () => (flipped = !flipped, show());
+  // A pane may be smaller than its piece, so it starts on the worst part.
+  const middle = (from, extent, min, max) => ((Math.max(from, min) + Math.min(from + extent, max)) / 2 - min) * zoom;
+  new IntersectionObserver((entries) => {
+    if (!entries.at(-1).isIntersecting) return;
+    if (!("painted" in card.dataset)) show();
+    const [pane] = panes, {worst} = t;
+    pane.scrollTo(middle(worst.x, worst.width, area.Min.X, area.Max.X) - pane.clientWidth / 2, middle(worst.y, worst.height, area.Min.Y, area.Max.Y) - pane.clientHeight / 2);
   }, {rootMargin: "1000px"}).observe(card);
-  return {card, pane: panes[0], flip: () => (flipped = !flipped, show())};
+  return {card, pane: panes[0], flip: flipper.onclick};
 }
 
 const views = new Map(pictured.map((t, rank) => [t, comparison(t, rank)]));
@@ -153,7 +161,7 @@ const columns = [
 const list = table($("textures"), columns, applyFilter);
 
 function matches(t) {
-  return [t.path, t.change, t.worst?.frame].join("\n").toLowerCase().includes($("filter").value.trim().toLowerCase());
+  return fold([t.path, t.change, t.worst?.frame].join("\n")).includes(fold($("filter").value.trim()));
 }
 
 function applyFilter() {
@@ -175,7 +183,8 @@ applyFilter();
 $("filter").oninput = applyFilter;
 $("zoom-in").onclick = () => setZoom(1);
 $("zoom-out").onclick = () => setZoom(-1);
-$("behind").onchange = () => document.body.dataset.behind = $("behind").value;
+offerBackgrounds($("background"));
+$("filter").onkeydown = (event) => event.key === "Enter" && !event.isComposing && go(pictured.find(matches));
 onKeys({
   "j": () => step(1), "k": () => step(-1), "s": () => current && toggleSpared(current), "f": () => views.get(current)?.flip(),
   "+": () => setZoom(1), "=": () => setZoom(1), "-": () => setZoom(-1), "/": () => $("filter").focus(),

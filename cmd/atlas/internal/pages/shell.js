@@ -11,6 +11,20 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// svg is element for a drawing, whose properties are attributes.
+function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+// fold spells a name for a search, in which case and the kind of slash do not matter.
+const fold = (text) => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
+
 // ---- Words, as the command prints them ----
 
 const number = (n) => n.toLocaleString("en-US");
@@ -25,10 +39,11 @@ function size(bytes) {
   return Math.abs(kib) < 1 ? `${bytes} B` : Math.abs(kib) < 1023.95 ? `${tenths(kib)} KiB` : `${tenths(kib / 1024)} MiB`;
 }
 
-// finding shows a diagnostic, followed by any further children.
+// finding shows a diagnostic, followed by any further children. The severity "good" is for good news.
 function finding({severity, rule, message, fix}, ...more) {
+  const label = [severity !== "good" && severity, rule].filter(Boolean).join(": ");
   return element("div", {className: `notice ${severity}`},
-    element("p", {}, element("span", {className: "badge"}, rule || severity), message),
+    element("p", {}, element("span", {className: "badge"}, label), message),
     fix && element("p", {}, element("b", {}, "Fix: "), fix), ...more);
 }
 
@@ -87,13 +102,26 @@ addEventListener("scroll", refreshTip, {capture: true});
 
 // ---- Keys and addresses ----
 
-// onKeys calls actions[key], unless the user is typing or means the browser.
+// onKeys calls actions[key], with a letter in lower case, unless the user is typing or means the browser.
 function onKeys(actions) {
   addEventListener("keydown", (event) => {
-    if (!Object.hasOwn(actions, event.key) || event.target.matches?.("input, select, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    const typing = event.target.matches?.("input:not([type=checkbox]), select");
+    if (!Object.hasOwn(actions, key) || typing || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    actions[event.key](event);
+    actions[key](event);
   });
+}
+
+// offerBackgrounds fills the list that chooses what lies behind the art. The key B takes the next.
+function offerBackgrounds(list) {
+  list.append(...["checks", "black", "white", "pink"].map((value) => element("option", {value}, `Background: ${value}`)));
+  list.onchange = () => document.body.dataset.background = list.value;
+  const next = () => {
+    list.selectedIndex = (list.selectedIndex + 1) % list.length;
+    list.onchange();
+  };
+  onKeys({b: next});
 }
 
 // An address, such as #frame=90, names a view that can be sent to someone.
@@ -111,11 +139,11 @@ const address = {
 
 // code shows text to paste, with a button that copies it.
 function code(title, text) {
-  const block = element("pre", {tabIndex: 0}, text), button = element("button", {}, "Copy");
+  const block = element("pre", {}, text), button = element("button", {}, "Copy");
   button.onclick = () => {
     getSelection().selectAllChildren(block);
     navigator.clipboard?.writeText(text).then(() => button.textContent = "Copied", () => {}); // if it is refused, the text is still selected
   };
-  return element("div", {}, element("div", {className: "bar"}, element("span", {}, title), button), block);
+  return element("div", {}, element("div", {className: "bar caption"}, element("span", {}, title), button), block);
 }
 

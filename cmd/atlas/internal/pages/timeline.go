@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
@@ -33,15 +34,21 @@ type timelineData struct {
 	States        []replay.State   `json:"states"`
 	Timeline      *replay.Timeline `json:"timeline"`
 
-	MaxPeak     *int64           `json:"maxPeak"`
-	LimitsKept  string           `json:"limitsKept"`
-	Warnings    []string         `json:"warnings"`
-	Findings    []replay.Finding `json:"findings"`
-	Omissions   []string         `json:"omissions"`
-	PurgeAdvice string           `json:"purgeAdvice"`
-	PurgeHelps  bool             `json:"purgeHelps"`
-	PurgePeak   int64            `json:"purgePeak"`
-	Sweep       *sweepData       `json:"sweep"`
+	MaxPeak     *int64        `json:"maxPeak"`
+	LimitsKept  string        `json:"limitsKept"`
+	Warnings    []string      `json:"warnings"`
+	Findings    []findingData `json:"findings"`
+	Omissions   []string      `json:"omissions"`
+	PurgeAdvice string        `json:"purgeAdvice"`
+	PurgeHelps  bool          `json:"purgeHelps"`
+	PurgePeak   int64         `json:"purgePeak"`
+	Sweep       *sweepData    `json:"sweep"`
+}
+
+// findingData has the chain of holders apart from the message, for the page to fold.
+type findingData struct {
+	replay.Finding
+	Holders string `json:"holders,omitempty"`
 }
 
 type runData struct {
@@ -71,7 +78,7 @@ func Timeline(w io.Writer, r *replay.Result, collectorChosen bool) error {
 		Trace: plain.Text(r.Trace), Pricing: report.Pricing(r), Settings: report.CollectorFlags(r.Collector), CollectorChosen: collectorChosen,
 		FPS: r.FPS, LastFrame: r.LastFrame, ReloadedBytes: r.ReloadedBytes, States: replay.States,
 		Recorded: newRunData(r.Plain, r.PlainPeakTextures), Simulated: newRunData(r.Memory, r.PeakTextures),
-		MaxPeak: r.Limits.Peak, LimitsKept: limitsKept(r), Warnings: report.Sentences(r.Warnings), Findings: []replay.Finding{},
+		MaxPeak: r.Limits.Peak, LimitsKept: limitsKept(r), Warnings: report.Sentences(r.Warnings), Findings: []findingData{},
 		PurgeAdvice: report.TexturePurgeAdvice(r), PurgeHelps: r.TexturePurge.PeakBytes < r.Plain.PeakBytes, PurgePeak: r.TexturePurge.PeakBytes,
 		Sweep: newSweepData(r),
 	}
@@ -80,7 +87,10 @@ func Timeline(w io.Writer, r *replay.Result, collectorChosen bool) error {
 		if listed[f.Rule]++; listed[f.Rule] > mostRulesFindings {
 			unlisted++
 		} else {
-			data.Findings = append(data.Findings, f)
+			if f.Chain != "" {
+				f.Message = strings.TrimSuffix(f.Message, ": "+f.Chain)
+			}
+			data.Findings = append(data.Findings, findingData{f, f.Chain})
 		}
 	}
 	data.Omissions = report.List(report.Omissions(r, unlisted))

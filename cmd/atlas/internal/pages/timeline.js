@@ -30,7 +30,7 @@ function lastAt(items, frame) {
 
 const at = (items, frame) => items[lastAt(items, frame)];
 const between = (items, from, to) => items.slice(lastAt(items, Math.ceil(from) - 1) + 1, lastAt(items, to) + 1);
-const total = (events) => events.reduce((sum, event) => sum + 1 + (event.n ?? 0), 0);
+const total = (events) => sum(events, (event) => 1 + (event.n ?? 0));
 const bytesAt = (curve, frame) => at(curve, frame)?.bytes ?? 0;
 const statesIn = (span) => data.states.filter((_, bit) => span.states >> bit & 1);
 
@@ -61,11 +61,14 @@ const {marks, sceneChanges, cell} = data.timeline;
 const STATE_WORDS = {drawn: "drawn", held: "held but not drawn", idle: "only cached", evicted: "freed by the collector", removed: "freed by the game"};
 const REASONS = {idle: "it had been idle too long", budget: "memory was over the budget", unload: "the game unloaded it"};
 
-// holder says what keeps a lane's texture in memory, undrawn, in a frame.
+// holder is the chain that keeps a lane's texture in memory, undrawn, in a frame.
 function holder(lane, frame) {
   const span = at(lane.spans, frame), seen = at(lane.holders, frame);
-  return span && statesIn(span).includes("held") && seen?.f >= span.f && `Held by ${seen.t.replaceAll(" <- ", " ← ")}`;
+  return span && statesIn(span).includes("held") && seen?.f >= span.f && seen.t;
 }
+
+const linksOf = (chain) => chain.split(" <- ").map((link, i) => `${i ? "which is held" : "Held"} by ${link}`);
+const holders = (chain) => element("details", {className: "holders"}, element("summary", {}, "Who holds it?"), linksOf(chain).map((link) => element("div", {}, link)));
 
 // ---- The view ----
 
@@ -153,12 +156,12 @@ function amount(run, frame) {
   return sample.f === frame && sample.peak > sample.bytes ? `${size(sample.peak)} during this frame, ${size(sample.bytes)} at its end` : size(sample.bytes);
 }
 
-const bytesIn = (rows, state) => rows.reduce((sum, row) => sum + (row.state === state ? row.bytes : 0), 0);
+const bytesIn = (rows, state) => sum(rows, (row) => (row.state === state ? row.bytes : 0));
 
 function listMoment() {
   const {run, frame, peak} = view, bytes = peak ? run.peakBytes : bytesAt(run.memory, frame);
   const {rows, rest} = peak ? peakRows(run) : frameRows(run, frame);
-  const left = bytes - rows.reduce((sum, row) => sum + row.bytes, 0);
+  const left = bytes - sum(rows, (row) => row.bytes);
   if (rest && left > 0) rows.push({name: rest, bytes: left, state: "scene"});
   $("moment-title").textContent = peak ? `The peak of ${size(bytes)}` : `In memory: ${amount(run, frame)}`;
   $("moment-about").replaceChildren(`${run.title}, at ${when(frame)}. `, peak ? "" : link(run, "peak", "Back to the peak"));
@@ -169,7 +172,7 @@ function listMoment() {
     const bar = element("i", {className: row.state});
     bar.style.width = `${100 * row.bytes / largest}%`;
     return element("li", {}, element("span", {}, row.name), element("b", {}, size(row.bytes)), bar,
-      row.about && element("small", {}, row.about), row.holder && element("small", {}, element("details", {}, element("summary", {}, "Who holds it?"), row.holder)));
+      row.about && element("small", {}, row.about), row.holder && holders(row.holder));
   }));
 }
 
@@ -296,11 +299,12 @@ function drawTimeAxis(pen) {
 function drawMarks(pen) {
   const free = [-Infinity, -Infinity];
   const label = (x, text) => {
-    const row = free.findIndex((from) => x >= from);
-    if (row < 0) return 30;
-    const shown = fit(pen, text, Math.min(160, view.left + view.width + 4 - x), (kept) => `${text.slice(0, kept)}…`);
-    write(pen, "mark", shown, x + 3, 7 + 14 * row, "left");
-    free[row] = x + pen.measureText(shown).width + 8;
+    if (x < free[1]) return 30; // a longer line would cross the label of the lower row
+    const row = x < free[0] ? 1 : 0, shown = fit(pen, text, 160, (kept) => `${text.slice(0, kept)}…`), {width} = pen.measureText(shown);
+    const from = x + width <= view.left + view.width + 4 ? x + 3 : x - 3 - width; // at the right edge, it goes before its line
+    if (from < free[row]) return 30;
+    write(pen, "mark", shown, from, 7 + 14 * row, "left");
+    free[row] = Math.max(x, from + width) + 5;
     return 1 + 14 * row;
   };
   const earlier = at(marks, Math.ceil(view.from) - 1);
@@ -367,13 +371,16 @@ function placePeaks(pen, yOf) {
   }
 }
 
+// shortName drops the folders first, and then the end of the name, which most files share.
+const shortName = (name, kept) => (kept >= baseName(name).length ? `…${name.slice(-kept)}` : `${baseName(name).slice(0, kept)}…`);
+
 // drawLanes draws only the rows that are scrolled into view.
 function drawLanes(pen) {
   const {scrollTop, clientHeight} = $("scroller");
   const first = Math.floor(scrollTop / ROW);
   view.lanes.slice(first, first + Math.ceil(clientHeight / ROW) + 1).forEach((lane, i) => {
     const y = (first + i) * ROW - scrollTop;
-    write(pen, "text", fit(pen, lane.name, view.left - 12, (kept) => `…${lane.name.slice(-kept)}`), view.left - 10, y + ROW / 2, "right");
+    write(pen, "text", fit(pen, lane.name, view.left - 12, (kept) => shortName(lane.name, kept)), view.left - 10, y + ROW / 2, "right");
     drawSpans(pen, lane.spans, y);
     diamonds(pen, "reload", lane.reloads, y + ROW / 2);
   });
@@ -448,7 +455,7 @@ function describeLane(x, y) {
     ...lines,
     `From ${when(span.f)}, for ${duration((lane.spans[i + 1]?.f ?? frames) - span.f)}: ${states.length > 1 ? "in turn " : ""}${states.join(", ")}`,
     eviction && `Why: ${REASONS[eviction.t]}; last used at frame ${eviction.s ?? 0}`,
-    holder(lane, frame),
+    ...holder(lane, frame) ? linksOf(holder(lane, frame)) : [],
     ...near(lane.reloads, x, (reload) => `Reloaded ${duration(reload.f - (reload.s ?? 0))} after it was freed (line ${reload.l})`),
   ];
 }
@@ -487,8 +494,9 @@ function watchPointer(canvas) {
 
 const figure = (title, value, words) => ({title, value, cell: (lane) => (value(lane) ? words(value(lane)) : "–")});
 const timeIn = (state) => (lane) => lane.frames[state] ?? 0;
+const plistsOf = (lane) => lane.plists.map((plist) => (folderOf(plist) === folderOf(lane.texture) ? baseName(plist) : plist)).join(", ");
 const textures = table($("textures"), [
-  {title: "Texture", text: true, value: (lane) => lane.name, cell: (lane) => [lane.name, element("small", {}, lane.plists.join(", "))]},
+  {title: "Texture", text: true, value: (lane) => lane.name, cell: (lane) => [lane.name, " ", element("small", {}, plistsOf(lane))]},
   figure("Size", (lane) => lane.bytes, size),
   {title: "Format", cell: (lane) => lane.format},
   {title: "First loaded", value: (lane) => lane.spans[0].f, cell: (lane) => clock(lane.spans[0].f)},
@@ -499,14 +507,15 @@ const textures = table($("textures"), [
 ], arrange);
 
 function arrange() {
-  const typed = $("filter").value.trim(), wanted = typed.toLowerCase();
-  view.lanes = view.run.lanes.filter((lane) => [lane.name, ...lane.plists].some((name) => name.toLowerCase().includes(wanted)));
+  const typed = $("filter").value.trim(), wanted = fold(typed);
+  view.lanes = view.run.lanes.filter((lane) => [lane.name, ...lane.plists].some((name) => fold(name).includes(wanted)));
   textures.show(view.lanes);
   for (const id of ["no-lanes", "no-textures"]) {
     Object.assign($(id), {hidden: view.lanes.length > 0, textContent: typed ? `No texture or plist has "${typed}" in its name.` : "The game loaded no texture file."});
   }
   $("textures-title").textContent = `Every texture, ${view.run.title.toLowerCase()}${typed ? `, that matches "${typed}"` : ""}`;
   $(`run-${view.run.id}`).checked = true;
+  $("textures").classList.toggle("no-evictions", Boolean(simulated) && view.run === recorded);
   redraw();
 }
 
@@ -515,7 +524,7 @@ function arrange() {
 const paragraph = (...children) => element("p", {}, ...children);
 const reloadsText = (reloads, bytes) => (reloads > 0 ? `${count(reloads, "reload")} of ${size(bytes)}` : "no reloads");
 const runOf = ({about}) => (about === "collector" ? simulated : recorded);
-const placed = (found) => finding(found, element("p", {className: "faint"},
+const placed = (found) => finding(found, ...found.holders ? [holders(found.holders)] : [], element("p", {className: "faint"},
   link(runOf(found), found.rule === "max-peak" ? "peak" : found.atFrame, `Show ${when(found.atFrame)}`), found.line > 0 && ` · line ${found.line} of the trace`));
 
 // listFindings folds all but the first few of each rule.
@@ -549,7 +558,7 @@ function showNotices() {
 
 function showSummary() {
   const card = (key, title, ...children) => element("section", {className: `card ${key}`}, element("h2", {}, title), ...children);
-  const peak = (run) => paragraph(element("span", {className: "figure"}, size(run.peakBytes)), ` peak at ${when(run.peakFrame)}`);
+  const peak = (run) => paragraph(element("span", {className: "figure"}, size(run.peakBytes)), ` peak at ${clock(run.peakFrame)}`, at(marks, run.peakFrame) && `, in ${at(marks, run.peakFrame).t}`);
   const ends = (run, more) => paragraph(`It ends with ${size(run.finalBytes)}${more}.`);
   const makeup = (run) => {
     const {rows} = peakRows(run), cached = bytesIn(rows, "idle");
@@ -558,16 +567,15 @@ function showSummary() {
   };
   const game = data.findings.filter(({about}) => about === "game");
   const gains = [
-    data.purgeHelps && `Calling removeUnusedTextures() after each scene change lowers the peak to ${size(data.purgePeak)}.`,
-    data.sweep?.recommended.peakBytes < recorded.peakBytes && `The recommended collector lowers the peak to ${size(data.sweep.recommended.peakBytes)}.`,
-    game.length > 0 ? `The game has ${count(game.length, "finding")}: ${[...new Set(game.map(({rule}) => rule))].join(", ")}.` : "Nothing was found to mend in the game itself.",
+    data.purgeHelps && [element("a", {href: "#changes"}, "One call at each scene change"), ` lowers the peak to ${size(data.purgePeak)}.`],
+    data.sweep?.recommended.peakBytes < recorded.peakBytes && [element("a", {href: "#sweep"}, "The recommended collector"), ` lowers the peak to ${size(data.sweep.recommended.peakBytes)}.`],
+    game.length > 0 ? [element("a", {href: "#changes"}, count(game.length, "finding")), `: ${[...new Set(game.map(({rule}) => rule))].join(", ")}.`] : "Nothing was found to mend in the game itself.",
   ];
-  const toChanges = element("a", {href: "#changes"}, "See the details");
   $("summary").append(...[
     card("recorded", "The game as recorded", peak(recorded), makeup(recorded), ends(recorded, "")),
     simulated && card("simulated", "If a collector freed unused textures", peak(simulated), makeup(simulated),
       ends(simulated, `, after ${reloadsText(total(simulated.reloads), data.reloadedBytes)}`)),
-    card("chosen", "What to change", paragraph(gains.filter(Boolean).join(" "), " ", toChanges)),
+    card("chosen", "What to change", ...gains.filter(Boolean).map((gain) => paragraph(gain))),
   ].filter(Boolean));
 }
 
@@ -587,15 +595,10 @@ function showMisses() {
 
 // ---- The sweep ----
 
-function shape(tag, attributes, text = "") {
-  const made = document.createElementNS($("trade-off").namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return Object.assign(made, {textContent: text});
-}
-
 function drawTradeOff() {
   const {settings, choices, recommended, plain} = data.sweep, all = [...settings, ...choices, ...plain];
   const {clientWidth: width, clientHeight: height} = $("trade-off"), left = 62, bottom = height - 40, top = 24;
+  if (width <= left) return; // as in a pane that is folded away
   const peaks = all.map((trial) => trial.peakBytes), margin = Math.max((Math.max(...peaks) - Math.min(...peaks)) / 12, 1024);
   const low = Math.max(0, Math.min(...peaks) - margin), high = Math.max(...peaks) + margin, most = Math.max(...all.map((trial) => trial.reloadedBytes), 1024);
   const x = (bytes) => left + (bytes - low) / (high - low) * (width - left - 30), y = (bytes) => bottom - bytes / most * (bottom - top);
@@ -604,14 +607,19 @@ function drawTradeOff() {
     return Array.from({length: Math.floor(to / apart) - first + 1}, (_, i) => (first + i) * apart);
   };
   const label = (bytes) => size(bytes).replace(".0", "");
-  const dot = (kind, r) => (trial) => tip(shape("circle", {class: trial.overBudget ? "overrun" : kind, r, cx: x(trial.peakBytes), cy: y(trial.reloadedBytes)}),
+  const dot = (kind, r) => (trial) => tip(svg("circle", {class: trial.overBudget ? "overrun" : kind, r, cx: x(trial.peakBytes), cy: y(trial.reloadedBytes)}),
     () => [trial.name, `Peak: ${size(trial.peakBytes)}`, reloadsText(trial.reloads, trial.reloadedBytes), trial.overBudget && "Memory goes over this budget."]);
+  const name = (text, trial) => {
+    const at = x(trial.peakBytes), onLeft = at > width / 2;
+    return svg("text", {class: "name", x: at + (onLeft ? 6 : 10), y: y(trial.reloadedBytes) - (trial === recommended ? 8 : 22), "text-anchor": onLeft ? "end" : "start"}, text);
+  };
   $("trade-off").replaceChildren(
-    ...ticks(0, most, 6).flatMap((bytes) => [shape("line", {x1: left, x2: x(high), y1: y(bytes), y2: y(bytes)}), shape("text", {x: left - 6, y: y(bytes) + 4, "text-anchor": "end"}, label(bytes))]),
-    ...ticks(low, high, width / 90).flatMap((bytes) => [shape("line", {x1: x(bytes), x2: x(bytes), y1: top, y2: bottom}), shape("text", {x: x(bytes), y: bottom + 20, "text-anchor": "middle"}, label(bytes))]),
-    shape("text", {x: 0, y: 11}, "↑ reloaded in all"), shape("text", {x: x(high), y: height - 3, "text-anchor": "end"}, "peak memory →"),
-    shape("polyline", {points: choices.map((trial) => `${x(trial.peakBytes)},${y(trial.reloadedBytes)}`).join(" ")}),
-    ...settings.map(dot("idle", 4)), ...plain.map(dot("recorded", 7)), ...choices.map(dot("simulated", 5)), dot("chosen", 8)(recommended));
+    ...ticks(0, most, 6).flatMap((bytes) => [svg("line", {x1: left, x2: x(high), y1: y(bytes), y2: y(bytes)}), svg("text", {x: left - 6, y: y(bytes) + 4, "text-anchor": "end"}, label(bytes))]),
+    ...ticks(low, high, width / 90).flatMap((bytes) => [svg("line", {x1: x(bytes), x2: x(bytes), y1: top, y2: bottom}), svg("text", {x: x(bytes), y: bottom + 20, "text-anchor": "middle"}, label(bytes))]),
+    svg("text", {x: 0, y: 11}, "↑ reloaded in all"), svg("text", {x: x(high), y: height - 3, "text-anchor": "end"}, "peak memory →"),
+    svg("polyline", {points: choices.map((trial) => `${x(trial.peakBytes)},${y(trial.reloadedBytes)}`).join(" ")}),
+    ...settings.map(dot("idle", 4)), ...plain.map(dot("recorded", 7)), ...choices.map(dot("simulated", 5)), dot("chosen", 8)(recommended),
+    name("recommended", recommended), name("as recorded", plain.at(-1)));
 }
 
 function showSweep() {

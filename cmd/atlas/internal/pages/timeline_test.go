@@ -87,7 +87,7 @@ func TestTimeline(t *testing.T) {
 			b.Screenshot(sharedtest.Root(t, "docs", "images", "timeline.png"))
 		}
 		b.ExpectText("header", "trace.jsonl", "frames 0 to 2400", "cocos2d-x 3.17 on a GPU with every format, in RGBA8888", "3.17.2")
-		b.ExpectText("#summary", "4.9 MiB peak at 0:19.0 (frame 1140, level)", "4.4 MiB peak", "1 reload of 512.0 KiB")
+		b.ExpectText("#summary", "4.9 MiB peak at 0:19.0, in level", "4.4 MiB peak", "1 reload of 512.0 KiB")
 		b.ExpectText("#explorer", "the game as recorded", "with a simulated collector (--idle 60 --budget 4MiB)")
 		b.ExpectText("#sweep", "Recommended: --idle 180", "Settings().idle(180));", "start{idle = 180}")
 		b.Eval("$('trade-off').scrollIntoView()")
