@@ -38,7 +38,8 @@ var (
 	barCall       = call{names: first, kind: KindFile, as: AsBar, needs: NeedsShape}
 	buttonCall    = call{names: first, kind: KindFile, as: AsButton}
 	fontCall      = call{names: []int{1}, kind: KindFile, as: AsFont}
-	particlesCall = call{names: first, kind: KindFile, as: AsParticles}
+	particlesCall = call{names: first, kind: KindFile, as: AsParticles, needs: NeedsOwnAlpha}
+	stencilCall   = call{as: AsStencil, needs: NeedsOwnAlpha}
 	tileMapCall   = call{names: first, kind: KindFile, as: AsTileMap}
 	skeletonCall  = call{names: []int{0, 1}, kind: KindFile, as: AsSkeleton}
 	uiCall        = call{names: first, kind: KindFile, as: AsUI}
@@ -50,7 +51,7 @@ var (
 
 // widgetCall is a call to a node of namespace ui, which starts empty.
 func widgetCall(as Role, flow flow, names ...int) call {
-	c := call{names: names, kind: KindFile, as: as, needs: NeedsOwnAlpha | NeedsQuad, typed: true, flow: flow}
+	c := call{names: names, kind: KindFile, as: as, needs: NeedsNewShader | NeedsQuad, typed: true, flow: flow}
 	if as == AsBar {
 		c.needs |= NeedsShape
 	}
@@ -70,7 +71,11 @@ var constructors = map[string]call{
 	"Slider":      widgetCall(AsSprite, toResult, 0, 1),
 	"EditBox":     {names: []int{1}, kind: KindFile, as: AsNineSlice, needs: NeedsShape, typed: true},
 	"LabelBMFont": fontCall, "LabelAtlas": fontCall, "TextAtlas": fontCall, "TextBMFont": fontCall,
-	"ParticleSystem": particlesCall, "ParticleSystemQuad": particlesCall, "TMXTiledMap": tileMapCall,
+	"ParticleSystem": particlesCall, "ParticleSystemQuad": particlesCall, "ParticleBatchNode": particlesCall,
+	"ParticleExplosion": particlesCall, "ParticleFire": particlesCall, "ParticleFireworks": particlesCall, "ParticleFlower": particlesCall,
+	"ParticleGalaxy": particlesCall, "ParticleMeteor": particlesCall, "ParticleRain": particlesCall, "ParticleSmoke": particlesCall,
+	"ParticleSnow": particlesCall, "ParticleSpiral": particlesCall, "ParticleSun": particlesCall,
+	"TMXTiledMap": tileMapCall, "ClippingNode": stencilCall,
 	"MotionStreak":      {names: []int{4}, kind: KindFile, as: AsParticles, needs: NeedsLayout | NeedsOwnAlpha},
 	"SkeletonAnimation": skeletonCall, "SkeletonRenderer": skeletonCall,
 	"AutoPolygon": pixelsCall,
@@ -91,6 +96,9 @@ var functions = map[string]call{
 	"createWithSpriteFrame":   {}, "createWithSpriteFrames": {}, "newAnimation": {}, "createWithTexture": {},
 	"setDisplayFrame": {needs: NeedsOwnMesh, flow: toReceiver}, "initWithSpriteFrame": {flow: toReceiver}, "setSprite": {flow: toReceiver},
 	"runAction": {flow: toReceiver}, "pushBack": {flow: toReceiver},
+	"createWithTotalParticles": {as: AsParticles, needs: NeedsOwnAlpha},
+	"setTextureWithRect":       {as: AsParticles, needs: NeedsOwnAlpha | NeedsShape, flow: toReceiver},
+	"setStencil":               stencilCall,
 
 	"newSprite": spriteCall, "newTilesSprite": spriteCall, "newScale9Sprite": nineSliceCall, "newProgressTimer": barCall,
 	"newImageMenuItem": buttonCall, "newBMFontLabel": {names: first, kind: KindFile, as: AsFont},
@@ -150,7 +158,7 @@ func (p *parser) call(receiver, function value, args []value, line int) value {
 	case c.as == AsArmature && p.pair(args, Certain):
 		c.names = c.names[1:]
 	case class == "Sprite" && len(args) == 0:
-		c.needs |= NeedsOwnAlpha // an empty sprite has picked its shader
+		c.needs |= NeedsNewShader
 	case class == "TMXTiledMap" && receiver.owner == "experimental", receiver.owner == "ccexp":
 		c.needs |= NeedsOwnAlpha
 	case name == "createWithTexture":
@@ -191,6 +199,9 @@ func (p *parser) apply(c call, receiver value, args []value, line int) value {
 		result.made = mark{shown, line, c.as, c.needs}
 		p.marks = append(p.marks, result.made)
 	}
+	if c.as == AsStencil { // the ClippingNode's own children are drawn as usual
+		return value{}
+	}
 	if c.as == AsCode && len(c.names) == 1 && len(args) > 0 { // a texture, which may be passed along with a plist
 		result.choices, result.guessed = args[0].choices, args[0].guessed
 	}
@@ -219,7 +230,16 @@ func resourceType(args []value, firstName int) Kind {
 // helper follows the calls that make strings, or that find a node.
 func (p *parser) helper(receiver value, name string, args []value) value {
 	switch name {
-	case "c_str", "getCString", "getTexture", "getSprite", "getVirtualRenderer", "addTo", "move", "pos", "align":
+	case "c_str", "getCString", "getTexture", "getSprite", "getVirtualRenderer", "move", "pos", "align":
+		return receiver
+	case "addChild":
+		if len(args) > 0 {
+			receiver.object.adopt(args[0].object)
+		}
+	case "addTo":
+		if len(args) > 0 {
+			args[0].object.adopt(receiver.object)
+		}
 		return receiver
 	case "to_string":
 		return value{choices: []*literal{p.literal(anyNumber, p.last.Line)}}
@@ -336,6 +356,9 @@ func (m mark) apply() {
 			continue
 		}
 		o.needs, o.named, queue = o.needs|m.needs, true, append(queue, o.parts...)
+		if m.as == AsStencil { // a ClippingNode gives its shader to the stencil's children too
+			queue = append(queue, o.children...)
+		}
 		if use := o.use; use != nil {
 			if use.Needs |= m.needs; m.as != AsCode && (use.As == AsSprite || use.As == AsCode) {
 				use.As = m.as

@@ -108,7 +108,7 @@ func (c *ccbReader) keyframes(node string) {
 			c.fields("f")
 		}
 		if sheet, file := c.fields(ccbKeyframeLayouts[kind]); kind == ccbSpriteFrame {
-			c.spriteFrame(node, Use{As: AsAnimation, Needs: NeedsOwnAlpha}, sheet, file)
+			c.spriteFrame(node, Use{As: AsAnimation, Needs: NeedsNewShader}, sheet, file)
 		}
 	}
 }
@@ -119,9 +119,9 @@ func (c *ccbReader) property(node, name string, kind int, first, second string) 
 		use := Use{As: AsButton}
 		switch {
 		case name == "displayFrame":
-			use = Use{As: AsSprite, Needs: NeedsOwnAlpha}
+			use = Use{As: AsSprite, Needs: NeedsNewShader}
 		case name == "spriteFrame":
-			use = Use{As: AsNineSlice, Needs: NeedsShape | NeedsOwnAlpha}
+			use = Use{As: AsNineSlice, Needs: NeedsShape | NeedsNewShader}
 		case strings.HasPrefix(name, "backgroundSpriteFrame"):
 			use.Needs = NeedsShape
 		}

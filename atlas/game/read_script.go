@@ -82,11 +82,11 @@ type value struct {
 
 // An object is a variable or a node, with the art that it shows.
 type object struct {
-	parts []*object
-	use   *Use
-	refer referent // what the use's name is, if it is not that of the art itself
-	needs Need     // those that marks have passed on to the parts
-	named bool     // a mark has passed on a role
+	parts, children []*object
+	use             *Use
+	refer           referent // what the use's name is, if it is not that of the art itself
+	needs           Need     // those that marks have passed on to the parts
+	named           bool     // a mark has passed on a role
 
 	choices  []*literal // of a variable
 	constant bool
@@ -235,6 +235,12 @@ func (o *object) show(values ...value) {
 		if v.object != nil && v.object != o {
 			o.parts = append(o.parts, v.object)
 		}
+	}
+}
+
+func (o *object) adopt(child *object) {
+	if o != nil && child != nil {
+		o.children = append(o.children, child)
 	}
 }
 

@@ -37,12 +37,18 @@ func TestScripts(t *testing.T) {
 			"1 texture ui.png as atlas with ui.plist -> res/ui.png\n1 plist ui.plist as atlas with ui.png -> res/ui.plist"},
 		"timer": {"Classes/a.cpp", "/* \"ok.png\" */ auto s = Sprite::createWithSpriteFrameName(\"bar\" \".png\");\nProgressTimer::create(s); char c = '\"';",
 			"1 frame bar.png as bar -> res/ui.plist"},
-		"constant": {"Classes/a.cpp", "const std::string DIR = \"sky/\";\nSprite::create(DIR + \"Day.jpg\");", "2 texture sky/Day.jpg as sprite misspelt -> res/sky/day.jpg"},
-		"sprintf":  {"Classes/a.cpp", "sprintf(name, \"run_%d.png\", i);\nf(name);", "1 frame run_#.png as code (pattern) -> res/ui.plist"},
-		"enum":     {"Classes/a.cpp", `ui::LoadingBar::create("bar.png", ui::Widget::TextureResType::PLIST);`, "1 frame bar.png as bar -> res/ui.plist"},
-		"template": {"src/a.js", "var r = /[\"']/; // '#ok.png'\nnew cc.Sprite(`#run_${i}.png`);", "2 frame run_*.png as sprite (pattern) -> res/ui.plist"},
-		"table":    {"res/items.csv", "id,icon\r\n1,icon_gold\r\n2,icon_gold\r\n", "2 frame icon_gold as code (possible) -> res/ui.plist"},
-		"manifest": {"res/list.json", `{"ui.png": "` + strings.Repeat("a1", 16) + `", "page.png": "` + strings.Repeat("b2", 16) + `"}`, ""},
+		"stencil": {"Classes/a.cpp", "auto s = Sprite::create(\"ui.png\");\nauto c = ClippingNode::create(s);\nc->addChild(Sprite::create(\"page.png\"));",
+			"1 texture ui.png as stencil -> res/ui.png\n3 texture page.png as sprite -> res/page.png"},
+		"stencil's child": {"src/a.lua", "local n = cc.Node:create()\ndisplay.newSprite('#ok.png'):addTo(n)\nclip:setStencil(n)", "2 frame ok.png as stencil -> res/ui.plist"},
+		"emitter": {"Classes/a.cpp", "auto sun = ParticleSun::create();\nsun->setDisplayFrame(cache->getSpriteFrameByName(\"ok.png\"));",
+			"2 frame ok.png as particles -> res/ui.plist"},
+		"emitter's frame": {"src/a.lua", "local f = cache:getSpriteFrame('ok.png')\ne:setTextureWithRect(f:getTexture(), f:getRect())", "1 frame ok.png as particles -> res/ui.plist"},
+		"constant":        {"Classes/a.cpp", "const std::string DIR = \"sky/\";\nSprite::create(DIR + \"Day.jpg\");", "2 texture sky/Day.jpg as sprite misspelt -> res/sky/day.jpg"},
+		"sprintf":         {"Classes/a.cpp", "sprintf(name, \"run_%d.png\", i);\nf(name);", "1 frame run_#.png as code (pattern) -> res/ui.plist"},
+		"enum":            {"Classes/a.cpp", `ui::LoadingBar::create("bar.png", ui::Widget::TextureResType::PLIST);`, "1 frame bar.png as bar -> res/ui.plist"},
+		"template":        {"src/a.js", "var r = /[\"']/; // '#ok.png'\nnew cc.Sprite(`#run_${i}.png`);", "2 frame run_*.png as sprite (pattern) -> res/ui.plist"},
+		"table":           {"res/items.csv", "id,icon\r\n1,icon_gold\r\n2,icon_gold\r\n", "2 frame icon_gold as code (possible) -> res/ui.plist"},
+		"manifest":        {"res/list.json", `{"ui.png": "` + strings.Repeat("a1", 16) + `", "page.png": "` + strings.Repeat("b2", 16) + `"}`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var want strings.Builder
@@ -64,7 +70,7 @@ func TestNeeds(t *testing.T) {
 		"res/Icon-72.png": "",
 	}).scan(t, "res")
 	for name, want := range map[string]Need{
-		"bar.png": NeedsShape | NeedsOwnAlpha, "box.png": NeedsShape, "run_01.png": NeedsOwnAlpha | NeedsOwnMesh, "ok.png": 0,
+		"bar.png": NeedsShape | NeedsNewShader, "box.png": NeedsShape, "run_01.png": NeedsNewShader | NeedsOwnMesh, "ok.png": 0,
 		"res/ui.png": NeedsUncompressed, "res/sky/day.jpg": NeedsPixels | NeedsLayout, "res/Icon-72.png": NeedsFile, "res/page.png": 0,
 	} {
 		var got Need

@@ -18,7 +18,7 @@ func readSpineAtlas(r *reading, data []byte) error {
 		case len(text) == 0:
 			pageDue = true
 		case pageDue && !bytes.Contains(text, []byte(":")): // Spine 4 may put settings before the first page
-			r.addBeside(Use{Line: line, Kind: KindTexture, Name: string(text), As: AsSkeleton, Needs: NeedsLayout | NeedsOwnAlpha})
+			r.addBeside(Use{Line: line, Kind: KindTexture, Name: string(text), As: AsSkeleton, Needs: NeedsLayout | NeedsNewShader})
 			pageDue = false
 		}
 	}

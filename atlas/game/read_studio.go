@@ -98,7 +98,7 @@ func (r *reading) resource(res resource) {
 		use.Needs |= NeedsShape
 	}
 	if use.As == AsSprite || use.As == AsButton || use.As == AsBar || use.As == AsNineSlice || use.As == AsAnimation {
-		use.Needs |= NeedsOwnAlpha // the loader makes each node empty, and so picks its shader, before it gives it a texture
+		use.Needs |= NeedsNewShader // the loader makes each node empty, and so picks its shader, before it gives it a texture
 	}
 	if use.As == AsSprite && res.class != "Sprite" && res.class != "CCSprite" {
 		use.Needs |= NeedsQuad

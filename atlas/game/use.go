@@ -73,13 +73,14 @@ const (
 	AsSkeleton
 	AsArmature
 	AsAnimation
-	AsAtlas // a plist is loaded for its frames, or a texture for a plist
-	AsUI    // a UI file is loaded, by code or by another
+	AsAtlas   // a plist is loaded for its frames, or a texture for a plist
+	AsUI      // a UI file is loaded, by code or by another
+	AsStencil // of a ClippingNode
 )
 
 func (r Role) String() string {
 	return [...]string{
-		"code", "sprite", "button", "bar", "nine-slice", "particles", "font", "tile-map", "skeleton", "armature", "animation", "atlas", "ui",
+		"code", "sprite", "button", "bar", "nine-slice", "particles", "font", "tile-map", "skeleton", "armature", "animation", "atlas", "ui", "stencil",
 	}[r]
 }
 
@@ -96,7 +97,7 @@ const (
 func (c Certainty) String() string { return [...]string{"certain", "pattern", "possible"}[c] }
 
 // Need is a set of things that a use depends on, beyond how a frame looks.
-type Need uint8
+type Need uint16
 
 // The needs.
 const (
@@ -104,8 +105,10 @@ const (
 	NeedsLayout Need = 1 << iota
 	// NeedsShape means that a frame's trim, rotation and quad matter: it is a bar, a timer or a nine-slice, or code crops it.
 	NeedsShape
-	// NeedsOwnAlpha means that the node would not read an alpha twin.
+	// NeedsOwnAlpha means that the node has a shader of its own, which reads no alpha twin.
 	NeedsOwnAlpha
+	// NeedsNewShader means that the node starts empty, so it reads a twin only if it picks its shader anew with each texture.
+	NeedsNewShader
 	// NeedsPixels means that code reads the image's pixels, as for a hit test or an AutoPolygon.
 	NeedsPixels
 	// NeedsUncompressed means that code makes mip levels from the texture.
@@ -120,7 +123,7 @@ const (
 
 // IgnoresTwin reports whether the use would draw an ETC1 texture without its alpha twin, on an engine that has twins.
 func (use Use) IgnoresTwin(v texture.Version) bool {
-	return use.Needs&NeedsOwnAlpha != 0 && (v.KeepsFirstShader() || use.As == AsParticles || use.As == AsTileMap)
+	return use.Needs&NeedsOwnAlpha != 0 || use.Needs&NeedsNewShader != 0 && v.KeepsFirstShader()
 }
 
 // Uses is a list of uses, by file and line.

@@ -23,6 +23,8 @@ type Checker struct {
 	Policy
 	// NoPixels reads only the headers of textures, and skips the rules that need more.
 	NoPixels bool
+	// AlphaTwins says that the game's sprites choose their shader anew with each texture, so that they read a twin.
+	AlphaTwins bool
 	// UpdateBaseline accepts all that is found, and writes it to the baseline.
 	UpdateBaseline bool
 	// Repair first mends, in the files themselves, the faults that have one right answer.

@@ -150,15 +150,17 @@ measures along the trimmed box. A trim of two pixels passes.`,
 var twinIgnored = Rule{
 	ID: "twin-ignored", Severity: diag.Error, header: true,
 	Summary: "an alpha twin that one of its uses would not read",
-	Doc: `Particles and experimental::TMXTiledMap never read a twin. In 3.17, neither does a sprite that starts empty: buttons, image views,
-loading bars and Cocos Studio's sprites. They draw an opaque box. A name that code builds is a warning.`,
+	Doc: `Particles, stencils and experimental::TMXTiledMap never read a twin. In 3.17, neither does a sprite that starts empty: buttons, image views,
+loading bars and Cocos Studio's sprites. They draw an opaque box. A name that code builds is a warning.
+With --alpha-twins, sprites are taken to have the change that shrink's manual gives.`,
 	check: func(p *pass) {
 		if !p.upload.ShaderMultiplies {
 			return
 		}
 		reported := map[string]bool{}
 		for _, use := range p.index.OfTexture(p.atlas.TexturePath) {
-			if !use.IgnoresTwin(p.engine) || !p.reaches(use) || reported[use.Name] {
+			mended := p.AlphaTwins && use.Needs&game.NeedsOwnAlpha == 0
+			if mended || !use.IgnoresTwin(p.engine) || !p.reaches(use) || reported[use.Name] {
 				continue
 			}
 			reported[use.Name] = true

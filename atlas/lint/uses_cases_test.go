@@ -62,6 +62,16 @@ display.newSprite("#a.png")`)
 		}},
 		{"particles on axmol", "axmol does not read the twin", func(g *project) { g.on(texture.Axmol).asETC1(true); g.particles("ui.pkm") }},
 		{"a sprite made from its frame", passes, func(g *project) { g.asETC1(true); g.lua(`cc.Sprite:createWithSpriteFrameName("a.png")`) }},
+		{"a button on a patched engine", passes, func(g *project) {
+			g.checker.AlphaTwins = true
+			g.asETC1(true)
+			g.studio("ButtonObjectData", "NormalFileData", "a.png")
+		}},
+		{"a stencil on a patched engine", "as stencil", func(g *project) {
+			g.checker.AlphaTwins = true
+			g.asETC1(true)
+			g.lua(`cc.ClippingNode:create(cc.Sprite:createWithSpriteFrameName("a.png"))`)
+		}},
 		{"a button on 4.0", passes, func(g *project) {
 			g.on(texture.Cocos40).asETC1(true)
 			g.studio("ButtonObjectData", "NormalFileData", "a.png")

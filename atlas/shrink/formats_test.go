@@ -89,9 +89,10 @@ func TestASTCKeepsTheMarkAndFollowsTheQuality(t *testing.T) {
 
 func TestUsesLimitTheFormat(t *testing.T) {
 	p := newProject(t)
-	for _, name := range []string{"plain", "read", "fire", "streak", "loose", "panel.9", "web"} {
+	for _, name := range []string{"plain", "read", "fire", "streak", "loose", "panel.9", "web", "mask"} {
 		p.png("res/"+name+".png", ball(64))
 	}
+	p.png("res/sun.png", ball(300))
 	p.png("res/mips.png", sky(64, 64))
 	p.text("res/help.html", `<img src="web.png">`)
 	p.text("res/fire.plist", `<plist><dict><key>maxParticles</key><real>9</real><key>emitterType</key><real>0</real><key>textureFileName</key><string>fire.png</string></dict></plist>`)
@@ -100,12 +101,15 @@ func TestUsesLimitTheFormat(t *testing.T) {
 		AutoPolygon::generatePolygon("read.png");
 		MotionStreak::create(1, 2, 3, Color3B::WHITE, "streak.png");
 		sparks->setTexture(cache->addImage("loose.png"));
+		ClippingNode::create(Sprite::create("mask.png"));
+		auto sun = ParticleSun::create();
+		sun->setTexture(cache->addImage("sun.png"));
 		auto mips = cache->addImage("mips.png");
 		mips->generateMipmap();
 	}`)
 	p.expect(p.shrink(Options{AlphaTwins: true}), map[string]string{
 		"plain.png": "ETC1 with a twin", "fire.png": "RGBA4444", "streak.png": "RGBA4444", "loose.png": "RGBA4444", "mips.png": "RGB565",
-		"read.png": "kept", "panel.9.png": "kept", "web.png": "kept",
+		"read.png": "kept", "panel.9.png": "kept", "web.png": "kept", "mask.png": "RGBA4444", "sun.png": "RGBA4444",
 	})
 }
 
@@ -116,9 +120,10 @@ func TestAGradientIsDitheredUnlessItIsStretched(t *testing.T) {
 	p.png("res/soft.png", gradient)
 	p.png("res/panel.png", gradient)
 	p.png("res/flat.png", paint(64, 64, func(int, int) color.NRGBA { return color.NRGBA{100, 150, 200, 180} }))
-	p.text("src/main.lua", `ccui.Scale9Sprite:create("panel.png")`)
+	p.png("res/faint.png", paint(96, 32, func(_, y int) color.NRGBA { return color.NRGBA{102, uint8(136 + y/2), 68, 204} }))
+	p.text("src/main.lua", `ccui.Scale9Sprite:create("panel.png") ccui.Scale9Sprite:create("faint.png")`)
 	result := p.shrink(Options{})
-	p.expect(result, map[string]string{"soft.png": "RGBA4444", "flat.png": "RGBA4444", "panel.png": "kept"})
+	p.expect(result, map[string]string{"soft.png": "RGBA4444", "flat.png": "RGBA4444", "panel.png": "kept", "faint.png": "kept"})
 	if result.of("flat.png").Dithered || result.of("panel.png").Cause != Banding {
 		t.Errorf("%+v", result.Textures)
 	}

@@ -96,7 +96,7 @@ func (n *needs) addUses(file string, uses game.Uses) {
 		n.Whole = n.Whole || direct && use.Needs&game.NeedsLayout != 0
 		n.Uncompressed = n.Uncompressed || use.Needs&game.NeedsUncompressed != 0
 		n.Tiles = n.Tiles || use.As == game.AsTileMap // the fast kind of map reads no twin
-		n.OwnAlpha = n.OwnAlpha || n.Tiles || use.As == game.AsParticles || use.As == game.AsSkeleton
+		n.OwnAlpha = n.OwnAlpha || use.Needs&game.NeedsOwnAlpha != 0 || n.Tiles || use.As == game.AsSkeleton
 		n.Unknown = n.Unknown || direct && use.As == game.AsCode && use.Certainty != game.Built
 		if direct && use.As == game.AsNineSlice && len(n.Stretched) == 0 {
 			n.Stretched = []string{""}

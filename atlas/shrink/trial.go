@@ -95,14 +95,17 @@ func (j *judge) assess(result *texture.Image) trial {
 	if q.psnr == Exact || j.minPSNR == 0 {
 		return trial{quality: q}
 	}
-	switch banded := j.banded(result, plainBand); {
-	case len(banded) == 0:
-		return trial{quality: q}
-	case banded[0].name == "":
-		return trial{quality: q, cause: Banding, reason: "would band a gradient"}
-	default:
-		return trial{quality: q, cause: Banding, reason: fmt.Sprintf("would band frame %q", banded[0].name)}
+	if banded := j.banded(result, plainBand); len(banded) > 0 {
+		return banded[0].ruledOut(q)
 	}
+	return trial{quality: q}
+}
+
+func (p bandedPart) ruledOut(q quality) trial {
+	if p.name == "" {
+		return trial{quality: q, cause: Banding, reason: "would band a gradient"}
+	}
+	return trial{quality: q, cause: Banding, reason: fmt.Sprintf("would band frame %q", p.name)}
 }
 
 func (j *judge) banded(result *texture.Image, b band) (parts []bandedPart) {
@@ -125,9 +128,13 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	texture.Quantize(result.Pixels, c.PixelFormat, false)
 	var banded []bandedPart
 	if !j.lossless && c.steps[0] > 0 {
-		banded = slices.DeleteFunc(j.banded(result, faintBand(c.steps[0])), func(p bandedPart) bool { return p.stretched })
+		banded = j.banded(result, faintBand(c.steps[0]))
 	}
-	if len(banded) == 0 {
+	stretched := func(p bandedPart) bool { return p.stretched }
+	if i := slices.IndexFunc(banded, stretched); i >= 0 && j.minPSNR > 0 { // even a faint band is drawn large
+		return banded[i].ruledOut(j.measure(result)), nil
+	}
+	if banded = slices.DeleteFunc(banded, stretched); len(banded) == 0 {
 		t = j.assess(result)
 	} else {
 		for _, strength := range ditherStrengths {

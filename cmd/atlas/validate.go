@@ -45,6 +45,7 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 			checker.Game, checker.Severities, checker.Overrides = a.game, configured.Severities, configured.Overrides
 			fromConfig(cmd, "fail-on", &checker.FailOn, configured.FailOn)
 			fromConfig(cmd, "baseline", &checker.Baseline, configured.Baseline)
+			fromConfig(cmd, "alpha-twins", &checker.AlphaTwins, a.config.Shrink.AlphaTwins)
 			result := checker.Check(args)
 			if a.problems(result.Problems); len(result.Checked) == 0 {
 				return nil
@@ -65,6 +66,7 @@ platform, and exits 1. Check a whole game in one run: some rules look across it.
 	flags.BoolVar(&listRules, "rules", false, "list the rules, and check nothing")
 	allowEmpty(cmd, "baseline") // to run without the configured one
 	a.engineFlags(cmd)
+	flags.BoolVar(&checker.AlphaTwins, "alpha-twins", false, "the engine has the manual's patch for alpha twins")
 	a.offerFormats(cmd, "github", "sarif", "junit", "markdown")
 	must(cmd.MarkFlagFilename("baseline", "json"))
 	for _, name := range []string{"explain", "only", "skip"} {
