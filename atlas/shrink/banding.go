@@ -81,9 +81,9 @@ func cellAt(img *texture.Image, left, top int, onlySmooth bool) (c cell) {
 	return c
 }
 
-// banded returns the cells of each gradient within an area that has a band in result. A gradient is
+// bandedCells returns the cells of each gradient within an area that has a band in result. A gradient is
 // all the smooth cells that are joined with no edge between, so dithering just those leaves no seam.
-func (source *cells) banded(result *cells, area image.Rectangle, b band) (found []image.Point) {
+func bandedCells(source, result *cells, area image.Rectangle, b band) (found []image.Point) {
 	area = image.Rectangle{Min: area.Min.Div(cellSide), Max: area.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)}
 	least := int(b.levels * b.levels * cellSide * cellSide * cellSide * cellSide)
 	enough := min(b.steps, area.Dx(), area.Dy()) // a band across a narrow part is short

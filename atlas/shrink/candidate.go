@@ -52,8 +52,7 @@ type candidate struct {
 	request  bool // the plist must ask for the format, or the engine widens it
 }
 
-// smallImage is the area up to which an image of unknown use gets no twin. It
-// saves little, and the textures of particles and streaks are that small.
+// smallImage is the area up to which an image may be a particle's, or be stretched to many times its size.
 const smallImage = 256 * 256
 
 // candidates lists what would take less memory than a page does now, the least first.

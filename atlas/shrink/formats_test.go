@@ -121,9 +121,12 @@ func TestAGradientIsDitheredUnlessItIsStretched(t *testing.T) {
 	p.png("res/panel.png", gradient)
 	p.png("res/flat.png", paint(64, 64, func(int, int) color.NRGBA { return color.NRGBA{100, 150, 200, 180} }))
 	p.png("res/faint.png", paint(96, 32, func(_, y int) color.NRGBA { return color.NRGBA{102, uint8(136 + y/2), 68, 204} }))
-	p.text("src/main.lua", `ccui.Scale9Sprite:create("panel.png") ccui.Scale9Sprite:create("faint.png")`)
+	dialog := sky(512, 256)
+	dialog.Pix[3] = 100
+	p.png("res/dialog.png", dialog)
+	p.text("src/main.lua", `ccui.Scale9Sprite:create("dialog.png") ccui.Scale9Sprite:create("panel.png") ccui.Scale9Sprite:create("faint.png")`)
 	result := p.shrink(Options{})
-	p.expect(result, map[string]string{"soft.png": "RGBA4444", "flat.png": "RGBA4444", "panel.png": "kept", "faint.png": "kept"})
+	p.expect(result, map[string]string{"soft.png": "RGBA4444", "flat.png": "RGBA4444", "panel.png": "kept", "faint.png": "kept", "dialog.png": "RGBA4444"})
 	if result.of("flat.png").Dithered || result.of("panel.png").Cause != Banding {
 		t.Errorf("%+v", result.Textures)
 	}

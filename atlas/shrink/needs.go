@@ -31,8 +31,8 @@ type needs struct {
 	OwnAlpha     bool `json:"ownAlpha,omitempty"` // a node draws it that no change to Sprite makes read a twin
 	Unknown      bool `json:"unknown,omitempty"`  // code names it, and does not show for what
 	Tiles        bool `json:"tiles,omitempty"`
-	// Stretched lists the frames that are nine-slices, and "" for the image itself.
-	Stretched []string `json:"stretched,omitempty"`
+	// NineSlices lists the frames that are used so, and "" for the image itself.
+	NineSlices []string `json:"nineSlices,omitempty"`
 }
 
 // findNeeds reads the game, and returns the needs of each texture by its name in the tree.
@@ -72,7 +72,7 @@ func (r *run) needsOf(file string, onlyName func(path string) string) needs {
 		for _, frame := range a.Sheet.Frames {
 			n.addMarkers(r.game.Engine.Version, frame.Name)
 			if slices.ContainsFunc(x.OfFrame(frame.Name), func(use game.Use) bool { return use.As == game.AsNineSlice }) {
-				n.Stretched = append(n.Stretched, frame.Name)
+				n.NineSlices = append(n.NineSlices, frame.Name)
 			}
 		}
 		if len(n.Plists) == 1 && a.TextureErr == nil && files.Same(a.TexturePath, file) && onlyName(file) != "" && len(x.OtherTextures(a)) == 0 {
@@ -98,8 +98,8 @@ func (n *needs) addUses(file string, uses game.Uses) {
 		n.Tiles = n.Tiles || use.As == game.AsTileMap // the fast kind of map reads no twin
 		n.OwnAlpha = n.OwnAlpha || use.Needs&game.NeedsOwnAlpha != 0 || n.Tiles || use.As == game.AsSkeleton
 		n.Unknown = n.Unknown || direct && use.As == game.AsCode && use.Certainty != game.Built
-		if direct && use.As == game.AsNineSlice && len(n.Stretched) == 0 {
-			n.Stretched = []string{""}
+		if direct && use.As == game.AsNineSlice && len(n.NineSlices) == 0 {
+			n.NineSlices = []string{""}
 		}
 	}
 }

@@ -112,7 +112,7 @@ func (j *judge) banded(result *texture.Image, b band) (parts []bandedPart) {
 	source := j.cells()
 	got := cellsOf(result, source)
 	for _, p := range j.parts {
-		if cells := source.banded(got, p.area, b); len(cells) > 0 {
+		if cells := bandedCells(source, got, p.area, b); len(cells) > 0 {
 			parts = append(parts, bandedPart{p, cells})
 		}
 	}
@@ -173,7 +173,7 @@ var repeatSlacks = []int{900, 600, 300}
 func (j *judge) withRepeats(rounded *texture.Image, q quality) (*texture.Image, quality) {
 	for _, slack := range repeatSlacks {
 		result := marked(raster.Crop(rounded.Pixels, rounded.Pixels.Rect), j.Premultiplied)
-		j.cells().favourRepeats(result.Pixels, j.Pixels, slack)
+		favourRepeats(j.cells(), result.Pixels, j.Pixels, slack)
 		if lower := j.measure(result); lower.grade() >= j.least() {
 			return result, lower
 		}

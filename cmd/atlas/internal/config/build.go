@@ -156,14 +156,9 @@ func (f *file) project(path string) (*build.Project, error) {
 	state := files.Slash(filepath.Join(dir, "."+filepath.Base(path)+".state"))
 	p := &build.Project{File: path, State: state, TPS: resolveAll(dir, f.Build.TPS)}
 	for i, table := range f.Atlases {
-		a := build.Atlas{Name: table.Name, Sources: resolveAll(dir, table.Sources), Exclude: slices.Concat(shared.Exclude, table.Exclude)}
+		a := build.Atlas{Name: table.name(dir), Sources: resolveAll(dir, table.Sources), Exclude: slices.Concat(shared.Exclude, table.Exclude)}
 		if slices.Contains(a.Sources, "") {
 			return nil, diag.Errorf(path, 0, "[[atlas]] entry %d has an empty source", i+1).WithFix("name a folder")
-		}
-		if a.Name == "" && table.Output != nil && !strings.Contains(*table.Output, "{name}") {
-			a.Name = strings.Trim(patterns.ReplaceAllString(files.TrimExt(filepath.Base(files.FromWindows(*table.Output))), ""), "-_@. ")
-		} else if a.Name == "" && len(a.Sources) == 1 && !strings.ContainsAny(a.Sources[0], "*?[{") {
-			a.Name = filepath.Base(files.Abs(a.Sources[0]))
 		}
 		if a.Name == "" {
 			return nil, diag.Errorf(path, 0, "[[atlas]] entry %d has no name", i+1).WithFix(`add one, as in name = "hero"`)
@@ -195,6 +190,19 @@ func (f *file) project(path string) (*build.Project, error) {
 		p.Atlases = append(p.Atlases, a)
 	}
 	return p, nil
+}
+
+// name falls back on the name of the output, or of the only source folder.
+func (t atlasTable) name(dir string) string {
+	switch {
+	case t.Name != "":
+		return t.Name
+	case t.Output != nil && !strings.Contains(*t.Output, "{name}"):
+		return strings.Trim(patterns.ReplaceAllString(files.TrimExt(filepath.Base(files.FromWindows(*t.Output))), ""), "-_@. ")
+	case len(t.Sources) == 1 && !strings.ContainsAny(t.Sources[0], "*?[{"):
+		return filepath.Base(files.Abs(resolve(dir, t.Sources[0])))
+	}
+	return ""
 }
 
 var patterns = regexp.MustCompile(`\{\w*\}`)
