@@ -10,6 +10,7 @@ import (
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
 	"github.com/atlas/atlas/internal/raster"
+	"github.com/atlas/atlas/internal/limit"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/texture"
 )
@@ -221,5 +222,14 @@ func TestAnEncryptedTextureStaysEncrypted(t *testing.T) {
 	p.expect(p.shrink(Options{AlphaTwins: true}), map[string]string{"a.pvr.ccz": "RGBA4444"})
 	if info := sharedtest.Value(texture.Probe("out/a.pvr.ccz", p.Key)); info.Wrapper != texture.EncryptedCCZ || info.Container != texture.PVR2 {
 		t.Errorf("it is a %s", info.Kind())
+	}
+}
+
+func TestTheSampleOfAnyPageIsAnImageThatCanBeWritten(t *testing.T) {
+	whole := page{Image: texture.FromPixels(image.NewNRGBA(image.Rect(0, 0, 4096, 4096))), content: content{opaque: true}}
+	for _, block := range []int{4, 5, 6, 8, 10, 12} {
+		if height := whole.sample(block).Rect.Dy(); height > limit.ImageSide {
+			t.Errorf("with blocks of %d it is %d pixels high", block, height)
+		}
 	}
 }

@@ -105,6 +105,7 @@ func squares(r image.Rectangle, side int) iter.Seq[image.Rectangle] {
 func (p *page) sample(block int) *image.NRGBA {
 	const (
 		leastPatches = 48
+		mostPatches  = 512
 		share        = 24 // one patch of so many is taken
 	)
 	side := (12 + block - 1) / block * block
@@ -114,7 +115,7 @@ func (p *page) sample(block int) *image.NRGBA {
 			visible = append(visible, patch)
 		}
 	}
-	count := max(leastPatches, len(visible)/share)
+	count := min(max(leastPatches, len(visible)/share), mostPatches)
 	if len(visible) < 4*count {
 		return nil
 	}
