@@ -61,6 +61,9 @@ func decibels(loss texture.Loss) float64 {
 	return min(math.Floor(100*loss.PSNR())/100, Exact-1)
 }
 
+// FormatPSNR rounds down, so that a quality which falls short never reads as enough.
+func FormatPSNR(psnr float64) string { return fmt.Sprintf("%.1f", math.Floor(10*psnr)/10) }
+
 // grade is the highest least quality that the page meets.
 func (q quality) grade() float64 {
 	return min(q.psnr, q.frame.PSNR+frameMargin, q.area.PSNR+areaMargin)
@@ -80,11 +83,11 @@ func (q quality) worst() *Part {
 func (q quality) shortfall(minPSNR float64) string {
 	switch {
 	case q.psnr < minPSNR:
-		return fmt.Sprintf("reaches only %.1f dB", math.Floor(10*q.psnr)/10)
+		return fmt.Sprintf("reaches only %s dB", FormatPSNR(q.psnr))
 	case q.frame.PSNR+frameMargin < minPSNR:
-		return fmt.Sprintf("leaves frame %q at %.1f dB", q.frame.Frame, q.frame.PSNR)
+		return fmt.Sprintf("leaves frame %q at %s dB", q.frame.Frame, FormatPSNR(q.frame.PSNR))
 	}
-	return fmt.Sprintf("leaves the area at %d,%d at %.1f dB", q.area.X, q.area.Y, q.area.PSNR)
+	return fmt.Sprintf("leaves the area at %d,%d at %s dB", q.area.X, q.area.Y, FormatPSNR(q.area.PSNR))
 }
 
 // squares covers r, row by row.

@@ -1,6 +1,6 @@
 const GAIN = 8, ZOOMS = [1, 2, 4, 8, 16];
 const textures = data.textures, pictured = textures.filter((t) => t.pictures), spared = new Set();
-const decibels = (dB) => `${tenths(dB)} dB`;
+const decibels = (dB) => `${tenths(Math.floor(10 * dB) / 10)} dB`;
 const partName = (part) => (part.frame ? `frame ${part.frame}` : `area at ${part.x},${part.y}`);
 const keepLine = (list) => `keep = [${list.map((t) => JSON.stringify(t.pattern)).join(", ")}]`;
 let zoom = 2, current = null;

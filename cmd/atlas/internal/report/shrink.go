@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -66,7 +65,7 @@ func worstTextures(p *Page, r *shrink.Result, all bool) {
 	for _, t := range r.WorstFirst() {
 		switch {
 		case t.Worst != nil && (all || table.Len() < shrinkRows):
-			table.Row(t.Path, t.Change(), fmt.Sprintf("%.1f", t.PSNR), t.Worst.String(), fmt.Sprintf("%.1f", t.Worst.PSNR))
+			table.Row(t.Path, t.Change(), shrink.FormatPSNR(t.PSNR), t.Worst.String(), shrink.FormatPSNR(t.Worst.PSNR))
 		case all:
 			table.Row(t.Path, t.Change(), "exact")
 		}
@@ -103,7 +102,7 @@ func shrunkTotals(p *Page, r *shrink.Result) {
 	case r.OverBudget():
 		p.Line(Bad, "Over the budget of %v by %v, at the lowest quality allowed (--floor-psnr).", budget, bytesize.Size(r.AfterBytes)-budget)
 	case r.LoweredTo > 0:
-		p.Line(Caution, "Within the budget of %v, with the quality lowered as far as %.1f dB.", budget, r.LoweredTo)
+		p.Line(Caution, "Within the budget of %v, with the quality lowered as far as %s dB.", budget, shrink.FormatPSNR(r.LoweredTo))
 	case budget > 0:
 		p.Line(Good, "Within the budget of %v.", budget)
 	}
