@@ -50,12 +50,19 @@ func (j *job) animations(sprites []sprite, atlasName string) (list []plistfmt.An
 		if !numbered || len(frames[series]) < 2 || strings.Contains(after, "/") { // level1/sky.png and level2/sky.png are no animation
 			continue
 		}
+		if strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") { // as Windows numbers files: run (1).png
+			before, after = before[:len(before)-1], after[1:]
+		}
+		slices.SortFunc(frames[series], pick.Compare)
 		name := cmp.Or(strings.TrimRight(before, separators)+game.TrimImageExt(after), atlasName)
 		if taken[name] { // run_1 beside run-1
-			name = before + "#" + after
+			name = game.TrimImageExt(frames[series][0])
+		}
+		for taken[name] {
+			name += "_"
 		}
 		animation := plistfmt.Animation{Name: name, Loops: 1}
-		for _, frame := range slices.SortedFunc(slices.Values(frames[series]), pick.Compare) {
+		for _, frame := range frames[series] {
 			animation.Steps = append(animation.Steps, plistfmt.AnimationStep{Frame: frame, Seconds: float32(1 / cmp.Or(j.FrameRate, DefaultFrameRate))})
 		}
 		list, taken[name] = append(list, animation), true

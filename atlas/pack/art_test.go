@@ -66,7 +66,8 @@ func TestACropLeavesTheAnchorOnItsPixel(t *testing.T) {
 
 func TestAnimationsOfNumberedFrames(t *testing.T) {
 	var sprites []pack.Sprite
-	for name := range strings.FieldsSeq("run_10.png run_9.png run_1.png run_1_n.png run_2_n.png fly/01.png fly/02.png 1.png 2.png icon@2x.png icon@3x.png lone_1.png a1/b.png a2/b.png") {
+	for name := range strings.FieldsSeq("run_10.png run_9.png run_1.png run_1_n.png run_2_n.png fly/01.png fly/02.png 1.png 2.png icon@2x.png icon@3x.png lone_1.png a1/b.png a2/b.png " +
+		"fly_3.png fly_4.png hop(1).png hop(2).png") {
 		sprites = append(sprites, pack.Sprite{Name: name, Image: haloed()})
 	}
 	dir := t.TempDir()
@@ -85,7 +86,10 @@ func TestAnimationsOfNumberedFrames(t *testing.T) {
 			}
 		}
 	}
-	want := map[string][]string{"run": {"run_1", "run_9", "run_10"}, "run_n": {"run_1_n", "run_2_n"}, "fly": {"fly/01", "fly/02"}, "hero": {"1", "2"}}
+	want := map[string][]string{
+		"run": {"run_1", "run_9", "run_10"}, "run_n": {"run_1_n", "run_2_n"}, "fly": {"fly/01", "fly/02"}, "hero": {"1", "2"},
+		"fly_3": {"fly_3", "fly_4"}, "hop": {"hop(1)", "hop(2)"},
+	}
 	if diff := cmp.Diff(want, got) + cmp.Diff([]string{"hero0.plist"}, list.Sheets); diff != "" {
 		t.Error(diff)
 	}
