@@ -113,6 +113,7 @@ var functions = map[string]call{
 	"setTextureRect": cropCall, "setPercent": cropCall, "setPercentage": cropCall,
 	"setScale9Enabled": sliceCall, "setCapInsets": sliceCall, "setCenterRect": sliceCall, "setCenterRectNormalized": sliceCall,
 	"setBackGroundImageScale9Enabled": sliceCall,
+	"setContentSize":                  {needs: NeedsQuad, flow: onReceiver},
 	"generateMipmap":                  {needs: NeedsUncompressed, flow: onReceiver},
 
 	"addImage": textureCall, "addImageAsync": textureCall, "loadImage": textureCall,
@@ -379,7 +380,7 @@ func (p *parser) finish() {
 		switch use := *o.use; {
 		case o.refer == toArt:
 			p.add(use)
-		case o.refer == toConstant || use.Needs&NeedsShape != 0:
+		case o.refer == toConstant || use.Needs&(NeedsShape|NeedsQuad) != 0:
 			use.From, use.Name = p.path, strings.Clone(use.Name)
 			p.references = append(p.references, reference{use, o.refer})
 		}

@@ -115,7 +115,7 @@ const (
 	NeedsUncompressed
 	// NeedsFile means that something other than the engine opens the file: the system, or a web view.
 	NeedsFile
-	// NeedsQuad means that a widget stretches the frame to its own size, which a polygon ignores.
+	// NeedsQuad means that a widget, or a sprite that code resizes, stretches the frame, which a polygon ignores.
 	NeedsQuad
 	// NeedsOwnMesh means that code gives the frame to a sprite, which keeps its last mesh if the frame has none.
 	NeedsOwnMesh

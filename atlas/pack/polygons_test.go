@@ -86,6 +86,14 @@ func TestWhichFramesBecomePolygons(t *testing.T) {
 		"a widget's picture": {"a.png b.png", "", "b.png", file("res/a.csd", `<GameFile><Content><Content>
 <N ctype="ImageViewObjectData"><FileData Type="PlistSubImage" Path="a.png" Plist="new.plist"/></N>
 <N ctype="SpriteObjectData"><FileData Type="PlistSubImage" Path="b.png" Plist="new.plist"/></N></Content></Content></GameFile>`)},
+		"a sprite that is resized": {"a.png b.png", "", "b.png", file("res/main.lua", `local a = cc.Sprite:createWithSpriteFrameName("a.png")
+a:setContentSize(cc.size(200, 20))
+a:addChild(cc.Sprite:createWithSpriteFrameName("b.png"))`)},
+		"a UI file's sprite that is resized": {"a.png b.png", "", "b.png", func(g *fixture) {
+			g.text("res/a.csd", `<GameFile><Content><Content>
+<N Name="rope" ctype="SpriteObjectData"><FileData Type="PlistSubImage" Path="a.png" Plist="new.plist"/></N></Content></Content></GameFile>`)
+			g.text("res/main.cpp", `root->getChildByName("rope")->setContentSize(Size(200, 20));`)
+		}},
 		"a frame that is set later": {"open.png", "shut.png b.png", "open.png shut.png", file("res/main.lua", `door:setSpriteFrame("shut.png")`)},
 		"a timer in an animation": {"open.png shut.png b.png", "", "b.png", func(g *fixture) {
 			g.text("res/a.plist", animation)
