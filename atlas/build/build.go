@@ -96,13 +96,18 @@ func Run(ctx context.Context, project *Project, opts Options) (*Result, error) {
 		return nil, err
 	}
 	r.claimed = claims{}
+	var plists []string
 	for _, j := range all {
+		plists = append(plists, j.Output)
 		if err := r.claimed.add(j, pack.PagePath(j.Output, 0)); err != nil {
 			return nil, err
 		}
 	}
 	chosen, err := opts.choose(all)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.game.Mend(plists...); err != nil {
 		return nil, err
 	}
 	if r.state, err = incremental.Open[[]pack.Page](project.State, r.dir); err != nil {

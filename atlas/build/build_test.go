@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
@@ -138,6 +139,17 @@ func TestAFailedBuildChangesNothing(t *testing.T) {
 	expectError(t, err, "art/b/1.png")
 	expect(t, "lines of the error", strings.Count(err.Error(), "\n"), 0)
 	expect(t, "the files", tree("."), before)
+}
+
+func TestABuildUndoesAKilledOneBeforeItLooksAtTheOutputs(t *testing.T) {
+	p := twoAtlases(t)
+	run(t, p, build.Options{})
+	want := tree("res")
+	const draft = ".atlas-2147483646-A.tmp"
+	write(t, "res/hd/"+draft, nil)
+	write(t, "res/hd/.atlas-journal", fmt.Appendf(nil, `{"version":1,"last":%q,"next":".","entries":[{"name":"a.png","sum":%d}]}`, draft, xxhash.Sum64String(want["hd/a.png"])))
+	expect(t, "built", built(run(t, p, build.Options{})), "a/hd")
+	expect(t, "the files", tree("res"), want)
 }
 
 func TestOnlyItsOwnStaleOutputsAreRemoved(t *testing.T) {

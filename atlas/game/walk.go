@@ -40,6 +40,15 @@ func (g *Game) Folders(args []string) []string {
 	return slices.Sorted(maps.Keys(g.walk(args, func(string) bool { return false }).entered))
 }
 
+// Mend undoes what a killed run left in the folders of some outputs. Call it before looking at them.
+func (g *Game) Mend(outputs ...string) error {
+	w := &walker{game: g, mended: map[string]bool{}}
+	for _, output := range outputs {
+		w.mend(filepath.Dir(output))
+	}
+	return errors.Join(w.problems...)
+}
+
 type walker struct {
 	game     *Game
 	keep     func(path string) bool

@@ -29,6 +29,9 @@ func PlanFiles(ctx context.Context, paths []string, out string, opts Options) (*
 	if err != nil {
 		return nil, err
 	}
+	if err := j.Game.Mend(j.out); err != nil {
+		return nil, err
+	}
 	found, err := j.findImages(paths)
 	if err != nil {
 		return nil, err
