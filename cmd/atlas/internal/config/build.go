@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/atlas/atlas/atlas/build"
 	"github.com/atlas/atlas/atlas/game"
@@ -145,6 +146,9 @@ func target(dir string, tables ...packKeys) (t build.Target, err error) {
 	}
 	if noTrim {
 		o.NoTrim = []string{"*"}
+	}
+	if strings.ContainsFunc(t.Output, unicode.IsControl) { // TOML has read the \t of "res\title.plist"
+		return t, diag.Errorf("", 0, "the output %q holds a control character", t.Output).WithFix("write paths with forward slashes")
 	}
 	t.Output, o.Prefer = resolve(dir, t.Output), resolveAll(dir, o.Prefer)
 	return t, nil

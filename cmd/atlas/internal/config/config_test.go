@@ -129,6 +129,7 @@ var mistakes = map[string]string{
 	"ignore = ['[']":                       "is not a pattern",
 	"ignore = ['!keep']":                   "cannot be negated",
 	"ignore = ['{a}{b}{c}{d}{e}']":         "write it as several",
+	`atlas=[{sources=["a"],output="\t"}]`:  "holds a control character",
 	`ignore = ["res\old"]`:                 "write paths with forward slashes",
 	"version = 2\nnovelty = 1":             ": is version 2, and this atlas reads version 1",
 	"[[overrides]]\nrules.bleed = 'off'":   ": [[overrides]] entry 1 has no paths",
