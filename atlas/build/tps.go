@@ -123,7 +123,11 @@ func parseTPS(file string, data []byte) (Atlas, error) {
 			a.Sources = append(a.Sources, r.resolve(source.Text))
 		}
 	}
-	for _, wildcard := range settings.Get("ignoreFileList").Items() {
+	ignored := slices.Clone(settings.Get("ignoreFileList").Items())
+	if suffix := settings.Get("normalMapSuffix"); r.on(settings.Get("packNormalMaps")) && suffix.String() != "" {
+		ignored = append(ignored, &tps.Value{Line: suffix.Line, Text: "*" + suffix.Text + ".???"}) // a forced build makes no frames of them
+	}
+	for _, wildcard := range ignored {
 		pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(files.FromWindows(wildcard.Text)))
 		if compiled, err := regexp.Compile("(^|/)" + pattern + "$"); err != nil {
 			r.fail(wildcard, "a wildcard")

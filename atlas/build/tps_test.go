@@ -141,6 +141,12 @@ func TestTPSSettingsThatAtlasLacksAreRefusedByName(t *testing.T) {
 	}
 }
 
+func TestAForcedTPSLeavesOutItsNormalMaps(t *testing.T) {
+	p := tpsWith(t, "<key>packNormalMaps</key><false/>", "<key>packNormalMaps</key><true/><key>normalMapSuffix</key><string>_2</string>")
+	run(t, p, build.Options{Force: true})
+	expect(t, "names", frameNames(t, "Resources/hero.plist"), []string{"owl_1.png", "run/1.png"})
+}
+
 func TestTPSErrors(t *testing.T) {
 	for want, changes := range map[string][]string{
 		`hero.tps:6: its dataFormat is "phaser"`:   {"dataFormat", "phaser"},
