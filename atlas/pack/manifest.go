@@ -2,7 +2,6 @@ package pack
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -108,10 +107,11 @@ func foldedKey(file string) string { return strings.ToLower(fileKey(file)) }
 type manifests map[string]*manifestIndex
 
 type manifestIndex struct {
-	records       []record
-	exact, folded map[string]*record
-	matched       map[*record]bool
-	whole         bool // its folder was searched, so each record should have met its image
+	records []record
+	exact   map[string]*record
+	folded  map[string][]*record
+	matched map[*record]bool
+	whole   bool // its folder was searched, so each record should have met its image
 }
 
 func (known manifests) in(dir string) (*manifestIndex, error) {
@@ -120,12 +120,10 @@ func (known manifests) in(dir string) (*manifestIndex, error) {
 		if err != nil {
 			return nil, err
 		}
-		x := &manifestIndex{records: m.Frames, exact: map[string]*record{}, folded: map[string]*record{}, matched: map[*record]bool{}}
+		x := &manifestIndex{records: m.Frames, exact: map[string]*record{}, folded: map[string][]*record{}, matched: map[*record]bool{}}
 		for i, r := range x.records {
 			x.exact[fileKey(r.File)] = &x.records[i]
-			if !files.Exists(path.Join(dir, fileKey(r.File))) {
-				x.folded[foldedKey(r.File)] = &x.records[i]
-			}
+			x.folded[foldedKey(r.File)] = append(x.folded[foldedKey(r.File)], &x.records[i])
 		}
 		known[dir] = x
 	}
@@ -133,20 +131,32 @@ func (known manifests) in(dir string) (*manifestIndex, error) {
 }
 
 // recordOf looks in the image's folder and in those above it, up to the one that was given.
-// A record whose file is not there matches one that differs in case, as it would on Windows.
 func (known manifests) recordOf(file game.File) (*record, error) {
 	for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
 		x, err := known.in(dir)
 		if err != nil {
 			return nil, err
 		}
-		name := below(dir, file.Path)
-		r := cmp.Or(x.exact[fileKey(name)], x.folded[foldedKey(name)])
+		r := x.find(dir, file.Path)
 		x.matched[r], x.whole = true, x.whole || !file.Named
 		if r != nil || dir == rootOf(file) || dir == path.Dir(dir) {
 			return r, nil
 		}
 	}
+}
+
+// find takes a record that differs in case, as Windows would, unless that is another file's.
+func (x *manifestIndex) find(dir, image string) *record {
+	name := below(dir, image)
+	if r := x.exact[fileKey(name)]; r != nil {
+		return r
+	}
+	for _, r := range x.folded[foldedKey(name)] {
+		if named := path.Join(dir, fileKey(r.File)); !files.Exists(named) || files.Same(named, image) {
+			return r
+		}
+	}
+	return nil
 }
 
 // reportUnmatched adds the records that describe no file.
