@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,5 +125,22 @@ func TestNamesakes(t *testing.T) {
 		sharedtest.Must(t, err)
 		wantPaths(t, []string{opened.TexturePath}, want)
 		wantPaths(t, g.Scan(".").Textures(plist), want)
+	}
+}
+
+func TestAmongManyNamesakesAUseLeadsToTheNearest(t *testing.T) {
+	files := tree{}
+	for i := range 2 * manyThings {
+		skin := fmt.Sprintf("res/skins/%d/", i)
+		files[skin+"art/ui.plist"], files[skin+"art/page.png"] = atlasOf("page.png", "ok.png"), ""
+		files[skin+"src/main.lua"] = `display.newSprite("#ok.png") display.newSprite("art/page.png")`
+	}
+	x := files.scan(t, "res")
+	for i := range 2 * manyThings {
+		skin := fmt.Sprintf("res/skins/%d/", i)
+		uses := x.In(skin + "src/main.lua")
+		if len(uses) != 2 || slices.ContainsFunc(uses, func(use Use) bool { return !strings.HasPrefix(use.Found, skin) }) {
+			t.Fatalf("%s has %+v", skin, uses)
+		}
 	}
 }

@@ -47,6 +47,11 @@ func (x *Index) ask(use Use) *answer {
 					seen[key], a.things[kind] = true, append(a.things[kind], t)
 				}
 			}
+			for _, things := range a.things {
+				if len(things) > manyThings {
+					slices.SortStableFunc(things, func(a, b *thing) int { return cmp.Compare(a.path, b.path) })
+				}
+			}
 			return a
 		}))
 	}
@@ -54,6 +59,9 @@ func (x *Index) ask(use Use) *answer {
 }
 
 var noAnswer answer
+
+// manyThings is the length past which an answer is sorted by path, and is searched by folder. A game's skins may all have the same names.
+const manyThings = 64
 
 func (x *Index) search(q query) []*thing {
 	switch {
@@ -99,11 +107,32 @@ func (t *thing) misspelt(use Use) bool {
 		(strings.Contains(use.Name, `\`) || !hasTail(t.name, tidy(use.Name)))
 }
 
+// fits reports whether a thing is spelled as a use asks, and lies in the plist that it expects.
+func (t *thing) fits(use Use) bool {
+	return !t.misspelt(use) && (use.Kind != KindFrame || use.WithFound == "" || t.path == use.WithFound)
+}
+
+// nearest narrows sorted things to the closest folder above a use that has one which fits.
+func nearest(use Use, things []*thing) []*thing {
+	place := func(text string) int {
+		i, _ := slices.BinarySearchFunc(things, text, func(t *thing, text string) int { return cmp.Compare(t.path, text) })
+		return i
+	}
+	for dir := use.From; strings.Contains(dir, "/"); {
+		dir = dir[:strings.LastIndexByte(dir, '/')]
+		below := things[place(dir+"/"):place(dir+"0")] // 0 follows the slash
+		if slices.ContainsFunc(below, func(t *thing) bool { return t.fits(use) }) {
+			return below
+		}
+	}
+	return things
+}
+
 // likeliest picks what a use leads to: a file of that very spelling, then the first that
 // the search order has, then the nearest to the file that names it, then the least deep.
 func (x *Index) likeliest(use Use, things []*thing) *thing {
 	rank := func(t *thing) (rank [4]int) {
-		if t.misspelt(use) || use.Kind == KindFrame && t.path != use.WithFound {
+		if !t.fits(use) {
 			rank[0] = 1
 		}
 		if !use.beside {
@@ -117,6 +146,9 @@ func (x *Index) likeliest(use Use, things []*thing) *thing {
 	}
 	if len(things) == 1 {
 		return things[0]
+	}
+	if len(things) > manyThings && len(x.Game.SearchOrder) == 0 {
+		things = nearest(use, things)
 	}
 	best, bestRank := things[0], rank(things[0])
 	for _, t := range things[1:] {

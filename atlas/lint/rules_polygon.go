@@ -98,10 +98,15 @@ whose names differ only in their last number.`,
 					what, t.engine.Title(), t.entry(mesh).name, t.entry(quad).name), func(v texture.Version) bool { return v.Plists().Polygons && !v.Plists().KeepsMesh }))
 			}
 		}
-		byName := sync.OnceValue(t.byName)
+		byName, checked := sync.OnceValue(t.byName), map[string]bool{} // skins repeat their animations
 		for _, d := range t.plists {
 			for i := 0; d.animations != nil && i < len(d.animations.Animations); i++ {
 				animation := d.animations.Animations[i]
+				key := fmt.Sprint(animation.Steps)
+				if checked[key] {
+					continue
+				}
+				checked[key] = true
 				var frames []ref
 				for _, step := range animation.Steps {
 					frames = append(frames, byName()[step.Frame]...)

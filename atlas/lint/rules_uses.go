@@ -138,13 +138,23 @@ measures along the trimmed box. A trim of two pixels passes.`,
 			if max(f.SourceSize.W-f.Rect.W, f.SourceSize.H-f.Rect.H) <= unseen {
 				continue
 			}
-			uses := p.index.OfFrame(f.Name)
-			if i := slices.IndexFunc(uses, func(use game.Use) bool { return use.As == game.AsBar && p.reaches(use) }); i >= 0 {
+			uses := p.barsOf(f.Name)
+			if i := slices.IndexFunc(uses, p.reaches); i >= 0 {
 				p.report(atFrame(f), "pack the frame without trimming", "%q was trimmed from %s to %s, and %s uses it as a bar, which the engine then shifts or fills wrongly",
 					f.Name, dimensions(f.SourceSize.Pixels()), dimensions(f.Size().Pixels()), plain.Place(uses[i].From, uses[i].Line))
 			}
 		}
 	},
+}
+
+// barsOf returns the uses of a frame as a bar. It looks once for each name, which many atlases may have.
+func (r *run) barsOf(frame string) game.Uses {
+	known, ok := r.bars.Load(frame)
+	if !ok {
+		known = slices.Clone(r.index.OfFrame(frame).Where(func(use game.Use) bool { return use.As == game.AsBar }))
+		r.bars.Store(frame, known)
+	}
+	return known.(game.Uses)
 }
 
 var twinIgnored = Rule{

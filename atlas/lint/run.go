@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
@@ -25,7 +26,8 @@ type run struct {
 	users    []string   // the files whose uses are checked: all but atlases
 	loose    []game.Use // the first use of each texture that no atlas has
 	index    *game.Index
-	quick    bool // the index is empty
+	quick    bool     // the index is empty
+	bars     sync.Map // see barsOf
 }
 
 func newRun(c Checker, selected *game.Selection) *run {
