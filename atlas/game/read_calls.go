@@ -26,7 +26,7 @@ type flow uint8
 const (
 	toResult   flow = iota
 	toReceiver      // as with setSpriteFrame
-	onReceiver      // the call has no art of its own: its role and needs are for what the receiver shows
+	onReceiver      // the call's role and needs are for all that the receiver shows
 )
 
 var (
@@ -46,6 +46,7 @@ var (
 	pixelsCall    = call{names: first, kind: KindFile, needs: NeedsPixels | NeedsLayout}
 	textureCall   = call{names: first, kind: KindFile}
 	cropCall      = call{as: AsBar, needs: NeedsShape, flow: onReceiver}
+	shaderCall    = call{needs: NeedsOwnShader, flow: onReceiver}
 	sliceCall     = call{as: AsNineSlice, needs: NeedsShape, flow: onReceiver}
 )
 
@@ -94,7 +95,7 @@ var functions = map[string]call{
 	"addSpriteFrame":          {as: AsAnimation, flow: toReceiver},
 	"newFrames":               {names: first, kind: KindFrame, as: AsAnimation},
 	"createWithSpriteFrame":   {}, "createWithSpriteFrames": {}, "newAnimation": {}, "createWithTexture": {},
-	"setDisplayFrame": {needs: NeedsOwnMesh, flow: toReceiver}, "initWithSpriteFrame": {flow: toReceiver}, "setSprite": {flow: toReceiver},
+	"setDisplayFrame": {needs: NeedsOwnMesh, flow: toReceiver}, "initWithSpriteFrame": {flow: toReceiver},
 	"runAction": {flow: toReceiver}, "pushBack": {flow: toReceiver},
 	"createWithTotalParticles": {as: AsParticles, needs: NeedsOwnAlpha},
 	"setTextureWithRect":       {as: AsParticles, needs: NeedsOwnAlpha | NeedsShape, flow: toReceiver},
@@ -113,8 +114,10 @@ var functions = map[string]call{
 	"setTextureRect": cropCall, "setPercent": cropCall, "setPercentage": cropCall,
 	"setScale9Enabled": sliceCall, "setCapInsets": sliceCall, "setCenterRect": sliceCall, "setCenterRectNormalized": sliceCall,
 	"setBackGroundImageScale9Enabled": sliceCall,
-	"setContentSize":                  {needs: NeedsQuad, flow: onReceiver},
-	"generateMipmap":                  {needs: NeedsUncompressed, flow: onReceiver},
+	"setGLProgramState":               shaderCall, "setGLProgram": shaderCall, "setProgramState": shaderCall, "setShaderProgram": shaderCall,
+	"setSprite":      shaderCall, // a ProgressTimer keeps the shader of its first
+	"setContentSize": {needs: NeedsQuad, flow: onReceiver},
+	"generateMipmap": {needs: NeedsUncompressed, flow: onReceiver},
 
 	"addImage": textureCall, "addImageAsync": textureCall, "loadImage": textureCall,
 	"initWithImageFile": pixelsCall, "generatePolygon": pixelsCall,
@@ -187,6 +190,7 @@ func (p *parser) apply(c call, receiver value, args []value, line int) value {
 	switch {
 	case c.flow == onReceiver:
 		if receiver.object != nil && (len(args) == 0 || args[0].name != "false") {
+			receiver.object.show(value{object: shown})
 			p.marks = append(p.marks, mark{receiver.object, line, c.as, c.needs})
 		}
 		return receiver

@@ -109,6 +109,8 @@ const (
 	NeedsOwnAlpha
 	// NeedsNewShader means that the node starts empty, so it reads a twin only if it picks its shader anew with each texture.
 	NeedsNewShader
+	// NeedsOwnShader means that code chooses the node's shader, or keeps it for another texture. Whether it reads a twin is not known.
+	NeedsOwnShader
 	// NeedsPixels means that code reads the image's pixels, as for a hit test or an AutoPolygon.
 	NeedsPixels
 	// NeedsUncompressed means that code makes mip levels from the texture.

@@ -5,7 +5,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/texture"
 )
 
@@ -52,13 +51,10 @@ type candidate struct {
 	request  bool // the plist must ask for the format, or the engine widens it
 }
 
-// smallImage is the area up to which an image may be a particle's, or be stretched to many times its size.
-const smallImage = 256 * 256
-
 // candidates lists what would take less memory than a page does now, the least first.
 func (j *job) candidates(size image.Point, c content) (list []candidate) {
 	for _, f := range formats {
-		if !f.suits(c) || !j.allows(f, size) {
+		if !f.suits(c) || !j.allows(f) {
 			continue
 		}
 		offer := candidate{format: f, encoding: j.encodingFor(f)}
@@ -78,7 +74,7 @@ func (j *job) candidates(size image.Point, c content) (list []candidate) {
 }
 
 // allows reports whether the goal and the texture's uses admit a format.
-func (j *job) allows(f format, size image.Point) bool {
+func (j *job) allows(f format) bool {
 	switch {
 	case j.Markers != "", j.goal.format != 0 && j.goal.format != f.PixelFormat:
 		return false
@@ -87,7 +83,7 @@ func (j *job) allows(f format, size image.Point) bool {
 	case j.Uncompressed, j.engine.Device == texture.AnyDevice, j.info.Container == texture.PVR2:
 		return false
 	case f.twin:
-		return j.opts.AlphaTwins && !j.goal.lossless && !j.OwnAlpha && (!j.Unknown || raster.Area(size) > smallImage)
+		return j.opts.AlphaTwins && !j.goal.lossless && !j.OwnAlpha
 	case isASTC(f.PixelFormat):
 		// A larger block would straddle tiles, and mix each with one that it is never drawn beside.
 		return j.hasAstcenc && !j.goal.lossless && (!j.Tiles || f.PixelFormat == texture.ASTC4x4)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/atlas/atlas/atlas"
 	"github.com/atlas/atlas/atlas/game"
-	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/limit"
+	"github.com/atlas/atlas/internal/raster"
 	"github.com/atlas/atlas/internal/sharedtest"
 	"github.com/atlas/atlas/texture"
 )
@@ -90,10 +90,11 @@ func TestASTCKeepsTheMarkAndFollowsTheQuality(t *testing.T) {
 
 func TestUsesLimitTheFormat(t *testing.T) {
 	p := newProject(t)
-	for _, name := range []string{"plain", "read", "fire", "streak", "loose", "panel.9", "web", "mask"} {
+	for _, name := range []string{"plain", "read", "fire", "streak", "loose", "panel.9", "web", "mask", "grey", "ring", "ring2"} {
 		p.png("res/"+name+".png", ball(64))
 	}
 	p.png("res/sun.png", ball(300))
+	p.png("res/helped.png", ball(300))
 	p.png("res/mips.png", sky(64, 64))
 	p.text("res/help.html", `<img src="web.png">`)
 	p.text("res/fire.plist", `<plist><dict><key>maxParticles</key><real>9</real><key>emitterType</key><real>0</real><key>textureFileName</key><string>fire.png</string></dict></plist>`)
@@ -105,12 +106,17 @@ func TestUsesLimitTheFormat(t *testing.T) {
 		ClippingNode::create(Sprite::create("mask.png"));
 		auto sun = ParticleSun::create();
 		sun->setTexture(cache->addImage("sun.png"));
+		ClippingNode::create(makeMask("helped.png"));
+		Sprite::create("grey.png")->setGLProgramState(grey);
+		auto timer = ProgressTimer::create(Sprite::create("ring.png"));
+		timer->setSprite(Sprite::create("ring2.png"));
 		auto mips = cache->addImage("mips.png");
 		mips->generateMipmap();
 	}`)
 	p.expect(p.shrink(Options{AlphaTwins: true}), map[string]string{
 		"plain.png": "ETC1 with a twin", "fire.png": "RGBA4444", "streak.png": "RGBA4444", "loose.png": "RGBA4444", "mips.png": "RGB565",
 		"read.png": "kept", "panel.9.png": "kept", "web.png": "kept", "mask.png": "RGBA4444", "sun.png": "RGBA4444",
+		"helped.png": "RGBA4444", "grey.png": "RGBA4444", "ring.png": "RGBA4444", "ring2.png": "RGBA4444",
 	})
 }
 

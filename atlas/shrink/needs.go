@@ -28,8 +28,7 @@ type needs struct {
 
 	Whole        bool `json:"whole,omitempty"` // more than its frames is drawn
 	Uncompressed bool `json:"uncompressed,omitempty"`
-	OwnAlpha     bool `json:"ownAlpha,omitempty"` // a node draws it that no change to Sprite makes read a twin
-	Unknown      bool `json:"unknown,omitempty"`  // code names it, and does not show for what
+	OwnAlpha     bool `json:"ownAlpha,omitempty"` // a node may draw it that no change to Sprite makes read a twin
 	Tiles        bool `json:"tiles,omitempty"`
 	// NineSlices lists the frames that are used so, and "" for the image itself.
 	NineSlices []string `json:"nineSlices,omitempty"`
@@ -95,9 +94,9 @@ func (n *needs) addUses(file string, uses game.Uses) {
 		direct := use.Kind != game.KindFrame
 		n.Whole = n.Whole || direct && use.Needs&game.NeedsLayout != 0
 		n.Uncompressed = n.Uncompressed || use.Needs&game.NeedsUncompressed != 0
-		n.Tiles = n.Tiles || use.As == game.AsTileMap // the fast kind of map reads no twin
-		n.OwnAlpha = n.OwnAlpha || use.Needs&game.NeedsOwnAlpha != 0 || n.Tiles || use.As == game.AsSkeleton
-		n.Unknown = n.Unknown || direct && use.As == game.AsCode && use.Certainty != game.Built
+		n.Tiles = n.Tiles || use.As == game.AsTileMap                             // the fast kind of map reads no twin
+		unknown := direct && use.As == game.AsCode && use.Certainty != game.Built // it may become a stencil or a particle
+		n.OwnAlpha = n.OwnAlpha || unknown || use.Needs&(game.NeedsOwnAlpha|game.NeedsOwnShader) != 0 || n.Tiles || use.As == game.AsSkeleton
 		if direct && use.As == game.AsNineSlice && len(n.NineSlices) == 0 {
 			n.NineSlices = []string{""}
 		}

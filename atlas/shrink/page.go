@@ -78,13 +78,15 @@ func marked(pixels *image.NRGBA, premultiplied bool) *texture.Image {
 	return img
 }
 
-// thinImage is the side below which an image is taken to be a strip that the game stretches.
-const thinImage = 16
+const (
+	thinImage      = 16        // the side below which an image is taken to be a strip that the game stretches
+	smallNineSlice = 256 * 256 // pixels
+)
 
 // drawnLarge reports whether a part is a small nine-slice. A large one has little room to grow on a
 // screen: of those in a real game's UI files, nine in ten were stretched less than twice.
 func (n *needs) drawnLarge(name string, area image.Rectangle) bool {
-	return slices.Contains(n.NineSlices, name) && raster.Area(area.Size()) <= smallImage
+	return slices.Contains(n.NineSlices, name) && raster.Area(area.Size()) <= smallNineSlice
 }
 
 func (n *needs) partsOf(frames []plistfmt.Frame, whole image.Rectangle) (parts []part) {
