@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,12 +16,14 @@ import (
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
-	localLink    = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	localLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation  = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
 func manualPages(t *testing.T) map[string]string {
 	pages := map[string]string{}
-	for _, pattern := range []string{"README*.md", "docs/*.md"} {
+	for _, pattern := range []string{"README*.md", "CHANGELOG.md", "docs/*.md"} {
 		paths, _ := filepath.Glob(sharedtest.Root(t, pattern))
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
@@ -78,11 +82,23 @@ func looksLike(printed, shown string) bool {
 }
 
 func TestManualLinks(t *testing.T) {
-	for path, text := range manualPages(t) {
+	pages := manualPages(t)
+	for path, text := range pages {
 		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+			} else if link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
+				t.Errorf("%s: %s has no heading for #%s", path, target, link[2])
 			}
 		}
 	}
+}
+
+// anchors are the names that GitHub gives to a page's headings.
+func anchors(page string) (names []string) {
+	for _, title := range heading.FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-"))
+	}
+	return names
 }
