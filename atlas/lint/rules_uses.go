@@ -162,7 +162,7 @@ var twinIgnored = Rule{
 	Summary: "an alpha twin that one of its uses would not read",
 	Doc: `Particles, stencils and experimental::TMXTiledMap never read a twin. In 3.17, neither does a sprite that starts empty: buttons, image views,
 loading bars and Cocos Studio's sprites. They draw an opaque box. A name that code builds is a warning.
-With --alpha-twins, sprites are taken to have the change that shrink's manual gives.`,
+The setting alpha-twins says that the engine has the patch in shrink's manual, which mends those sprites.`,
 	check: func(p *pass) {
 		if !p.upload.ShaderMultiplies {
 			return
