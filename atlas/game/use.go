@@ -1,10 +1,6 @@
 package game
 
-import (
-	"slices"
-
-	"github.com/atlas/atlas/texture"
-)
+import "github.com/atlas/atlas/texture"
 
 // A Use is a place where one file names a frame or another file.
 type Use struct {
@@ -123,9 +119,17 @@ const (
 	NeedsOwnMesh
 )
 
+// UnmetByTwin returns the needs that an alpha twin does not meet on an engine.
+func UnmetByTwin(v texture.Version) Need {
+	if v.KeepsFirstShader() {
+		return NeedsOwnAlpha | NeedsNewShader
+	}
+	return NeedsOwnAlpha
+}
+
 // IgnoresTwin reports whether the use would draw an ETC1 texture without its alpha twin, on an engine that has twins.
 func (use Use) IgnoresTwin(v texture.Version) bool {
-	return use.Needs&NeedsOwnAlpha != 0 || use.Needs&NeedsNewShader != 0 && v.KeepsFirstShader()
+	return use.Needs&UnmetByTwin(v) != 0
 }
 
 // Uses is a list of uses, by file and line.
@@ -142,6 +146,11 @@ func (uses Uses) Needing(needs Need) (found Use, ok bool) {
 }
 
 // Where returns the uses that keep accepts.
-func (uses Uses) Where(keep func(Use) bool) Uses {
-	return slices.DeleteFunc(slices.Clone(uses), func(use Use) bool { return !keep(use) })
+func (uses Uses) Where(keep func(Use) bool) (kept Uses) {
+	for _, use := range uses {
+		if keep(use) {
+			kept = append(kept, use)
+		}
+	}
+	return kept
 }

@@ -151,7 +151,7 @@ measures along the trimmed box. A trim of two pixels passes.`,
 func (r *run) barsOf(frame string) game.Uses {
 	known, ok := r.bars.Load(frame)
 	if !ok {
-		known = slices.Clone(r.index.OfFrame(frame).Where(func(use game.Use) bool { return use.As == game.AsBar }))
+		known = r.index.OfFrame(frame).Where(func(use game.Use) bool { return use.As == game.AsBar })
 		r.bars.Store(frame, known)
 	}
 	return known.(game.Uses)

@@ -66,7 +66,7 @@ func (j *job) checkEngines(p page, info texture.Info) (names []string) {
 
 // twinIgnored finds a use of a texture that would not read an alpha twin.
 func twinIgnored(x *game.Index, texturePath string, v texture.Version) (diag.Diagnostic, bool) {
-	use, ok := x.OfTexture(texturePath).Where(func(use game.Use) bool { return use.IgnoresTwin(v) }).Needing(game.NeedsOwnAlpha | game.NeedsNewShader)
+	use, ok := x.OfTexture(texturePath).Needing(game.UnmetByTwin(v))
 	return warning("%s draws %q with a node that reads no alpha twin, so it would show an opaque box", plain.Place(use.From, use.Line), use.Name).
 		WithFix("choose a format that holds its own alpha"), ok
 }

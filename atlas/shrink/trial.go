@@ -96,16 +96,17 @@ func (j *judge) assess(result *texture.Image) trial {
 		return trial{quality: q}
 	}
 	if banded := j.banded(result, plainBand); len(banded) > 0 {
-		return banded[0].ruledOut(q)
+		return trial{quality: q, cause: Banding, reason: banded[0].reason()}
 	}
 	return trial{quality: q}
 }
 
-func (p bandedPart) ruledOut(q quality) trial {
+// reason continues a sentence about a format.
+func (p bandedPart) reason() string {
 	if p.name == "" {
-		return trial{quality: q, cause: Banding, reason: "would band a gradient"}
+		return "would band a gradient"
 	}
-	return trial{quality: q, cause: Banding, reason: fmt.Sprintf("would band frame %q", p.name)}
+	return fmt.Sprintf("would band frame %q", p.name)
 }
 
 func (j *judge) banded(result *texture.Image, b band) (parts []bandedPart) {
@@ -132,7 +133,7 @@ func (j *judge) reduce(ctx context.Context, c candidate) (t trial, err error) {
 	}
 	stretched := func(p bandedPart) bool { return p.stretched }
 	if i := slices.IndexFunc(banded, stretched); i >= 0 && j.minPSNR > 0 { // even a faint band is drawn large
-		return banded[i].ruledOut(j.measure(result)), nil
+		return trial{cause: Banding, reason: banded[i].reason()}, nil
 	}
 	if banded = slices.DeleteFunc(banded, stretched); len(banded) == 0 {
 		t = j.assess(result)

@@ -15,8 +15,8 @@ type Finding struct {
 	diag.Diagnostic
 	About   Subject `json:"about"`
 	AtFrame int64   `json:"atFrame"`
-	// Chain is the end of the message that says who holds a texture, if it has one.
-	Chain string `json:"-"`
+	// Lead and Chain are the two parts of the message. Chain says who holds a texture, and may be empty.
+	Lead, Chain string `json:"-"`
 }
 
 // Failed reports whether a finding is an error.
@@ -127,11 +127,12 @@ func (n *findingList) addHeld(at moment, d diag.Diagnostic, chain, format string
 		n.result.Small++
 		return
 	}
-	d.Rule, d.Severity, d.Path, d.Line, d.Message = n.rule.id, n.rule.severity, n.result.Trace, at.line, fmt.Sprintf(format, args...)
+	lead := fmt.Sprintf(format, args...)
+	d.Rule, d.Severity, d.Path, d.Line, d.Message = n.rule.id, n.rule.severity, n.result.Trace, at.line, lead
 	if chain != "" {
 		d.Message += ": " + chain
 	}
-	if n.found = append(n.found, Finding{d, n.about, at.frame, chain}); len(n.found) == 2*mostListed {
+	if n.found = append(n.found, Finding{d, n.about, at.frame, lead, chain}); len(n.found) == 2*mostListed {
 		n.trim()
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/atlas/atlas/cmd/atlas/internal/report"
 	"github.com/atlas/atlas/internal/bytesize"
@@ -87,9 +86,7 @@ func Timeline(w io.Writer, r *replay.Result, collectorChosen bool) error {
 		if listed[f.Rule]++; listed[f.Rule] > mostRulesFindings {
 			unlisted++
 		} else {
-			if f.Chain != "" {
-				f.Message = strings.TrimSuffix(f.Message, ": "+f.Chain)
-			}
+			f.Message = f.Lead
 			data.Findings = append(data.Findings, findingData{f, f.Chain})
 		}
 	}

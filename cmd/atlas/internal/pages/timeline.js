@@ -450,12 +450,12 @@ function describeLane(x, y) {
   if (x < view.left - REACH) return lines;
   const frame = Math.min(Math.floor(frameAt(inPlot(x))), frames - 1), i = lastAt(lane.spans, frame), span = lane.spans[i];
   if (!span) return [...lines, "Not loaded yet"];
-  const states = statesIn(span).map((state) => STATE_WORDS[state]), [eviction] = between(lane.evictions, span.f, span.f);
+  const states = statesIn(span).map((state) => STATE_WORDS[state]), [eviction] = between(lane.evictions, span.f, span.f), chain = holder(lane, frame);
   return [
     ...lines,
     `From ${when(span.f)}, for ${duration((lane.spans[i + 1]?.f ?? frames) - span.f)}: ${states.length > 1 ? "in turn " : ""}${states.join(", ")}`,
     eviction && `Why: ${REASONS[eviction.t]}; last used at frame ${eviction.s ?? 0}`,
-    ...holder(lane, frame) ? linksOf(holder(lane, frame)) : [],
+    ...chain ? linksOf(chain) : [],
     ...near(lane.reloads, x, (reload) => `Reloaded ${duration(reload.f - (reload.s ?? 0))} after it was freed (line ${reload.l})`),
   ];
 }
